@@ -111,6 +111,7 @@
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
+                <!-- AnnotatedPackages stands in for @NullMarked, which Java 8 cannot compile cleanly. -->
                 <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.rollcall</arg>
               </compilerArgs>
               <annotationProcessorPaths>

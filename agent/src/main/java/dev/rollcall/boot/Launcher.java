@@ -1,0 +1,90 @@
+package dev.rollcall.boot;
+
+import dev.rollcall.settings.Mode;
+import dev.rollcall.settings.SettingSources;
+import dev.rollcall.settings.Settings;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the agent once per JVM, and holds its settings. */
+public final class Launcher {
+  private static final Map<String, String> given = new TreeMap<>();
+  private static volatile Settings settings = Settings.defaults();
+  private static boolean started;
+  private static @Nullable NameFilter filter;
+
+  private Launcher() {}
+
+  /** The settings in force. A later attach replaces them. */
+  public static Settings settings() {
+    return settings;
+  }
+
+  /** This release's version. */
+  public static String version() {
+    String version = Launcher.class.getPackage().getImplementationVersion();
+    return version == null ? "(unpackaged)" : version;
+  }
+
+  static synchronized void start(String arguments, Instrumentation jvm, boolean late) {
+    if (started && !late) {
+      return;
+    }
+    Map<String, String> passed = SettingSources.fromArguments(arguments);
+    String replyTo = late ? passed.remove(Engine.REPLY_ARGUMENT) : null;
+    if (!started) {
+      given.putAll(passed);
+      given.putAll(SettingSources.fromProperties(System.getProperties()));
+    }
+    if (late) {
+      // The operator who attaches now knows better than the command line of months ago.
+      given.putAll(passed);
+    }
+    started = true;
+    settings = new Settings(given);
+    announce();
+    if (late) {
+      Engines.get().attached(replyTo);
+    }
+    if (filter == null && settings.mode() != Mode.OFF) {
+      filter = new NameFilter();
+      jvm.addTransformer(filter, true);
+      weaveLoadedClasses(jvm, late);
+    }
+  }
+
+  static void runCommandLine(String[] arguments) throws IOException, ReflectiveOperationException {
+    ClassLoader loader = PrivateLoader.open();
+    Thread.currentThread().setContextClassLoader(loader);
+    loader
+        .loadClass("dev.rollcall.cli.Main")
+        .getMethod("main", String[].class)
+        .invoke(null, (Object) arguments);
+  }
+
+  private static void announce() {
+    System.err.println("Rollcall " + version() + " mode=" + settings.mode().keyword());
+    for (String problem : settings.problems()) {
+      System.err.println("Rollcall: " + problem);
+    }
+  }
+
+  private static void weaveLoadedClasses(Instrumentation jvm, boolean late) {
+    if (!late) {
+      return;
+    }
+    for (Class<?> type : jvm.getAllLoadedClasses()) {
+      if (Target.named(type.getName().replace('.', '/')) != null) {
+        try {
+          jvm.retransformClasses(type);
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError refusal) {
+          Engines.get().leftAlone(type.getName(), refusal.toString());
+        }
+      }
+    }
+  }
+}

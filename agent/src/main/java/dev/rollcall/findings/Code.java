@@ -1,0 +1,32 @@
+package dev.rollcall.findings;
+
+/** The kinds of finding. Their names are public; {@code docs/findings.md} has an entry for each. */
+public enum Code {
+  PARTITIONS_UNREAD(Level.ERROR),
+  FETCH_TOO_SMALL(Level.ERROR),
+  RECORD_TOO_LARGE(Level.ERROR),
+  OFFSET_OUT_OF_RANGE(Level.ERROR),
+  PARTITIONS_ADDED(Level.WARN),
+  RECORDS_EXPIRED(Level.WARN),
+  STORE_DROPS_PARTITION(Level.WARN),
+  FETCH_BELOW_LIMIT(Level.WARN),
+  FETCH_RAISED(Level.WARN),
+  LIMIT_UNKNOWN(Level.WARN),
+  HEAP_AT_RISK(Level.WARN),
+  SIZE_CHAIN_BROKEN(Level.WARN),
+  CHECK_FAILED(Level.WARN),
+  STREAM_OK(Level.INFO),
+  CAUGHT_UP(Level.INFO),
+  PARALLELISM(Level.INFO),
+  SETTING_IGNORED(Level.INFO);
+
+  private final Level level;
+
+  Code(Level level) {
+    this.level = level;
+  }
+
+  public Level level() {
+    return level;
+  }
+}

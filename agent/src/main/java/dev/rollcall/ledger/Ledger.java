@@ -1,0 +1,55 @@
+package dev.rollcall.ledger;
+
+import dev.rollcall.model.LedgerEntry;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores entries. It is safe for several threads, and each call ends in bounded time. An {@link
+ * IOException}'s message names the cause in a clause that is fit for a finding.
+ */
+public interface Ledger extends Closeable {
+  /** What came of asking for an entry's sole use. */
+  enum Claim {
+    /** It is ours until it is released or this JVM dies. */
+    HELD,
+    /**
+     * Another running job holds it. The entry is now marked as shared, until a person unmarks it.
+     */
+    TAKEN,
+    /** The ledger answers, but takes no writes. */
+    UNWRITABLE
+  }
+
+  /**
+   * Returns the entry, or null if there is none. It writes and creates nothing.
+   *
+   * @throws UnusableEntryException if the entry is torn, or of a newer version
+   * @throws IOException if the ledger cannot be reached
+   */
+  @Nullable LedgerEntry read(LedgerKey key) throws IOException, UnusableEntryException;
+
+  /**
+   * Asks for the entry's sole use.
+   *
+   * @throws IOException if the ledger cannot be reached, or cannot yet tell a running holder from
+   *     one that has just died
+   */
+  Claim claim(LedgerKey key) throws IOException;
+
+  /** Whether two running jobs were ever seen to use this entry. */
+  boolean isShared(LedgerKey key) throws IOException;
+
+  /** Replaces the entry, wholly or not at all. It needs no claim. */
+  void write(LedgerKey key, LedgerEntry entry) throws IOException;
+
+  /** Gives up a claim, if there is one. */
+  void release(LedgerKey key);
+
+  /** The folder or node that holds the entry and its marks, for a person who must delete it. */
+  String placeOf(LedgerKey key);
+
+  @Override
+  void close();
+}

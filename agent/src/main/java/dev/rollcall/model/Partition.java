@@ -1,0 +1,43 @@
+package dev.rollcall.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** One partition of one topic, free of any Kafka version's classes. */
+public final class Partition implements Comparable<Partition> {
+  private final String topic;
+  private final int number;
+
+  public Partition(String topic, int number) {
+    this.topic = topic;
+    this.number = number;
+  }
+
+  public String topic() {
+    return topic;
+  }
+
+  public int number() {
+    return number;
+  }
+
+  @Override
+  public int compareTo(Partition other) {
+    int byTopic = topic.compareTo(other.topic);
+    return byTopic != 0 ? byTopic : Integer.compare(number, other.number);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Partition && compareTo((Partition) other) == 0;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * topic.hashCode() + number;
+  }
+
+  @Override
+  public String toString() {
+    return topic + "-" + number;
+  }
+}

@@ -1,0 +1,2 @@
+/** Plain values that every other package speaks in. */
+package dev.rollcall.model;

@@ -1,0 +1,107 @@
+package dev.rollcall.reflect;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads, writes and calls members by name. Every failure is a {@link ReflectionFailure}, except
+ * that an unchecked exception from the called code passes as it is.
+ */
+public final class Reflect {
+  private Reflect() {}
+
+  /** A field's value, which must not be null. */
+  public static Object get(Object target, String field) {
+    return present(getOrNull(target, field), field);
+  }
+
+  public static @Nullable Object getOrNull(Object target, String field) {
+    try {
+      return Members.field(target.getClass(), field).get(target);
+    } catch (IllegalAccessException denied) {
+      throw new ReflectionFailure("cannot read " + field, denied);
+    }
+  }
+
+  /** Writes a field, also a final one. */
+  public static void set(Object target, String field, Object value) {
+    try {
+      Members.field(target.getClass(), field).set(target, value);
+    } catch (IllegalAccessException denied) {
+      throw new ReflectionFailure("cannot write " + field, denied);
+    }
+  }
+
+  public static boolean hasField(Object target, String field) {
+    return Members.findField(target.getClass(), field) != null;
+  }
+
+  /** Whether {@link #call} would find a method for these arguments. */
+  public static boolean canCall(Object target, String method, @Nullable Object... arguments) {
+    return Members.findMethod(target.getClass(), method, arguments) != null;
+  }
+
+  /** Calls the overload that takes these arguments. Its result must not be null. */
+  public static Object call(Object target, String method, @Nullable Object... arguments) {
+    return present(callOrNull(target, method, arguments), method);
+  }
+
+  public static @Nullable Object callOrNull(
+      Object target, String method, @Nullable Object... arguments) {
+    return invoke(target.getClass(), target, method, arguments);
+  }
+
+  /** Calls a method for its effect. */
+  public static void run(Object target, String method, @Nullable Object... arguments) {
+    invoke(target.getClass(), target, method, arguments);
+  }
+
+  public static Object callStatic(Class<?> type, String method, @Nullable Object... arguments) {
+    return present(invoke(type, null, method, arguments), method);
+  }
+
+  /** Calls the constructor that takes these arguments. */
+  public static Object create(Class<?> type, @Nullable Object... arguments) {
+    try {
+      return Members.constructor(type, arguments).newInstance(arguments);
+    } catch (ReflectiveOperationException failure) {
+      throw unchecked("new " + type.getSimpleName(), failure);
+    }
+  }
+
+  public static Class<?> load(@Nullable ClassLoader loader, String name) {
+    try {
+      return Class.forName(name, false, loader);
+    } catch (ClassNotFoundException missing) {
+      throw new ReflectionFailure("no class " + name, missing);
+    }
+  }
+
+  private static @Nullable Object invoke(
+      Class<?> type, @Nullable Object target, String name, @Nullable Object[] arguments) {
+    Method method = Members.findMethod(type, name, arguments);
+    if (method == null) {
+      throw new ReflectionFailure(type.getName() + " has no fitting method " + name, null);
+    }
+    try {
+      return method.invoke(target, arguments);
+    } catch (ReflectiveOperationException failure) {
+      throw unchecked(name, failure);
+    }
+  }
+
+  private static RuntimeException unchecked(String what, ReflectiveOperationException failure) {
+    Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
+    return cause instanceof RuntimeException
+        ? (RuntimeException) cause
+        : new ReflectionFailure(what + " failed", cause);
+  }
+
+  private static Object present(@Nullable Object value, String member) {
+    if (value == null) {
+      throw new ReflectionFailure(member + " is null", null);
+    }
+    return value;
+  }
+}
