@@ -18,6 +18,12 @@
 
   <modules>
     <module>agent</module>
+    <module>samples/plain-consumer</module>
+    <module>samples/spark-0-8</module>
+    <module>samples/spark-0-10</module>
+    <module>agent-tests/jobs</module>
+    <!-- Last: the scenarios launch the jars of all the modules above. -->
+    <module>agent-tests</module>
   </modules>
 
   <properties>

@@ -1,0 +1,94 @@
+package dev.rollcall.harness;
+
+import static dev.rollcall.harness.Unchecked.unchecked;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Class paths from Maven coordinates. Maven itself resolves them, so mirrors, proxies and
+ * credentials work as they do for the build. Each answer is cached for as long as its jars exist.
+ */
+public final class Artifacts {
+  private static final String BUILD_CLASSPATH =
+      "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath";
+
+  private Artifacts() {}
+
+  /** The jars of {@code group:artifact:version[:classifier]} coordinates, with dependencies. */
+  public static synchronized List<Path> resolve(List<String> coordinates) {
+    String name = UUID.nameUUIDFromBytes(coordinates.toString().getBytes(UTF_8)).toString();
+    Path cached = Project.CACHE.resolve("classpaths").resolve(name);
+    if (!Files.exists(cached) || !read(cached).stream().allMatch(Files::exists)) {
+      Unchecked.run(() -> askMaven(coordinates, cached));
+    }
+    return read(cached);
+  }
+
+  public static String classPath(List<Path> jars) {
+    return jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+  }
+
+  private static List<Path> read(Path file) {
+    return Stream.of(unchecked(() -> Files.readString(file)).split(File.pathSeparator))
+        .map(Path::of)
+        .toList();
+  }
+
+  private static void askMaven(List<String> coordinates, Path cached) throws IOException {
+    System.err.println("Resolving " + String.join(" ", coordinates));
+    Path folder =
+        Files.createTempDirectory(Files.createDirectories(cached.getParent()), "resolving");
+    Files.writeString(folder.resolve("pom.xml"), pom(coordinates));
+    String home = System.getProperty("maven.home");
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                home == null ? "mvn" : home + "/bin/mvn",
+                "-B",
+                BUILD_CLASSPATH,
+                "-Dmdep.outputFile=classpath",
+                "-DincludeScope=runtime"));
+    Optional.ofNullable(System.getProperty("maven.repo.local"))
+        .ifPresent(path -> command.add("-Dmaven.repo.local=" + path));
+    Optional.ofNullable(System.getProperty("maven.settings"))
+        .filter(path -> new File(path).isFile())
+        .ifPresent(path -> command.addAll(List.of("--settings", path)));
+    String options = System.getenv().getOrDefault("MAVEN_OPTS", "") + " -XX:TieredStopAtLevel=1";
+    Child maven = new Child(command, Map.of("MAVEN_OPTS", options), folder.resolve("maven.log"));
+    if (maven.awaitExit(Duration.ofMinutes(30)) != 0) {
+      throw maven.failure("Could not resolve " + coordinates);
+    }
+    Files.move(folder.resolve("classpath"), cached, StandardCopyOption.ATOMIC_MOVE);
+    Project.delete(folder);
+  }
+
+  private static String pom(List<String> coordinates) {
+    String dependency =
+        """
+        <dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>
+        <classifier>%s</classifier></dependency>
+        """;
+    return """
+        <project><modelVersion>4.0.0</modelVersion>
+        <groupId>dev.rollcall</groupId><artifactId>stack</artifactId><version>1</version>
+        <dependencies>%s</dependencies></project>
+        """
+        .formatted(
+            coordinates.stream()
+                .map(each -> dependency.formatted((Object[]) (each + ":").split(":", -1)))
+                .collect(Collectors.joining()));
+  }
+}

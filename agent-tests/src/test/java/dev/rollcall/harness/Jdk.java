@@ -1,0 +1,61 @@
+package dev.rollcall.harness;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Assumptions;
+
+/** The Java versions that stacks run on. */
+public enum Jdk {
+  JAVA_7(7),
+  JAVA_8(8),
+  JAVA_17(17),
+  JAVA_25(25),
+  /** The one that runs the build: 17 or newer. */
+  CURRENT(Runtime.version().feature());
+
+  private final int version;
+  private Optional<Path> home;
+
+  Jdk(int version) {
+    this.version = version;
+  }
+
+  public int version() {
+    return version;
+  }
+
+  /** Finds or installs this JDK. Without it the scenario is skipped, or fails if CI=true. */
+  public synchronized Path home() {
+    if (home == null) {
+      home = JdkFinder.findOrInstall(version);
+    }
+    if (home.isEmpty()) {
+      String advice =
+          ("No JDK %1$d. Set JAVA%1$d_HOME to one, or put micromamba or conda on the PATH"
+                  + " and the scenarios install it.")
+              .formatted(version);
+      if (Boolean.parseBoolean(System.getenv("CI"))) {
+        throw new AssertionError(advice);
+      }
+      Assumptions.abort(advice);
+    }
+    return home.get();
+  }
+
+  public Path java() {
+    return home().resolve("bin/java");
+  }
+
+  /** The start of a command line, with the options that make a short-lived JVM cheap. */
+  public List<String> command(String heap) {
+    return new ArrayList<>(
+        List.of(
+            java().toString(),
+            "-Xmx" + heap,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Djava.net.preferIPv4Stack=true"));
+  }
+}

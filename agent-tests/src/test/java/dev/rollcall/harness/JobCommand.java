@@ -1,0 +1,106 @@
+package dev.rollcall.harness;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns a job into a command line: {@code SparkSubmit}, or plain {@code java}. */
+public final class JobCommand {
+  /** The environment that keeps Spark on loopback. */
+  public static final Map<String, String> LOOPBACK =
+      Map.of("SPARK_LOCAL_IP", "127.0.0.1", "SPARK_LOCAL_HOSTNAME", "127.0.0.1");
+
+  /** What Spark's launch scripts open on Java 17 and later. */
+  public static final List<String> SPARK_OPENS =
+      Stream.of(
+              "java.lang",
+              "java.lang.invoke",
+              "java.lang.reflect",
+              "java.io",
+              "java.net",
+              "java.nio",
+              "java.util",
+              "java.util.concurrent",
+              "java.util.concurrent.atomic",
+              "jdk.internal.ref",
+              "sun.nio.ch",
+              "sun.nio.cs",
+              "sun.security.action",
+              "sun.util.calendar")
+          .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+          .toList();
+
+  private static final Map<String, String> SPARK_DEFAULTS =
+      Map.of(
+          "spark.ui.enabled", "false",
+          "spark.ui.showConsoleProgress", "false",
+          "spark.driver.host", "127.0.0.1",
+          // Spark 2.1 gives up on a fetch after half a second, which a busy machine can exceed.
+          "spark.streaming.kafka.consumer.poll.ms", "60000");
+
+  private JobCommand() {}
+
+  static List<String> of(Job job) {
+    List<String> command = job.jdk.command(job.heap);
+    command.add("-Duser.home=" + job.workspace.home());
+    command.add("-Djava.io.tmpdir=" + job.workspace.temporaryFolder());
+    command.addAll(job.stack.loggingOptions());
+    if (job.stack.isSpark() && job.jdk.version() >= 17) {
+      command.addAll(SPARK_OPENS);
+    }
+    if (job.jdk.version() == 7) {
+      command.add("-XX:MaxPermSize=256m");
+    }
+    command.addAll(job.jvmOptions);
+
+    List<String> coordinates = concat(job.stack.platform(), job.platform);
+    List<Path> platform = Artifacts.resolve(coordinates);
+    List<Path> own = concat(job.program.jars(job.stack), libraries(job, coordinates, platform));
+    List<Path> classPath =
+        concat(job.classPath, job.stack.isSpark() ? platform : concat(own, platform));
+    command.addAll(List.of("-cp", Artifacts.classPath(classPath)));
+    command.addAll(job.stack.isSpark() ? sparkSubmit(job, own) : List.of(job.program.mainClass()));
+    job.arguments.forEach((name, value) -> command.add(name + "=" + value));
+    return command;
+  }
+
+  /** The job's libraries and their dependencies, less what the platform has in any version. */
+  private static List<Path> libraries(Job job, List<String> coordinates, List<Path> platform) {
+    List<String> wanted = concat(job.stack.libraries(), job.libraries);
+    Set<Path> provided = platform.stream().map(JobCommand::artifact).collect(Collectors.toSet());
+    return Artifacts.resolve(concat(coordinates, wanted)).stream()
+        .filter(jar -> !provided.contains(artifact(jar)))
+        .toList();
+  }
+
+  private static Path artifact(Path jar) {
+    return jar.getParent().getParent();
+  }
+
+  private static List<String> sparkSubmit(Job job, List<Path> jars) {
+    Map<String, String> conf = new TreeMap<>(SPARK_DEFAULTS);
+    conf.putAll(job.sparkConf);
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "org.apache.spark.deploy.SparkSubmit",
+                "--master",
+                conf.getOrDefault("spark.master", "local[2]"),
+                "--class",
+                job.program.mainClass(),
+                "--jars",
+                jars.stream().skip(1).map(Path::toString).collect(Collectors.joining(","))));
+    conf.forEach((name, value) -> command.addAll(List.of("--conf", name + "=" + value)));
+    command.add(jars.get(0).toString());
+    return command;
+  }
+
+  private static <T> List<T> concat(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}
