@@ -107,16 +107,15 @@ public final class RunningJob extends Child {
   /** Waits for a few empty batches in a row from now on: the job has read and saved all it will. */
   public RunningJob awaitIdle() {
     int target = batches().size() + EMPTY_BATCHES_WHEN_IDLE;
-    await(
-        "the job to be idle",
-        () -> {
-          List<Integer> all = batches();
-          return all.size() >= target
-              && all.stream()
-                  .skip(all.size() - EMPTY_BATCHES_WHEN_IDLE)
-                  .allMatch(size -> size == 0);
-        });
+    await("the job to be idle", () -> batches().size() >= target && isIdle());
     return this;
+  }
+
+  /** Whether the last few batches were empty. */
+  public boolean isIdle() {
+    List<Integer> all = batches();
+    return all.size() >= EMPTY_BATCHES_WHEN_IDLE
+        && all.stream().skip(all.size() - EMPTY_BATCHES_WHEN_IDLE).allMatch(size -> size == 0);
   }
 
   @Override

@@ -2,8 +2,10 @@ package com.example.jobs;
 
 import com.example.consumer.Arguments;
 import com.example.consumer.PlainConsumer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -14,8 +16,10 @@ import org.apache.kafka.common.TopicPartition;
  * <ul>
  *   <li>{@code partitions}: what the main consumer is assigned, or {@code topics}: subscribed to
  *   <li>{@code seek}: {@code topic:partition:offset} entries that it seeks to after {@code assign}
+ *   <li>{@code laterSeek}: the same, as soon as it finds the partition in its assignment
  *   <li>{@code sibling}: a second consumer that polls these, from poll {@code siblingAfter} on
  *   <li>{@code helper}: a consumer that stays open, but only looks up its position in these
+ *   <li>{@code unassigned=true}: a consumer with an empty assignment
  * </ul>
  */
 public final class ConsumersJob {
@@ -32,12 +36,20 @@ public final class ConsumersJob {
       }
     }
 
+    if (Boolean.parseBoolean(arguments.get("unassigned", ""))) {
+      helpers.add(assigned(arguments, "unassigned-partitions"));
+    }
+
+    Deque<String> laterSeeks = new ArrayDeque<>(arguments.list("laterSeek"));
     List<KafkaConsumer<String, byte[]>> readers = new ArrayList<>();
     readers.add(mainConsumer(arguments));
     long siblingAfter = Long.parseLong(arguments.get("siblingAfter", "0"));
     for (long polls = 0; ; polls++) {
       if (polls == siblingAfter && !arguments.list("sibling").isEmpty()) {
         readers.add(assigned(arguments, "sibling"));
+      }
+      if (!laterSeeks.isEmpty() && seekIfAssigned(readers.get(0), laterSeeks.getFirst())) {
+        laterSeeks.removeFirst();
       }
       readers.forEach(reader -> PlainConsumer.processBatch(reader, arguments.batchMillis()));
       helpers.forEach(
@@ -52,11 +64,20 @@ public final class ConsumersJob {
       consumer.subscribe(arguments.list("topics"));
     }
     for (String entry : arguments.list("seek")) {
-      String[] fields = entry.split(":", -1);
-      consumer.seek(
-          new TopicPartition(fields[0], Integer.parseInt(fields[1])), Long.parseLong(fields[2]));
+      seekIfAssigned(consumer, entry);
     }
     return consumer;
+  }
+
+  private static boolean seekIfAssigned(KafkaConsumer<?, ?> consumer, String entry) {
+    String[] fields = entry.split(":", -1);
+    TopicPartition partition = new TopicPartition(fields[0], Integer.parseInt(fields[1]));
+    boolean assigned = consumer.assignment().contains(partition);
+    if (assigned) {
+      consumer.seek(partition, Long.parseLong(fields[2]));
+      System.out.println("Sought " + entry);
+    }
+    return assigned;
   }
 
   private static KafkaConsumer<String, byte[]> assigned(Arguments arguments, String name) {

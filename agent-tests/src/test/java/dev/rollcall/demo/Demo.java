@@ -1,0 +1,101 @@
+package dev.rollcall.demo;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.Stack.CLIENT_0_10;
+import static dev.rollcall.harness.Stack.SPARK_4_3;
+
+import dev.rollcall.harness.Await;
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Jdk;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.OffsetStore;
+import dev.rollcall.harness.Program;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Topic;
+import dev.rollcall.harness.Workspace;
+import java.util.List;
+import java.util.Map;
+
+/** Plays both incidents on a real broker, without and with the agent. See {@code samples/demo}. */
+public final class Demo {
+  private static final String ROW = "%-44s %8s %14s %14s%n";
+
+  private final Workspace workspace;
+  private final Broker broker;
+
+  private Demo(Workspace workspace) {
+    this.workspace = workspace;
+    System.out.println("Starting ZooKeeper and Kafka " + KAFKA_2_8.version());
+    broker = workspace.privateBroker(KAFKA_2_8, Map.of());
+  }
+
+  public static void main(String[] args) {
+    try (Workspace workspace = new Workspace("demo")) {
+      Demo demo = new Demo(workspace);
+      List<String> rows = List.of(demo.grownTopic(), demo.largeRecord());
+      System.out.printf("%n" + ROW, "Records", "written", "read without", "read with");
+      rows.forEach(System.out::print);
+      System.out.println("\nLogs: " + workspace.file(""));
+    }
+  }
+
+  private String grownTopic() {
+    System.out.println(
+        "\n1. A topic grows from 2 partitions to 4. A Spark job has offsets for the old two.");
+    Topic orders = broker.createTopic("orders", 2).growTo(4).produce(25);
+    OffsetStore store = workspace.store(SPARK_4_3, broker);
+    Job job = workspace.directStream(SPARK_4_3, broker).topics(orders);
+
+    store.seed(orders, 0, 1);
+    int without = play("Without Rollcall", job);
+    store.seed(orders, 0, 1);
+    int with = play("From the same offsets, with -javaagent:rollcall.jar", job.withAgent());
+    return row("Grown topic (Spark " + SPARK_4_3.version() + ")", orders, without, with);
+  }
+
+  private String largeRecord() {
+    System.out.println(
+        "\n2. A topic's limit is raised to 5 MB, and a 2 MB record reaches an old consumer.");
+    Topic images = broker.createTopic("images", 1, Map.of("max.message.bytes", "5000000"));
+    images.produce(10).produceSized(1, 2_000_000).produce(10);
+    Job job =
+        workspace
+            .job(CLIENT_0_10, Program.PLAIN_CONSUMER, broker)
+            .jdk(Jdk.CURRENT)
+            .assign(images, 0);
+
+    int without = play("Without Rollcall", job.kafka("group.id", "without"));
+    int with =
+        play(
+            "From the start, with -javaagent:rollcall.jar=fetch=raise",
+            job.kafka("group.id", "with").withAgent("fetch=raise"));
+    return row("Large record (Kafka client " + CLIENT_0_10.version() + ")", images, without, with);
+  }
+
+  /** Runs the job until it finds no more records or dies, and counts what it read. */
+  private static int play(String title, Job job) {
+    System.out.println("   " + title);
+    RunningJob run = job.start();
+    run.await("the first records", () -> !run.records().isEmpty());
+    Await.until("the job to finish", () -> !run.isAlive() || run.isIdle());
+    run.findings()
+        .forEach(finding -> System.out.println("     " + finding.code() + " " + finding.text()));
+    if (!run.isAlive()) {
+      run.lines().stream()
+          .filter(line -> line.startsWith("Exception"))
+          .findFirst()
+          .ifPresent(line -> System.out.println("     " + line));
+    }
+    System.out.println(
+        "     The job read "
+            + run.records().size()
+            + " records"
+            + (run.isAlive() ? "." : " and died."));
+    run.stop();
+    return run.records().size();
+  }
+
+  private static String row(String incident, Topic topic, int without, int with) {
+    return ROW.formatted(incident, topic.records().size(), without, with);
+  }
+}

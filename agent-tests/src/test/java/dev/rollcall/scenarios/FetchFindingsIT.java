@@ -1,0 +1,178 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_0_10;
+import static dev.rollcall.harness.BrokerStack.KAFKA_0_8;
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.BrokerStack.KAFKA_4_4;
+import static dev.rollcall.harness.Stack.CLIENT_0_10;
+import static dev.rollcall.harness.Stack.CLIENT_2_8;
+import static dev.rollcall.harness.Stack.CLIENT_4_4;
+import static dev.rollcall.harness.Stack.SPARK_1_6;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.Program;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Scenario;
+import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Where the limit comes from, and what the agent says about the sizes around it. */
+class FetchFindingsIT extends Scenario {
+  private static final Map<String, String> RAISED = Map.of("max.message.bytes", "5000000");
+
+  @Test
+  void modernClientStillReadsLargeRecords() {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic images = broker.createTopic("images", 1, RAISED).produceSized(1, 2_000_000);
+
+    RunningJob job = consumer(CLIENT_4_4, broker, images).run(1);
+
+    job.awaitFinding("FETCH_BELOW_LIMIT", images, "max.partition.fetch.bytes");
+    assertThat(job.codes()).doesNotContain("FETCH_TOO_SMALL");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CLIENT_4_4", "SPARK_3_5"})
+  void stockDefaultsAreFine(Stack stack) {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic orders = broker.createTopic("orders", 2).produce(1);
+    Job job =
+        stack.isSpark()
+            ? workspace.directStream(stack, broker).topics(orders).withAgent()
+            : consumer(stack, broker, orders).assign(orders, 1);
+
+    assertThat(verdict(job).codes()).containsExactly("STREAM_OK");
+  }
+
+  @Test
+  void oldBrokerDoesNotTellItsLimit() {
+    Broker broker = Brokers.shared(KAFKA_0_10);
+
+    RunningJob job = consumer(CLIENT_0_10, broker, broker.createTopic("orders", 1)).start();
+
+    job.awaitFinding("LIMIT_UNKNOWN", "rollcall.fetch.limit", "rollcall.broker.config");
+    assertThat(job.awaitIdle().codes()).doesNotContain("STREAM_OK");
+  }
+
+  @Test
+  void limitFromTheSettingStopsEvenANewClientOnAnOldBroker() {
+    Broker broker = Brokers.shared(KAFKA_0_10);
+    Topic images = broker.createTopic("images", 1);
+
+    consumer(CLIENT_2_8, broker, images)
+        .rollcall("fetch.limit", "5m")
+        .start()
+        .awaitFinding("FETCH_TOO_SMALL", images, "5,242,880");
+  }
+
+  @Test
+  void limitFromServerPropertiesAsOperatorsWriteIt() throws IOException {
+    Broker broker = Brokers.shared(KAFKA_0_10);
+    Topic images = broker.createTopic("images", 1);
+    Path file =
+        Files.writeString(
+            workspace.file("server.properties"),
+            String.join(
+                "\r\n",
+                "\uFEFFsocket.request.max.bytes: 104857600",
+                "message.max.bytes=1000000",
+                "# Raised for the scanner's images",
+                "  message.max.bytes = 200000000  ",
+                "#message.max.bytes=5"));
+
+    RunningJob job = consumer(CLIENT_0_10, broker, images).rollcall("broker.config", file).start();
+
+    job.awaitFinding("FETCH_TOO_SMALL", images, "200,000,000");
+    job.awaitFinding("SIZE_CHAIN_BROKEN", "socket.request.max.bytes");
+  }
+
+  @Test
+  void raiseNeverLowers() {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    // The record stays in the log when the limit comes down.
+    Topic images =
+        broker
+            .createTopic("images", 1, RAISED)
+            .produceSized(1, 4_000_000)
+            .configure("max.message.bytes", 2_000_000);
+
+    RunningJob job =
+        consumer(CLIENT_0_10, broker, images)
+            .kafka("max.partition.fetch.bytes", 5_000_000)
+            .rollcall("fetch", "raise")
+            .run(1);
+
+    assertThat(job.largestRecord()).isEqualTo(4_000_000);
+    assertThat(job.codes()).doesNotContain("FETCH_RAISED", "FETCH_TOO_SMALL");
+  }
+
+  @Test
+  void checkCanBeTurnedOff() {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    Job job =
+        consumer(CLIENT_0_10, broker, broker.createTopic("images", 1, RAISED))
+            .rollcall("fetch", "off");
+
+    assertThat(verdict(job).codes()).containsExactly("STREAM_OK");
+  }
+
+  @Test
+  void settingOfTheOtherClientIsIgnored() {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    Topic images = broker.createTopic("images", 1, RAISED);
+
+    RunningJob job =
+        consumer(CLIENT_0_10, broker, images).kafka("fetch.message.max.bytes", 5_000_000).start();
+
+    job.awaitFinding("SETTING_IGNORED", "fetch.message.max.bytes", "max.partition.fetch.bytes");
+    job.awaitFinding("FETCH_TOO_SMALL", images);
+  }
+
+  @Test
+  void heapTooSmallForTheWorstCase() {
+    Broker broker = Brokers.shared(KAFKA_0_8);
+    Topic images = broker.createTopic("images", 8, Map.of("max.message.bytes", "100000000"));
+
+    workspace
+        .job(SPARK_1_6, Program.RECEIVER, broker)
+        .topics(images)
+        .heap("512m")
+        .kafka("fetch.message.max.bytes", 100_000_000)
+        .withAgent()
+        .start()
+        .awaitFinding("HEAP_AT_RISK", "--driver-memory");
+  }
+
+  @Test
+  void morePartitionsThanCores() {
+    Broker broker = Brokers.shared(KAFKA_0_8);
+    Topic orders = broker.createTopic("orders", 12);
+
+    workspace
+        .directStream(SPARK_1_6, broker)
+        .topics(orders)
+        .withAgent()
+        .start()
+        .awaitFinding("PARALLELISM", "12 partitions", "2 ");
+  }
+
+  private Job consumer(Stack client, Broker broker, Topic topic) {
+    return workspace.job(client, Program.PLAIN_CONSUMER, broker).assign(topic, 0).withAgent();
+  }
+
+  private static RunningJob verdict(Job guarded) {
+    RunningJob job = guarded.start();
+    job.await("a verdict", () -> !job.findings().isEmpty());
+    return job.awaitIdle();
+  }
+}

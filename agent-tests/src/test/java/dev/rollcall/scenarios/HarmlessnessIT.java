@@ -1,0 +1,126 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_0_8;
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.Stack.CLIENT_3_9;
+import static dev.rollcall.harness.Stack.SPARK_1_6;
+import static dev.rollcall.harness.Stack.SPARK_2_4;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.Program;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Scenario;
+import dev.rollcall.harness.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The agent only reads, acts once, and leaves alone what it does not understand. */
+class HarmlessnessIT extends Scenario {
+  private static final String SECRET = "correct-horse-battery";
+
+  @Test
+  void givenTwiceItActsOnce() {
+    Broker broker = Brokers.shared(KAFKA_0_8);
+    Topic orders = grownTopic(broker, "orders");
+    workspace.store(SPARK_1_6, broker).seed(orders, 0, 1);
+
+    RunningJob job =
+        workspace.directStream(SPARK_1_6, broker).topics(orders).withAgent().withAgent().run(100);
+
+    Outcome.of(job, orders).readAll().added();
+    assertThat(job.findings()).doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.apache.kafka.clients.consumer, KafkaConsumer",
+    "org.apache.spark.streaming.kafka, DirectKafkaInputDStream",
+    "org.apache.spark.streaming.kafka, KafkaInputDStream",
+    "org.apache.spark.streaming.kafka010, DirectKafkaInputDStream"
+  })
+  void knownClassWithoutTheExpectedMembersIsReported(String inPackage, String name)
+      throws IOException {
+    Path source =
+        Files.writeString(
+            workspace.file(name + ".java"),
+            """
+        package %s;
+        public class %s {
+          public static void main(String[] args) throws Exception {
+            System.out.println("Methods: " + new %<s().getClass().getDeclaredMethods().length);
+            System.in.read();
+          }
+        }
+        """
+                .formatted(inPackage, name));
+    Path classes = workspace.file("classes");
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-d", classes.toString(), source.toString()))
+        .isZero();
+
+    RunningJob job =
+        workspace
+            .job(
+                CLIENT_3_9,
+                new Program(inPackage + "." + name, List.of()),
+                Brokers.shared(KAFKA_2_8))
+            .classPathFirst(classes)
+            .withAgent()
+            .start();
+
+    job.awaitLine("Methods: 1");
+    job.awaitFinding("CHECK_FAILED", name);
+  }
+
+  @Test
+  void createsNoTopicCommitsNothingAndKeepsSecrets() throws IOException {
+    Broker broker = workspace.privateBroker(KAFKA_2_8, Map.of());
+    Topic orders = grownTopic(broker, "orders");
+    workspace.store(SPARK_2_4, broker).seed(orders, 0, 1);
+    UnaryOperator<Job> guarded =
+        job ->
+            job.kafka("ssl.key.password", SECRET)
+                .kafka("sasl.jaas.config", "some.LoginModule required password=\"" + SECRET + "\";")
+                .withAgent()
+                .rollcall("topics", orders + ",unread")
+                .rollcall("findings", workspace.home().resolve("findings.jsonl"));
+
+    RunningJob spark =
+        guarded.apply(workspace.directStream(SPARK_2_4, broker).topics(orders)).run(100);
+    // This one would commit by itself, in an hour. A look-up with its settings would, on closing.
+    RunningJob consumer =
+        guarded
+            .apply(workspace.job(CLIENT_3_9, Program.PLAIN_CONSUMER, broker))
+            .arg("partitions", "missing:0")
+            .kafka("allow.auto.create.topics", false)
+            .kafka("enable.auto.commit", true)
+            .kafka("auto.commit.interval.ms", 3_600_000)
+            .start();
+    consumer.await("a verdict", () -> !consumer.findings().isEmpty());
+    consumer.kill();
+
+    assertThat(consumer.codes()).doesNotContain("STREAM_OK");
+    assertThat(broker.admin().topics()).containsExactly(orders.name());
+    assertThat(broker.admin().groups()).isEmpty();
+    assertThat(spark.output() + consumer.output()).doesNotContain(SECRET);
+    try (Stream<Path> written = Files.walk(workspace.home())) {
+      assertThat(written.filter(Files::isRegularFile))
+          .isNotEmpty()
+          .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain(SECRET));
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.Stack.CLIENT_3_9;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.Program;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Scenario;
+import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Topic;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The four modes, and how settings reach the agent. */
+class ModesIT extends Scenario {
+  private final Broker broker = Brokers.shared(KAFKA_2_8);
+  private final Topic orders = grownTopic(broker, "orders");
+
+  @ParameterizedTest
+  @EnumSource(names = {"SPARK_1_6", "CLIENT_3_9"})
+  void reportChangesNothing(Stack stack) {
+    orders.configure("max.message.bytes", 5_000_000);
+
+    RunningJob job =
+        staleJob(stack).withAgent().rollcall("mode", "report").rollcall("fetch", "raise").run(50);
+
+    assertStartLine(job, "report");
+    Outcome.of(job, orders).read(0, 1).reported("rollcall.mode");
+    assertThat(job.codes())
+        .doesNotContain("FETCH_RAISED")
+        .containsAnyOf("FETCH_TOO_SMALL", "FETCH_BELOW_LIMIT");
+    assertThat(workspace.home().resolve(".rollcall")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SPARK_1_6", "SPARK_2_4", "CLIENT_3_9"})
+  void strictFailsTheStartOnAnError(Stack stack) {
+    RunningJob job = staleJob(stack).withAgent().rollcall("mode", "strict").start();
+
+    assertThat(job.awaitExit()).isNotZero();
+    assertThat(job.codes(orders)).contains("PARTITIONS_UNREAD");
+    assertThat(job.records()).isEmpty();
+  }
+
+  @Test
+  void strictLetsASoundJobRun() {
+    RunningJob job = staleJob(CLIENT_3_9).assign(orders, 2, 3).withAgent("mode=strict").run(100);
+
+    assertStartLine(job, "strict");
+    assertThat(job.codes()).containsExactly("STREAM_OK");
+  }
+
+  @Test
+  void offDoesNothing() {
+    RunningJob job = staleJob(CLIENT_3_9).withAgent().rollcall("mode", "off").run(50);
+
+    Outcome.of(job, orders).read(0, 1);
+    assertThat(job.findings()).isEmpty();
+  }
+
+  @Test
+  void systemPropertyWinsOverAgentArgument() {
+    RunningJob job =
+        consumer(CLIENT_3_9)
+            .withAgent("mode=report;topics=other," + orders)
+            .rollcall("mode", " Repair ")
+            .run(100);
+
+    assertStartLine(job, "repair");
+    Outcome.of(job, orders).readAll().added();
+  }
+
+  @Test
+  void unknownNameIsReportedWithTheNearestKnownOne() {
+    RunningJob job = staleJob(CLIENT_3_9).withAgent().rollcall("timout", "9s").run(100);
+
+    assertThat(job.awaitLine("rollcall.timout")).contains("rollcall.timeout");
+  }
+
+  @Test
+  void badValueIsReportedAndTheAgentOnlyReports() {
+    RunningJob job = staleJob(CLIENT_3_9).withAgent().rollcall("start", "newest").run(50);
+
+    assertThat(job.awaitLine("newest")).contains("rollcall.start", "earliest", "latest");
+    Outcome.of(job, orders).read(0, 1);
+    assertThat(job.codes(orders)).contains("PARTITIONS_UNREAD");
+  }
+
+  private Job staleJob(Stack stack) {
+    if (!stack.isSpark()) {
+      return consumer(stack).rollcall("topics", orders);
+    }
+    workspace.store(stack, broker).seed(orders, 0, 1);
+    return workspace.directStream(stack, broker).topics(orders);
+  }
+
+  private Job consumer(Stack client) {
+    return workspace.job(client, Program.PLAIN_CONSUMER, broker).assign(orders, 0, 1);
+  }
+
+  private static void assertStartLine(RunningJob job, String mode) {
+    assertThat(job.lines())
+        .filteredOn(line -> line.startsWith("Rollcall "))
+        .singleElement()
+        .asString()
+        .matches("Rollcall \\d+\\.\\d+\\.\\d+\\S* mode=" + mode);
+  }
+}
