@@ -1,5 +1,6 @@
 package dev.rollcall.harness;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,9 @@ public final class JobCommand {
           // Spark 2.1 gives up on a fetch after half a second, which a busy machine can exceed.
           "spark.streaming.kafka.consumer.poll.ms", "60000");
 
+  private static final int MAJOR_VERSION_AT = 7;
+  private static final byte JAVA_7_BYTECODE = 51;
+
   private JobCommand() {}
 
   static List<String> of(Job job) {
@@ -63,6 +67,9 @@ public final class JobCommand {
     List<Path> own = concat(job.program.jars(job.stack), libraries(job, coordinates, platform));
     List<Path> classPath =
         concat(job.classPath, job.stack.isSpark() ? platform : concat(own, platform));
+    if (needsLoopbackSubmit(job)) {
+      classPath = concat(classPath, List.of(loopbackSubmitForJava7(job.workspace)));
+    }
     command.addAll(List.of("-cp", Artifacts.classPath(classPath)));
     command.addAll(job.stack.isSpark() ? sparkSubmit(job, own) : List.of(job.program.mainClass()));
     job.arguments.forEach((name, value) -> command.add(name + "=" + value));
@@ -88,7 +95,9 @@ public final class JobCommand {
     List<String> command =
         new ArrayList<>(
             List.of(
-                "org.apache.spark.deploy.SparkSubmit",
+                needsLoopbackSubmit(job)
+                    ? LoopbackSubmit.class.getName()
+                    : "org.apache.spark.deploy.SparkSubmit",
                 "--master",
                 conf.getOrDefault("spark.master", "local[2]"),
                 "--class",
@@ -98,6 +107,26 @@ public final class JobCommand {
     conf.forEach((name, value) -> command.addAll(List.of("--conf", name + "=" + value)));
     command.add(jars.get(0).toString());
     return command;
+  }
+
+  private static boolean needsLoopbackSubmit(Job job) {
+    return job.stack.isSpark() && job.stack.version().startsWith("1.");
+  }
+
+  /** A folder with that one class, marked as Java 7 bytecode. */
+  private static synchronized Path loopbackSubmitForJava7(Workspace workspace) {
+    String name = LoopbackSubmit.class.getName().replace('.', '/') + ".class";
+    Path folder = workspace.file("launcher");
+    if (!Files.exists(folder)) {
+      Unchecked.run(
+          () -> {
+            byte[] bytecode = Files.readAllBytes(Project.resource(name));
+            bytecode[MAJOR_VERSION_AT] = JAVA_7_BYTECODE;
+            Files.createDirectories(folder.resolve(name).getParent());
+            Files.write(folder.resolve(name), bytecode);
+          });
+    }
+    return folder;
   }
 
   private static <T> List<T> concat(List<T> first, List<T> second) {
