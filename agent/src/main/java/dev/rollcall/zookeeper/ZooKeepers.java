@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooKeeper;
@@ -33,6 +34,7 @@ public final class ZooKeepers implements Closeable {
 
   private final String address;
   private final int patienceMillis;
+  private volatile Runnable listener = () -> {};
   private @Nullable CuratorFramework curator;
   private long connectByNanos;
   private boolean closed;
@@ -42,6 +44,11 @@ public final class ZooKeepers implements Closeable {
     this.address = address;
     // To the client, 0 means for ever.
     this.patienceMillis = (int) Math.max(1, Math.min(patienceMillis, Integer.MAX_VALUE));
+  }
+
+  /** Sets what runs, on a thread of the connection, each time that it is lost or comes back. */
+  public void onLossOrReturn(Runnable action) {
+    listener = action;
   }
 
   /** A node's data, or null if there is no such node. */
@@ -132,6 +139,14 @@ public final class ZooKeepers implements Closeable {
             // It would ask 3.4 servers for their configuration, and replace the user's addresses.
             .ensembleTracker(false)
             .build();
+    client
+        .getConnectionStateListenable()
+        .addListener(
+            (source, state) -> {
+              if (state != ConnectionState.CONNECTED) {
+                listener.run();
+              }
+            });
     try {
       client.start();
       return client;

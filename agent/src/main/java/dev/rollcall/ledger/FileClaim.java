@@ -1,0 +1,75 @@
+package dev.rollcall.ledger;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The operating system's lock on a claim file. It ends with the process, however that dies. */
+final class FileClaim {
+  /** Closing any descriptor of a file drops the process's lock, so a held file is never opened. */
+  private static final Map<Path, FileClaim> heldInThisJvm = new ConcurrentHashMap<>();
+
+  private final Path file;
+  private @Nullable FileChannel channel;
+  private @Nullable Object identity;
+
+  private FileClaim(Path file) {
+    this.file = file;
+  }
+
+  /** Returns null if the entry in this folder is claimed already. */
+  static @Nullable FileClaim take(Path folder) throws IOException {
+    FileClaim claim = new FileClaim(folder.toRealPath().resolve(Layout.CLAIM));
+    if (heldInThisJvm.putIfAbsent(claim.file, claim) != null) {
+      return null;
+    }
+    boolean locked = false;
+    try {
+      locked = claim.lock();
+      return locked ? claim : null;
+    } finally {
+      if (!locked) {
+        claim.release();
+      }
+    }
+  }
+
+  private boolean lock() throws IOException {
+    channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    identity = currentIdentity();
+    return channel.tryLock() != null;
+  }
+
+  /** False once a person has deleted the file, after which the lock keeps nobody out. */
+  boolean isIntact() throws IOException {
+    try {
+      return Objects.equals(identity, currentIdentity());
+    } catch (NoSuchFileException deleted) {
+      return false;
+    }
+  }
+
+  private @Nullable Object currentIdentity() throws IOException {
+    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+  }
+
+  void release() {
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } catch (IOException ignored) {
+      // Nothing was written, and the descriptor is gone even so.
+    } finally {
+      heldInThisJvm.remove(file, this);
+    }
+  }
+}

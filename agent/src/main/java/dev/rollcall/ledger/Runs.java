@@ -1,0 +1,82 @@
+package dev.rollcall.ledger;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Writes partitions as runs of neighbours, so that only a run's first number takes space. */
+final class Runs {
+  private static final int MOST_NUMBERS = 1_000_000;
+
+  private Runs() {}
+
+  /** {@code 0:25,31 7:4} gives partition 0 the offset 25, 1 has 31, and 7 has 4. */
+  static String ofOffsets(SortedMap<Integer, Long> offsets) {
+    StringBuilder text = new StringBuilder();
+    long expected = Long.MIN_VALUE;
+    for (Map.Entry<Integer, Long> offset : offsets.entrySet()) {
+      int partition = offset.getKey();
+      if (partition == expected) {
+        text.append(',');
+      } else {
+        text.append(text.length() == 0 ? "" : " ").append(partition).append(':');
+      }
+      text.append(offset.getValue().longValue());
+      expected = partition + 1L;
+    }
+    return text.toString();
+  }
+
+  static SortedMap<Integer, Long> toOffsets(String text) {
+    SortedMap<Integer, Long> offsets = new TreeMap<>();
+    for (String run : runsIn(text)) {
+      int colon = run.indexOf(':');
+      int partition = Integer.parseInt(run.substring(0, colon));
+      for (String offset : run.substring(colon + 1).split(",", -1)) {
+        offsets.put(partition++, Long.parseLong(offset));
+      }
+    }
+    return offsets;
+  }
+
+  /** {@code 2..5 8..8}. */
+  static String ofNumbers(SortedSet<Integer> numbers) {
+    StringJoiner text = new StringJoiner(" ");
+    List<Integer> sorted = new ArrayList<>(numbers);
+    int first = 0;
+    for (int next = 1; next <= sorted.size(); next++) {
+      if (next == sorted.size() || sorted.get(next) != sorted.get(next - 1) + 1) {
+        text.add(sorted.get(first) + ".." + sorted.get(next - 1));
+        first = next;
+      }
+    }
+    return text.toString();
+  }
+
+  static Set<Integer> toNumbers(String text) {
+    Set<Integer> numbers = new TreeSet<>();
+    long total = 0;
+    for (String run : runsIn(text)) {
+      int dots = run.indexOf("..");
+      int first = Integer.parseInt(run.substring(0, dots));
+      int last = Integer.parseInt(run.substring(dots + 2));
+      total += last + 1L - first;
+      if (last < first || total > MOST_NUMBERS) {
+        throw new IllegalArgumentException("no topic has the partitions " + run);
+      }
+      IntStream.rangeClosed(first, last).forEach(numbers::add);
+    }
+    return numbers;
+  }
+
+  private static String[] runsIn(String text) {
+    return text.isEmpty() ? new String[0] : text.split(" ", -1);
+  }
+}
