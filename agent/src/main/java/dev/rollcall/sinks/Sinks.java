@@ -1,0 +1,23 @@
+package dev.rollcall.sinks;
+
+import dev.rollcall.boot.Launcher;
+import dev.rollcall.findings.FindingSink;
+import dev.rollcall.settings.Settings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Makes the sinks. */
+public final class Sinks {
+  private Sinks() {}
+
+  /** The findings file and JMX. They do no I/O and start no thread until they are used. */
+  public static List<FindingSink> standard(Supplier<Settings> settings) {
+    return Arrays.asList(new FindingsFile(() -> settings.get().findingsFile()), new JmxGauges());
+  }
+
+  /** Answers the attach command that waits at this address, and does nothing once it has left. */
+  public static FindingSink attachReply(String replyTo) {
+    return AttachReply.open(replyTo, Launcher.settings());
+  }
+}

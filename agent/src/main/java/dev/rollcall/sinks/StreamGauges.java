@@ -1,0 +1,82 @@
+package dev.rollcall.sinks;
+
+import dev.rollcall.findings.Finding;
+import dev.rollcall.findings.Gauges;
+import dev.rollcall.findings.Gauges.Gauge;
+import dev.rollcall.findings.Level;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Shows a stream's live gauges as an MBean's attributes. */
+final class StreamGauges implements StreamMBean {
+  private final Gauges gauges;
+  private final long firstCheckMillis = System.currentTimeMillis();
+  private volatile long errors;
+  private volatile long warnings;
+
+  StreamGauges(Gauges gauges) {
+    this.gauges = gauges;
+  }
+
+  void count(List<Finding> standing) {
+    errors = standing.stream().filter(finding -> finding.level() == Level.ERROR).count();
+    warnings = standing.stream().filter(finding -> finding.level() == Level.WARN).count();
+  }
+
+  @Override
+  public long getPartitionsKnown() {
+    return gauges.get(Gauge.PARTITIONS_KNOWN);
+  }
+
+  @Override
+  public long getPartitionsRead() {
+    return gauges.get(Gauge.PARTITIONS_READ);
+  }
+
+  @Override
+  public long getPartitionsAdded() {
+    return gauges.get(Gauge.PARTITIONS_ADDED);
+  }
+
+  @Override
+  public long getPartitionsUnread() {
+    return gauges.get(Gauge.PARTITIONS_UNREAD);
+  }
+
+  @Override
+  public long getBacklog() {
+    return gauges.get(Gauge.BACKLOG);
+  }
+
+  @Override
+  public long getExpired() {
+    return gauges.get(Gauge.EXPIRED);
+  }
+
+  @Override
+  public long getFetchSize() {
+    return gauges.get(Gauge.FETCH_SIZE);
+  }
+
+  @Override
+  public long getFetchLimit() {
+    return gauges.get(Gauge.FETCH_LIMIT);
+  }
+
+  @Override
+  public long getLastGoodCheckAgeSeconds() {
+    long good = gauges.get(Gauge.LAST_GOOD_CHECK);
+    long since = good == Gauges.UNKNOWN ? firstCheckMillis : good;
+    return TimeUnit.MILLISECONDS.toSeconds(Math.max(0, System.currentTimeMillis() - since));
+  }
+
+  @Override
+  public long getErrorFindings() {
+    return errors;
+  }
+
+  @Override
+  public long getWarnFindings() {
+    return warnings;
+  }
+}
