@@ -4,10 +4,28 @@ package dev.rollcall.model;
 public final class TopicLimits {
   private final long limit;
   private final boolean compacted;
+  private final String source;
+  private final String doubt;
+  private final boolean replicated;
+  private final BrokerLimits broker;
 
   public TopicLimits(long limit, boolean compacted) {
+    this(limit, compacted, "", "", false, BrokerLimits.UNKNOWN);
+  }
+
+  public TopicLimits(
+      long limit,
+      boolean compacted,
+      String source,
+      String doubt,
+      boolean replicated,
+      BrokerLimits broker) {
     this.limit = limit;
     this.compacted = compacted;
+    this.source = source;
+    this.doubt = doubt;
+    this.replicated = replicated;
+    this.broker = broker;
   }
 
   /** The topic's effective {@code max.message.bytes}. */
@@ -18,5 +36,24 @@ public final class TopicLimits {
   /** Whether the topic is known to be compacted. */
   public boolean compacted() {
     return compacted;
+  }
+
+  /** Where the limit comes from, as words that follow "according to". */
+  public String source() {
+    return source;
+  }
+
+  /** A clause on why the limit is unknown, or may be another. Empty if there is no doubt. */
+  public String doubt() {
+    return doubt;
+  }
+
+  /** Whether the topic is known to have followers, which must fetch its records too. */
+  public boolean replicated() {
+    return replicated;
+  }
+
+  public BrokerLimits broker() {
+    return broker;
   }
 }

@@ -1,0 +1,43 @@
+package dev.rollcall.cluster;
+
+import dev.rollcall.files.PropertiesFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The sizes in a broker's {@code server.properties}, with Kafka's defaults for those it omits. */
+final class BrokerFile {
+  private static final String LIMIT_BEFORE_2_5 = "1000012";
+  private static final String LIMIT_SINCE_2_5 = "1048588";
+  private static final Pattern BROKER_PROPERTY =
+      Pattern.compile(
+          "(broker|node)\\.id|log\\.dirs?|listeners|process\\.roles|message\\.max\\.bytes"
+              + "|socket\\.request\\.max\\.bytes|replica\\.fetch\\.max\\.bytes|num\\.partitions");
+
+  private BrokerFile() {}
+
+  static Map<String, String> read(String path, boolean oldBroker) throws IOException {
+    Map<String, String> given = PropertiesFile.read(path);
+    // Defaults would make any other file look like that of a broker with stock limits.
+    if (given.keySet().stream().noneMatch(name -> BROKER_PROPERTY.matcher(name).matches())) {
+      throw new IOException(path + " holds no broker's settings");
+    }
+    Map<String, String> config = new HashMap<>();
+    config.put(Configs.BROKER_LIMIT, oldBroker ? LIMIT_BEFORE_2_5 : LIMIT_SINCE_2_5);
+    config.put(Configs.REQUEST_SIZE, "104857600");
+    config.put(Configs.REPLICA_FETCH_SIZE, "1048576");
+    for (String name : new ArrayList<>(config.keySet())) {
+      if (given.containsKey(name)) {
+        config.put(name, given.get(name));
+      }
+      if (Configs.size(config, name) == 0) {
+        throw new IOException(
+            name + " in " + path + " is \"" + given.get(name) + "\", not a number of bytes");
+      }
+    }
+    config.put(Configs.BROKER_CLEANUP, given.getOrDefault(Configs.BROKER_CLEANUP, "delete"));
+    return config;
+  }
+}

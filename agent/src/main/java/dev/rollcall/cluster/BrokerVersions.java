@@ -1,0 +1,73 @@
+package dev.rollcall.cluster;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What a plaintext cluster can do. A broker older than 0.10 logs an error for the question, so it
+ * is asked once. Until then, the oldest is assumed.
+ */
+final class BrokerVersions {
+  /** Kafka 0.9 neither answers the question nor hangs up. */
+  private static final long SILENCE_MILLIS = 2_000;
+
+  private final Wire wire;
+  private final Map<Integer, Integer> oldest = new HashMap<>();
+  private final Map<Integer, Integer> newest = new HashMap<>();
+  private boolean known;
+
+  BrokerVersions(Wire wire) {
+    this.wire = wire;
+  }
+
+  void learn(Client client, Deadline deadline) throws IOException {
+    if (!known) {
+      known = wire.askAny(client.seeds(), deadline, this::probe);
+    }
+  }
+
+  boolean predatesJavaClients() {
+    return newest.isEmpty();
+  }
+
+  /** Fetch version 3 came with 0.10.1, and returns a first record of any size. */
+  boolean isOld() {
+    return known && newest.getOrDefault(Request.FETCH, 0) < 3;
+  }
+
+  boolean describesConfigs() {
+    return newest.containsKey(Request.DESCRIBE_CONFIGS);
+  }
+
+  boolean servesOldFetches() {
+    return oldest.getOrDefault(Request.FETCH, 0) <= 2;
+  }
+
+  boolean speaks(int api, int version) {
+    return oldest.getOrDefault(api, 0) <= version && version <= newest.getOrDefault(api, 0);
+  }
+
+  private boolean probe(Address broker, Deadline deadline) throws IOException {
+    // On a new connection, so that a hang-up is the broker's answer and brings no second try.
+    wire.hangUp(broker);
+    try {
+      Deadline brief = new Deadline(Math.min(SILENCE_MILLIS, deadline.millisLeft()));
+      return wire.ask(broker, new Request(Request.API_VERSIONS, 0), brief, this::read);
+    } catch (IOException noAnswer) {
+      // Only a broker that does answer a request of 0.8's is old, and not merely down.
+      Request nothing = new Request(Request.LIST_OFFSETS, 0).int32(Request.CONSUMER).int32(0);
+      return wire.ask(broker, nothing, deadline, response -> true);
+    }
+  }
+
+  private boolean read(Response response) throws IOException {
+    response.skip(Short.BYTES);
+    for (int apis = response.int32(); apis > 0; apis--) {
+      int api = response.int16();
+      oldest.put(api, response.int16());
+      newest.put(api, response.int16());
+    }
+    return true;
+  }
+}

@@ -1,0 +1,174 @@
+package dev.rollcall.cluster;
+
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.LargeRecord;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.TopicLayout;
+import dev.rollcall.model.TopicLimits;
+import dev.rollcall.settings.Settings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Answers look-ups through the client that fits the job, and starts afresh after any failure. */
+final class ClientCluster implements Cluster {
+  /** A late answer is still used, so a look-up gets longer than a start waits for it. */
+  private static final long LEAST_PATIENCE_MILLIS = 10_000;
+
+  private final long patienceMillis;
+  private final boolean plaintext;
+  private final Failures failures;
+  private final Wire wire = new Wire();
+  private final KafkaZooKeeper zooKeeper;
+  private final Admin admin;
+  private final Client client;
+  private final BrokerVersions versions;
+  private final LimitSources limits;
+  private final Set<String> replicated = new HashSet<>();
+
+  ClientCluster(@Nullable KafkaClasses classes, ClientSettings connection, Settings settings) {
+    patienceMillis = Math.max(settings.timeoutMillis(), LEAST_PATIENCE_MILLIS);
+    plaintext = !connection.isSecured();
+    failures = new Failures(connection);
+    zooKeeper = new KafkaZooKeeper(connection.zooKeeper(), settings);
+    versions = new BrokerVersions(wire);
+    boolean ownAdmin = classes != null && classes.hasAdmin();
+    admin = new Admin(ownAdmin ? classes : null, connection, patienceMillis);
+    client =
+        classes == null
+            ? new PlainClient(wire, connection, zooKeeper, versions)
+            : new ConsumerClient(classes, connection, ownAdmin ? admin : null, patienceMillis);
+    BrokerConfigs.Access access;
+    if (classes == null || (plaintext && !ownAdmin)) {
+      access = BrokerConfigs.Access.AFTER_PROBE;
+    } else {
+      access = classes.knowsApiVersions() ? BrokerConfigs.Access.DIRECT : BrokerConfigs.Access.NONE;
+    }
+    limits =
+        new LimitSources(new BrokerConfigs(access, admin, client, versions, failures), zooKeeper);
+  }
+
+  @Override
+  public Map<String, TopicLayout> topics(Set<String> names) throws IOException {
+    Map<String, TopicLayout> layouts = new HashMap<>();
+    ask(deadline -> describe(names, deadline))
+        .forEach((name, view) -> layouts.put(name, view.layout()));
+    return layouts;
+  }
+
+  @Override
+  public Set<String> topicNames() throws IOException {
+    return ask(client::topicNames);
+  }
+
+  @Override
+  public Map<Partition, Bounds> bounds(Set<Partition> partitions) throws IOException {
+    return ask(
+        deadline -> {
+          Map<Partition, Bounds> bounds = new HashMap<>();
+          Map<Address, List<Partition>> led = byLeader(partitions, deadline);
+          if (!led.isEmpty()) {
+            // In this order no start can lie beyond its end.
+            Map<Partition, Long> starts = client.offsets(led, Client.START, deadline);
+            for (Map.Entry<Partition, Long> end :
+                client.offsets(led, Client.END, deadline).entrySet()) {
+              Long start = starts.get(end.getKey());
+              if (start != null) {
+                bounds.put(end.getKey(), new Bounds(start, end.getValue()));
+              }
+            }
+          }
+          return bounds;
+        });
+  }
+
+  @Override
+  public Map<Partition, Long> commits(String group, Set<Partition> partitions) throws IOException {
+    return partitions.isEmpty()
+        ? new HashMap<>()
+        : ask(deadline -> client.commits(group, partitions, deadline));
+  }
+
+  @Override
+  public Map<String, TopicLimits> limits(Set<String> topics, Settings settings) {
+    return limits.read(topics, replicated, settings, new Deadline(patienceMillis));
+  }
+
+  @Override
+  public List<LargeRecord> largeRecords(Map<Partition, Long> from, long fetchSize, long scanMillis)
+      throws IOException {
+    if (!plaintext || from.isEmpty()) {
+      return new ArrayList<>();
+    }
+    return ask(
+        deadline -> {
+          Map<Address, List<Partition>> led = byLeader(from.keySet(), deadline);
+          versions.learn(client, deadline);
+          if (!versions.servesOldFetches()) {
+            return new ArrayList<>();
+          }
+          RecordScan scan = new RecordScan(new HeaderFetch(wire, versions), from, fetchSize);
+          return scan.run(led, scanMillis, new Deadline(deadline.millisLeft() + scanMillis));
+        });
+  }
+
+  @Override
+  public void close() {
+    disconnect();
+    zooKeeper.close();
+  }
+
+  private Map<String, TopicView> describe(Set<String> names, Deadline deadline) throws IOException {
+    Map<String, TopicView> views =
+        names.isEmpty() ? new HashMap<>() : client.describe(names, deadline);
+    replicated.removeAll(names);
+    views.forEach(
+        (name, view) -> {
+          if (view.isReplicated()) {
+            replicated.add(name);
+          }
+        });
+    return views;
+  }
+
+  /** Asks anew each time: naming a topic that has been deleted since could create it again. */
+  private Map<Address, List<Partition>> byLeader(Set<Partition> partitions, Deadline deadline)
+      throws IOException {
+    Map<String, TopicView> views =
+        describe(partitions.stream().map(Partition::topic).collect(Collectors.toSet()), deadline);
+    Map<Address, List<Partition>> led = new HashMap<>();
+    for (Partition partition : partitions) {
+      TopicView view = views.get(partition.topic());
+      Address leader = view == null ? null : view.leader(partition.number());
+      if (leader != null) {
+        led.computeIfAbsent(leader, any -> new ArrayList<>()).add(partition);
+      }
+    }
+    return led;
+  }
+
+  private <T> T ask(Question<T> question) throws IOException {
+    try {
+      return question.ask(new Deadline(patienceMillis));
+    } catch (IOException | RuntimeException | LinkageError failure) {
+      disconnect();
+      throw new LookupException(failures.clause(failure));
+    }
+  }
+
+  private void disconnect() {
+    client.close();
+    admin.close();
+    wire.close();
+  }
+
+  private interface Question<T> {
+    T ask(Deadline deadline) throws IOException;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.rollcall.cluster;
+
+import dev.rollcall.reflect.Reflect;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Those of a job's Kafka settings that say where the cluster is and how to log in. */
+final class ClientSettings {
+  private static final String BOOTSTRAP = "bootstrap.servers";
+  private static final String ZOOKEEPER = "zookeeper.connect";
+  private static final String STORAGE = "offsets.storage";
+  private static final Pattern FOR_ANY_LISTENER =
+      Pattern.compile("client\\.dns\\.lookup|config\\.providers.*");
+
+  /** A login plug-in may read settings of any name, so only the known others are left out. */
+  private static final Pattern NOT_FOR_LOGIN =
+      Pattern.compile(
+          "(allow|auto|check|connections|consumer|default|enable|exclude|fetch|group|heartbeat"
+              + "|interceptor|internal|isolation|key|max|metadata|metric|metrics|offsets|partition"
+              + "|receive|reconnect|request|retry|send|session|share|socket|spark|value|zookeeper)\\..*"
+              + "|client\\.(id|rack)|bootstrap\\.servers");
+
+  private final List<String> brokers;
+  private final @Nullable String zooKeeper;
+  private final boolean commitsToKafka;
+  private final boolean secured;
+  private final Map<String, Object> login = new TreeMap<>();
+
+  ClientSettings(Map<String, ?> job) {
+    // Spark's 0-8 connector prefers the older name too.
+    String older = text(job.get("metadata.broker.list"));
+    String newer = text(job.get(BOOTSTRAP));
+    brokers = split(older.isEmpty() ? newer : older);
+    zooKeeper = text(job.get(ZOOKEEPER)).isEmpty() ? null : text(job.get(ZOOKEEPER));
+    commitsToKafka = text(job.get(STORAGE)).equalsIgnoreCase("kafka");
+    String protocol = text(job.get("security.protocol"));
+    secured = !protocol.isEmpty() && !protocol.equalsIgnoreCase("PLAINTEXT");
+    for (Map.Entry<?, ?> entry : job.entrySet()) {
+      String name = String.valueOf(entry.getKey());
+      boolean needed =
+          secured
+              ? !NOT_FOR_LOGIN.matcher(name).matches()
+              : FOR_ANY_LISTENER.matcher(name).matches();
+      if (needed && entry.getValue() != null) {
+        login.put(name, entry.getValue());
+      }
+    }
+    if (!newer.isEmpty()) {
+      login.put(BOOTSTRAP, String.join(",", split(newer)));
+    }
+  }
+
+  List<String> brokers() {
+    return brokers;
+  }
+
+  @Nullable String zooKeeper() {
+    return zooKeeper;
+  }
+
+  /** Whether a Scala consumer keeps its offsets in Kafka, not in ZooKeeper. */
+  boolean commitsToKafka() {
+    return commitsToKafka;
+  }
+
+  boolean isSecured() {
+    return secured;
+  }
+
+  /** A copy for a Java client. Passwords are plain text, which every version's classes accept. */
+  Map<String, Object> forJavaClient() {
+    Map<String, Object> copy = new HashMap<>();
+    login.forEach((name, value) -> copy.put(name, unwrap(value)));
+    copy.putIfAbsent(BOOTSTRAP, String.join(",", brokers));
+    return copy;
+  }
+
+  String clusterName() {
+    if (!brokers.isEmpty() || zooKeeper == null) {
+      return String.join(",", brokers).replaceAll("[^,]*://", "").toLowerCase(Locale.ROOT);
+    }
+    int slash = zooKeeper.indexOf('/');
+    String hosts = slash < 0 ? zooKeeper : zooKeeper.substring(0, slash);
+    String chroot = slash < 0 ? "" : zooKeeper.substring(slash).replaceAll("/+$", "");
+    return String.join(",", split(hosts.toLowerCase(Locale.ROOT))) + chroot;
+  }
+
+  private static Object unwrap(Object value) {
+    return value.getClass().getName().endsWith(".config.types.Password")
+        ? Reflect.call(value, "value")
+        : value;
+  }
+
+  private static String text(@Nullable Object value) {
+    if (value instanceof Collection) {
+      return ((Collection<?>) value).stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+    return value == null ? "" : value.toString().trim();
+  }
+
+  private static List<String> split(String list) {
+    return Arrays.stream(list.split(","))
+        .map(String::trim)
+        .filter(address -> !address.isEmpty())
+        .distinct()
+        .sorted(String.CASE_INSENSITIVE_ORDER)
+        .collect(Collectors.toList());
+  }
+
+  private List<Object> identity() {
+    return Arrays.asList(brokers, zooKeeper, commitsToKafka, forJavaClient());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ClientSettings
+        && identity().equals(((ClientSettings) other).identity());
+  }
+
+  @Override
+  public int hashCode() {
+    return brokers.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return clusterName();
+  }
+}

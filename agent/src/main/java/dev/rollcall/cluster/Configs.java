@@ -1,0 +1,36 @@
+package dev.rollcall.cluster;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** The broker and topic properties that Rollcall reads. */
+final class Configs {
+  static final String TOPIC_LIMIT = "max.message.bytes";
+  static final String TOPIC_CLEANUP = "cleanup.policy";
+  static final String BROKER_LIMIT = "message.max.bytes";
+  static final String BROKER_CLEANUP = "log.cleanup.policy";
+  static final String REQUEST_SIZE = "socket.request.max.bytes";
+  static final String REPLICA_FETCH_SIZE = "replica.fetch.max.bytes";
+
+  private static final List<String> ALL =
+      Arrays.asList(
+          TOPIC_LIMIT,
+          TOPIC_CLEANUP,
+          BROKER_LIMIT,
+          BROKER_CLEANUP,
+          REQUEST_SIZE,
+          REPLICA_FETCH_SIZE);
+
+  private Configs() {}
+
+  static boolean isOfInterest(String name) {
+    return ALL.contains(name);
+  }
+
+  /** A size as Kafka reads it, or 0 if it is absent or no size. */
+  static long size(Map<String, String> config, String name) {
+    String value = config.getOrDefault(name, "").trim();
+    return value.matches("\\+?\\d{1,18}") ? Long.parseLong(value) : 0;
+  }
+}

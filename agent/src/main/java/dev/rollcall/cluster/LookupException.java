@@ -1,0 +1,15 @@
+package dev.rollcall.cluster;
+
+import java.io.IOException;
+
+/**
+ * A failure whose message is already a clause for a finding. It keeps no cause, which may hold a
+ * secret.
+ */
+final class LookupException extends IOException {
+  private static final long serialVersionUID = 1L;
+
+  LookupException(String clause) {
+    super(clause);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.rollcall.cluster;
+
+import dev.rollcall.model.Partition;
+import dev.rollcall.reflect.Reflect;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the metadata objects of any version of kafka-clients. */
+final class Nodes {
+  private Nodes() {}
+
+  /** From a list of {@code PartitionInfo} or of {@code TopicPartitionInfo}. */
+  static TopicView view(@Nullable String topicId, Object partitions) {
+    TopicView view = new TopicView(topicId);
+    for (Object info : (Collection<?>) partitions) {
+      Object replicas = Reflect.call(info, "replicas");
+      view.add(
+          (Integer) Reflect.call(info, "partition"),
+          address(Reflect.callOrNull(info, "leader")),
+          replicas instanceof Collection
+              ? ((Collection<?>) replicas).size()
+              : Array.getLength(replicas));
+    }
+    return view;
+  }
+
+  /** Versions differ in whether "no leader" is null or a node without a port. */
+  static @Nullable Address address(@Nullable Object node) {
+    if (node == null || (Integer) Reflect.call(node, "port") < 0) {
+      return null;
+    }
+    return new Address(Reflect.call(node, "host").toString(), (Integer) Reflect.call(node, "port"));
+  }
+
+  static List<Object> topicPartitions(KafkaClasses classes, Collection<Partition> partitions) {
+    Class<?> type = classes.type("common.TopicPartition");
+    List<Object> converted = new ArrayList<>();
+    partitions.forEach(each -> converted.add(Reflect.create(type, each.topic(), each.number())));
+    return converted;
+  }
+
+  static Partition partition(Object topicPartition) {
+    return new Partition(
+        Reflect.call(topicPartition, "topic").toString(),
+        (Integer) Reflect.call(topicPartition, "partition"));
+  }
+}

@@ -1,0 +1,144 @@
+package dev.rollcall.rules;
+
+import dev.rollcall.findings.Code;
+import dev.rollcall.findings.Finding;
+import dev.rollcall.findings.Words;
+import java.util.Optional;
+
+/** Whether a stream's JVMs have the heap and the cores for its partitions. */
+final class Capacity {
+  private static final long MEGABYTE = 1L << 20;
+  private static final long GIGABYTE = 1L << 30;
+  private static final long STOCK_RESPONSE_SIZE = 50 * MEGABYTE;
+  private static final long STOCK_QUEUED_CHUNKS = 2;
+
+  /** Decoding copies what was fetched, so fetches may fill only half of the heap. */
+  private static final long HEAP_PER_FETCHED_BYTE = 2;
+
+  /** Far above any heap, and low enough that no sum below overflows. */
+  private static final long MOST_BYTES = 1L << 60;
+
+  private Capacity() {}
+
+  /** {@code unbounded} says that {@code fetch.max.bytes} does not cap a response. */
+  static Optional<Finding> heap(
+      Fetcher fetcher, long fetchSize, long partitions, boolean unbounded) {
+    Workers workers = fetcher.workers();
+    if (workers == null || workers.heapBytes() <= 0 || partitions == 0) {
+      return Optional.empty();
+    }
+    long atOnce = partitions;
+    long copies = 1;
+    String reason = Words.count(partitions, "partition");
+    if (fetcher.kind() == Fetcher.Kind.SCALA_RECEIVER) {
+      // A queued chunk keeps alive the whole response that it came in. One more is being fetched.
+      long chunks =
+          Math.min(
+              fetcher.number("queued.max.message.chunks", STOCK_QUEUED_CHUNKS), Integer.MAX_VALUE);
+      copies = chunks + 1;
+      reason += ", each with " + Words.count(chunks, "queued chunk") + " and one in flight";
+    } else if (workers.kind() != Workers.Kind.PLAIN_JVM) {
+      atOnce = Math.min(partitions, Math.max(1, workers.coresPerExecutor()));
+      reason = Words.count(atOnce, "task") + " at a time";
+    }
+    long worst = (long) Math.min((double) fetchSize * atOnce * copies, (double) MOST_BYTES);
+    if (!unbounded && workers.kind() == Workers.Kind.PLAIN_JVM) {
+      long response = Math.max(fetchSize, fetcher.number("fetch.max.bytes", STOCK_RESPONSE_SIZE));
+      reason += response < worst ? ", as far as fetch.max.bytes allows" : "";
+      worst = Math.min(worst, response);
+    }
+    return worst * HEAP_PER_FETCHED_BYTE > workers.heapBytes()
+        ? Optional.of(heapAtRisk(fetcher, workers, fetchSize, worst, reason))
+        : Optional.empty();
+  }
+
+  /** A receiver's tasks follow its blocks, not Kafka's partitions, so this does not judge one. */
+  static Optional<Finding> parallelism(Fetcher fetcher, long partitions) {
+    Workers workers = fetcher.workers();
+    if (workers == null
+        || workers.kind() == Workers.Kind.PLAIN_JVM
+        || fetcher.kind() == Fetcher.Kind.SCALA_RECEIVER
+        || partitions == 0) {
+      return Optional.empty();
+    }
+    long cores = (long) workers.executors() * workers.coresPerExecutor();
+    String reads = "The stream reads " + Words.count(partitions, "partition");
+    Finding.Builder finding;
+    if (cores > 0 && partitions > cores) {
+      long executors = (partitions + workers.coresPerExecutor() - 1) / workers.coresPerExecutor();
+      String option =
+          workers.kind() == Workers.Kind.SPARK_LOCAL
+              ? "--master local[" + partitions + "]"
+              : "spark.executor.instances=" + executors;
+      finding =
+          Finding.of(
+                  Code.PARALLELISM,
+                  null,
+                  reads
+                      + " with "
+                      + Words.count(cores, "core")
+                      + ", so they take turns in each batch.")
+              .fix("If batches fall behind, " + option + " reads them all at once.");
+    } else if (partitions < workers.executors()) {
+      finding =
+          Finding.of(
+                  Code.PARALLELISM,
+                  null,
+                  reads
+                      + " with "
+                      + Words.count(workers.executors(), "executor")
+                      + ", so some executors read nothing.")
+              .fix(
+                  "Use fewer executors, add partitions, or repartition the stream before heavy work.");
+    } else {
+      return Optional.empty();
+    }
+    finding.number("partitions", partitions).number("executors", workers.executors());
+    return Optional.of((cores > 0 ? finding.number("cores", cores) : finding).build());
+  }
+
+  private static Finding heapAtRisk(
+      Fetcher fetcher, Workers workers, long fetchSize, long worst, String reason) {
+    long gigabytes = (worst * HEAP_PER_FETCHED_BYTE + GIGABYTE - 1) / GIGABYTE;
+    // The heap that a JVM reports is somewhat below its -Xmx.
+    gigabytes +=
+        gigabytes * GIGABYTE / 8 * 7 < worst * HEAP_PER_FETCHED_BYTE ? (gigabytes + 6) / 7 : 0;
+    String message =
+        "With a backlog, fetches can hold "
+            + megabytes(worst)
+            + " ("
+            + Words.count(fetchSize, "byte")
+            + " for "
+            + reason
+            + "), and decoding needs as much again. The heap that fetches has "
+            + megabytes(workers.heapBytes())
+            + ".";
+    boolean queues =
+        fetcher.kind() == Fetcher.Kind.SCALA_RECEIVER
+            && fetcher.number("queued.max.message.chunks", STOCK_QUEUED_CHUNKS) > 1;
+    return Finding.of(Code.HEAP_AT_RISK, null, message)
+        .fix(
+            "Run with "
+                + heapOption(workers.kind())
+                + gigabytes
+                + "g"
+                + (queues ? "; queued.max.message.chunks=1 lowers the need." : "."))
+        .number("fetchSize", fetchSize)
+        .number("worstCaseBytes", worst)
+        .number("heapBytes", workers.heapBytes())
+        .number("heapNeededBytes", gigabytes * GIGABYTE)
+        .gist(fetchSize + "/" + worst)
+        .build();
+  }
+
+  private static String heapOption(Workers.Kind kind) {
+    if (kind == Workers.Kind.PLAIN_JVM) {
+      return "-Xmx";
+    }
+    return kind == Workers.Kind.SPARK_LOCAL ? "--driver-memory " : "--executor-memory ";
+  }
+
+  private static String megabytes(long bytes) {
+    return Words.number((bytes + MEGABYTE - 1) / MEGABYTE) + " MB";
+  }
+}
