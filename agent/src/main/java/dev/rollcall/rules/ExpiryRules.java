@@ -1,0 +1,116 @@
+package dev.rollcall.rules;
+
+import dev.rollcall.findings.Code;
+import dev.rollcall.findings.Finding;
+import dev.rollcall.findings.Words;
+import dev.rollcall.model.PartitionState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a job's offsets with what the log still holds. */
+public final class ExpiryRules {
+  private ExpiryRules() {}
+
+  /** The states whose offset is below the log's start. */
+  public static List<PartitionState> below(Collection<PartitionState> states) {
+    return states.stream()
+        .filter(state -> state.offset() != null && state.expired() > 0)
+        .collect(Collectors.toList());
+  }
+
+  /** The states whose offset is beyond the log's end. Such an offset is never moved. */
+  public static List<PartitionState> beyond(Collection<PartitionState> states) {
+    return states.stream()
+        .filter(state -> offset(state) > state.bounds().end())
+        .collect(Collectors.toList());
+  }
+
+  /** For offsets below the log's start that are left where they are. */
+  public static Finding belowStart(String topic, List<PartitionState> below) {
+    List<String> each = new ArrayList<>();
+    for (PartitionState state : below) {
+      each.add(standsAt(state) + " but starts at " + state.bounds().start());
+    }
+    String message =
+        "The job's offsets for "
+            + topic
+            + " have expired: "
+            + Words.list(each)
+            + ". The job will fail there, or jump to where auto.offset.reset sends it.";
+    return Finding.of(Code.OFFSET_OUT_OF_RANGE, topic, message)
+        .subject("below")
+        .fix("To go on from the log's start, set -Drollcall.expired=skip in repair mode.")
+        .gist(Words.ranges(numbers(below)))
+        .number("outOfRange", below.size())
+        .number("expired", expired(below))
+        .partitions(below)
+        .build();
+  }
+
+  public static Finding beyondEnd(String topic, List<PartitionState> beyond) {
+    List<String> each = new ArrayList<>();
+    for (PartitionState state : beyond) {
+      each.add(standsAt(state) + " but ends at " + state.bounds().end());
+    }
+    String message =
+        "The job's offsets for "
+            + topic
+            + " are beyond the log's end: "
+            + Words.list(each)
+            + ". The topic was re-created or cut short, or the offsets are another cluster's.";
+    return Finding.of(Code.OFFSET_OUT_OF_RANGE, topic, message)
+        .subject("beyond")
+        .fix("Rollcall never moves such an offset. Correct it in the job's store.")
+        .gist(Words.ranges(numbers(beyond)))
+        .number("outOfRange", beyond.size())
+        .partitions(beyond)
+        .build();
+  }
+
+  /** For states that have lost offsets; null if none has. */
+  public static @Nullable Finding recordsExpired(
+      String topic, Collection<PartitionState> states, boolean movedUp) {
+    List<PartitionState> hit =
+        states.stream().filter(state -> state.expired() > 0).collect(Collectors.toList());
+    if (hit.isEmpty()) {
+      return null;
+    }
+    boolean certain = hit.stream().allMatch(state -> state.offset() != null);
+    String message =
+        Words.count(expired(hit), "offset")
+            + " in "
+            + Words.partitions(numbers(hit))
+            + " of "
+            + topic
+            + (expired(hit) == 1 ? " was" : " were")
+            + " deleted before the job read them"
+            + (certain ? "." : ", as far as Rollcall knows.")
+            + (movedUp ? " The job goes on from the log's start." : "");
+    return Finding.of(Code.RECORDS_EXPIRED, topic, message)
+        .fix("Kafka no longer has them; only their source can send them again.")
+        .gist(message + hit.stream().mapToLong(state -> state.bounds().start()).sum())
+        .number("expired", expired(hit))
+        .partitions(hit)
+        .build();
+  }
+
+  private static long expired(Collection<PartitionState> states) {
+    return states.stream().mapToLong(PartitionState::expired).sum();
+  }
+
+  private static List<Integer> numbers(Collection<PartitionState> states) {
+    return states.stream().map(state -> state.partition().number()).collect(Collectors.toList());
+  }
+
+  private static String standsAt(PartitionState state) {
+    return "partition " + state.partition().number() + " is at " + offset(state);
+  }
+
+  private static long offset(PartitionState state) {
+    Long offset = state.offset();
+    return offset == null ? 0 : offset;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.rollcall.rules;
+
+import dev.rollcall.settings.Settings;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * Tells a stale list of partitions from a subset that is meant. Widening the second makes
+ * duplicates, so where the two look alike it only reports.
+ */
+public final class PartitionRules {
+  static final int MOST_FAILED_STARTS = 2;
+
+  private PartitionRules() {}
+
+  /** The partitions that nobody in this job reads, and that the user has not ruled out. */
+  public static Set<Integer> missing(Supply supply, Settings settings) {
+    Set<Integer> missing = new TreeSet<>();
+    if (!settings.excludes(supply.topic) && !supply.held.isEmpty() && !supply.style.subscribes()) {
+      IntStream.range(0, supply.count).filter(p -> !supply.held.contains(p)).forEach(missing::add);
+    }
+    return missing;
+  }
+
+  /** What {@code repair} mode does about the missing partitions. */
+  public static Reason judge(Supply supply, Settings settings) {
+    if (!supply.style.isChangeable()) {
+      return Reason.UNCHANGEABLE;
+    }
+    if (settings.mustReadWhole(supply.topic)) {
+      return Reason.NAMED;
+    }
+    if (supply.gapsWouldFail) {
+      return Reason.COMPACTED;
+    }
+    Reason byShape = byShape(supply);
+    return byShape.adds() && supply.failedStarts >= MOST_FAILED_STARTS
+        ? Reason.CRASH_LOOP
+        : byShape;
+  }
+
+  /** What {@code repair} mode does about partitions that would start at their end. */
+  public static Reason judgeLate(Supply supply, Settings settings) {
+    if (!supply.style.isChangeable()) {
+      return Reason.UNCHANGEABLE;
+    }
+    boolean unsafe = supply.gapsWouldFail && !settings.mustReadWhole(supply.topic);
+    return unsafe ? Reason.COMPACTED : Reason.STARTS_AT_END;
+  }
+
+  /**
+   * The lowest partition that is newer than the job's knowledge of the topic: the one after its
+   * offsets if those cover 0..k-1, and else the count seen earlier. A missing commit alone proves
+   * nothing, since an old idle partition has none either.
+   */
+  public static int firstNew(Style style, Set<Integer> held, Set<Integer> withOffset, int seen) {
+    boolean holdsAllItKnows = style.subscribes() || isPrefix(held);
+    return holdsAllItKnows && isPrefix(withOffset) ? Math.min(withOffset.size(), seen) : seen;
+  }
+
+  private static Reason byShape(Supply supply) {
+    if (supply.seenWhole) {
+      return Reason.SEEN_WHOLE;
+    }
+    if (!supply.style.isDirectStream()) {
+      return Reason.ASSIGNED_BY_HAND;
+    }
+    return isPrefix(supply.held) ? Reason.GREW_AT_END : Reason.LOOKS_SHARDED;
+  }
+
+  private static boolean isPrefix(Set<Integer> partitions) {
+    return !partitions.isEmpty() && partitions.stream().allMatch(p -> p < partitions.size());
+  }
+}

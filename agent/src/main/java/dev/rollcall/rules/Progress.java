@@ -1,0 +1,152 @@
+package dev.rollcall.rules;
+
+import static dev.rollcall.model.LedgerEntry.NO_OFFSET;
+
+import dev.rollcall.model.LedgerEntry;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** How far a job has come on one topic in this run: the ledger's next entry. It is thread-safe. */
+public final class Progress {
+  private final Map<Integer, Long> own = new TreeMap<>();
+  private final Map<Integer, Long> added = new TreeMap<>();
+  private final Set<Integer> catchingUp = new TreeSet<>();
+  private final Set<Integer> addedNow = new HashSet<>();
+  private final Set<Integer> inCheckpoint = new HashSet<>();
+  private final Map<Integer, Long> resumable = new HashMap<>();
+  private int count;
+  private @Nullable String topicId;
+  private boolean whole;
+  private int failedBefore;
+  private boolean startFailed;
+  private boolean startProven;
+  private boolean anyBatchEnded;
+  private long recordSize;
+
+  /** Takes over what is safe to use even if the entry turns out to be another job's. */
+  public synchronized void recallPace(LedgerEntry entry) {
+    catchingUp.addAll(entry.catchingUp());
+    recordSize = Math.max(recordSize, entry.recordSize());
+  }
+
+  /**
+   * Takes over a valid entry. A recovery redoes every batch after its checkpoint, so there the
+   * ledger's offsets must not be resumed from. Nor does a checkpoint make a partition the job's
+   * own: the store may still lack it.
+   */
+  public synchronized void recall(LedgerEntry entry, Set<Integer> supplied, boolean recovered) {
+    whole |= entry.whole();
+    failedBefore = entry.failedStarts();
+    entry.added().forEach((partition, offset) -> recall(partition, offset, supplied, recovered));
+  }
+
+  private void recall(int partition, long offset, Set<Integer> supplied, boolean recovered) {
+    added.putIfAbsent(partition, offset);
+    if (recovered && supplied.contains(partition)) {
+      inCheckpoint.add(partition);
+    } else if (!recovered && offset != NO_OFFSET) {
+      resumable.put(partition, offset);
+    }
+  }
+
+  /** Notes the topic as it is now, and the job's own partitions with their starting offsets. */
+  public synchronized void saw(int partitions, @Nullable String id, Map<Integer, Long> supplied) {
+    count = partitions;
+    topicId = id;
+    if (own.keySet().retainAll(supplied.keySet())) {
+      whole = false;
+    }
+    supplied.forEach(own::putIfAbsent);
+    own.keySet().removeIf(inCheckpoint::contains);
+    added.keySet().removeIf(own::containsKey);
+  }
+
+  /** Notes that no partition is missing. */
+  public synchronized void sawWhole() {
+    whole = true;
+    if (added.isEmpty()) {
+      failedBefore = 0;
+    }
+  }
+
+  /**
+   * Notes added partitions. If one was never processed before, the start counts as failed until a
+   * batch succeeds, since a job that dies may not get to say so.
+   */
+  public synchronized void add(Set<Integer> partitions, boolean couldFail) {
+    for (Integer partition : partitions) {
+      startFailed |= couldFail && added.getOrDefault(partition, NO_OFFSET) == NO_OFFSET;
+      added.putIfAbsent(partition, NO_OFFSET);
+    }
+    addedNow.addAll(partitions);
+  }
+
+  public synchronized void beginCatchUp(Set<Integer> partitions) {
+    catchingUp.addAll(partitions);
+  }
+
+  public synchronized void endCatchUp(Set<Integer> partitions) {
+    catchingUp.removeIf(partitions::contains);
+  }
+
+  /** Notes a batch whose outputs all succeeded, as did those of every batch before it. */
+  public synchronized void processed(Map<Integer, Long> until) {
+    anyBatchEnded = true;
+    startProven |= !Collections.disjoint(addedNow, until.keySet());
+    own.replaceAll(until::getOrDefault);
+    added.replaceAll(until::getOrDefault);
+  }
+
+  /** Notes a batch with a failed output. */
+  public synchronized void failed(Set<Integer> partitions) {
+    boolean hadAdded = !Collections.disjoint(addedNow, partitions);
+    startFailed |= hadAdded;
+    if (!hadAdded && !anyBatchEnded) {
+      // It fails without added partitions too, so they were not the cause.
+      failedBefore = 0;
+    }
+    anyBatchEnded = true;
+  }
+
+  public synchronized void needsFetchSize(long bytes) {
+    recordSize = Math.max(recordSize, bytes);
+  }
+
+  /** How far an earlier run processed a partition that it added, or null. */
+  public synchronized @Nullable Long resumeOffset(int partition) {
+    return resumable.get(partition);
+  }
+
+  /** Whether the job reads added partitions, whose offsets the ledger must then keep up with. */
+  public synchronized boolean hasAdded() {
+    return !added.isEmpty();
+  }
+
+  public synchronized boolean seenWhole() {
+    return whole;
+  }
+
+  /** The failed starts before this one, unless this one has cleared the added partitions. */
+  public synchronized int failedBefore() {
+    return startProven ? 0 : failedBefore;
+  }
+
+  public synchronized Set<Integer> catchingUp() {
+    return new TreeSet<>(catchingUp);
+  }
+
+  public synchronized long recordSize() {
+    return recordSize;
+  }
+
+  public synchronized LedgerEntry entry() {
+    int failedStarts = startProven ? 0 : failedBefore + (startFailed ? 1 : 0);
+    return new LedgerEntry(count, topicId, whole, own, added, catchingUp, failedStarts, recordSize);
+  }
+}

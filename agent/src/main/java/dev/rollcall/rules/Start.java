@@ -1,0 +1,88 @@
+package dev.rollcall.rules;
+
+import dev.rollcall.model.Bounds;
+import org.jspecify.annotations.Nullable;
+
+/** Where an added partition starts. */
+public final class Start {
+  /** Where the offset comes from, in the words of a finding. */
+  public enum Source {
+    COMMIT("from the group's commit"),
+    LEDGER("from where the ledger left off"),
+    LOG_END("from the end"),
+    LOG_START("from the start");
+
+    private final String phrase;
+
+    Source(String phrase) {
+      this.phrase = phrase;
+    }
+
+    String phrase() {
+      return phrase;
+    }
+  }
+
+  private final Source source;
+  private final long offset;
+  private final long wanted;
+  private final Bounds bounds;
+
+  private Start(Source source, long offset, long wanted, Bounds bounds) {
+    this.source = source;
+    this.offset = offset;
+    this.wanted = wanted;
+    this.bounds = bounds;
+  }
+
+  /** The first offset that exists and that the log can serve. It is never outside the log. */
+  public static Start choose(
+      Bounds bounds, @Nullable Long commit, @Nullable Long fromLedger, boolean atEnd) {
+    if (commit != null && commit <= bounds.end()) {
+      return resume(Source.COMMIT, commit, bounds);
+    }
+    if (fromLedger != null && fromLedger <= bounds.end()) {
+      return resume(Source.LEDGER, fromLedger, bounds);
+    }
+    return atEnd
+        ? new Start(Source.LOG_END, bounds.end(), 0, bounds)
+        : resume(Source.LOG_START, 0, bounds);
+  }
+
+  /** The log's start, for a reader whose offset has expired. */
+  public static Start afterExpiry(Bounds bounds, long expiredOffset) {
+    return new Start(Source.LOG_START, bounds.start(), expiredOffset, bounds);
+  }
+
+  private static Start resume(Source source, long offset, Bounds bounds) {
+    return offset < bounds.start()
+        ? afterExpiry(bounds, offset)
+        : new Start(source, offset, offset, bounds);
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  public long offset() {
+    return offset;
+  }
+
+  public Bounds bounds() {
+    return bounds;
+  }
+
+  /** The offset that would have missed nothing. */
+  public long wanted() {
+    return wanted;
+  }
+
+  public long waiting() {
+    return bounds.waitingFrom(offset);
+  }
+
+  /** Offsets that are in the log and that this start leaves behind. */
+  public long skipped() {
+    return source == Source.LOG_END ? bounds.waitingFrom(0) : 0;
+  }
+}
