@@ -46,6 +46,7 @@ public final class PackAgent {
       Pattern.compile(
           "dev/rollcall/.*|net/bytebuddy/jar/asm/[^/]*|net/bytebuddy/utility/OpenedClassReader.*"
               + "|org/apache/kafka/common/(security|config/provider|serialization)/.*"
+              + "|org/apache/kafka/clients/admin/(Kafka)?AdminClient(Config)?.class"
               + "|org/apache/kafka/clients/consumer/\\w*Assignor.*"
               + "|org/apache/zookeeper/server/auth/DigestLoginModule.*"
               + "|com/fasterxml/jackson/core/JsonFactory.class");

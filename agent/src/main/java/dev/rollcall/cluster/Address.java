@@ -22,15 +22,14 @@ final class Address {
     return addresses;
   }
 
-  /** Reads {@code host:port}, {@code [::1]:port} or {@code PLAINTEXT://host:port}. */
+  /** Reads {@code host:port} or {@code [::1]:port}. */
   static Address parse(String text) throws LookupException {
-    String bare = text.replaceFirst(".*://", "");
-    int colon = bare.lastIndexOf(':');
-    String port = bare.substring(colon + 1);
+    int colon = text.lastIndexOf(':');
+    String port = text.substring(colon + 1);
     if (colon < 1 || !port.matches("\\d{1,5}") || Integer.parseInt(port) > 0xffff) {
       throw new LookupException("the broker address \"" + text + "\" is not host:port");
     }
-    return new Address(bare.substring(0, colon).replaceAll("[\\[\\]]", ""), Integer.parseInt(port));
+    return new Address(text.substring(0, colon).replaceAll("[\\[\\]]", ""), Integer.parseInt(port));
   }
 
   String host() {

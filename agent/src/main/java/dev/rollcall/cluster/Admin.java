@@ -38,7 +38,7 @@ final class Admin {
   void openAt(List<Address> brokers) throws IOException {
     if (client == null && connection.brokers().isEmpty()) {
       ClientSettings found =
-          new ClientSettings(Collections.singletonMap("bootstrap.servers", brokers));
+          new ClientSettings(Collections.singletonMap("bootstrap.servers", brokers), false);
       client = new JavaClients(classes(), found, timeoutMillis).admin();
     }
   }

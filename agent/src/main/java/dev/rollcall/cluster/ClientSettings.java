@@ -34,11 +34,10 @@ final class ClientSettings {
   private final boolean secured;
   private final Map<String, Object> login = new TreeMap<>();
 
-  ClientSettings(Map<String, ?> job) {
-    // Spark's 0-8 connector prefers the older name too.
-    String older = text(job.get("metadata.broker.list"));
-    String newer = text(job.get(BOOTSTRAP));
-    brokers = split(older.isEmpty() ? newer : older);
+  /** The older name of the broker list counts only for a Scala consumer, which prefers it. */
+  ClientSettings(Map<String, ?> job, boolean scala) {
+    String older = scala ? text(job.get("metadata.broker.list")) : "";
+    brokers = split(older.isEmpty() ? text(job.get(BOOTSTRAP)) : older);
     zooKeeper = text(job.get(ZOOKEEPER)).isEmpty() ? null : text(job.get(ZOOKEEPER));
     commitsToKafka = text(job.get(STORAGE)).equalsIgnoreCase("kafka");
     String protocol = text(job.get("security.protocol"));
@@ -52,9 +51,6 @@ final class ClientSettings {
       if (needed && entry.getValue() != null) {
         login.put(name, entry.getValue());
       }
-    }
-    if (!newer.isEmpty()) {
-      login.put(BOOTSTRAP, String.join(",", split(newer)));
     }
   }
 
@@ -79,18 +75,18 @@ final class ClientSettings {
   Map<String, Object> forJavaClient() {
     Map<String, Object> copy = new HashMap<>();
     login.forEach((name, value) -> copy.put(name, unwrap(value)));
-    copy.putIfAbsent(BOOTSTRAP, String.join(",", brokers));
+    copy.put(BOOTSTRAP, String.join(",", brokers));
     return copy;
   }
 
   String clusterName() {
     if (!brokers.isEmpty() || zooKeeper == null) {
-      return String.join(",", brokers).replaceAll("[^,]*://", "").toLowerCase(Locale.ROOT);
+      return String.join(",", brokers);
     }
     int slash = zooKeeper.indexOf('/');
     String hosts = slash < 0 ? zooKeeper : zooKeeper.substring(0, slash);
     String chroot = slash < 0 ? "" : zooKeeper.substring(slash).replaceAll("/+$", "");
-    return String.join(",", split(hosts.toLowerCase(Locale.ROOT))) + chroot;
+    return String.join(",", split(hosts)) + chroot;
   }
 
   private static Object unwrap(Object value) {
@@ -108,10 +104,10 @@ final class ClientSettings {
 
   private static List<String> split(String list) {
     return Arrays.stream(list.split(","))
-        .map(String::trim)
+        .map(address -> address.trim().replaceFirst(".*://", "").toLowerCase(Locale.ROOT))
         .filter(address -> !address.isEmpty())
         .distinct()
-        .sorted(String.CASE_INSENSITIVE_ORDER)
+        .sorted()
         .collect(Collectors.toList());
   }
 

@@ -5,14 +5,13 @@ import dev.rollcall.reflect.ReflectionFailure;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Makes look-up clients that have the job's login and nothing else of the job's. */
 final class JavaClients {
   private static final String CONSUMER_CONFIG = "clients.consumer.ConsumerConfig";
   private static final String ADMIN_CONFIG = "clients.admin.AdminClientConfig";
-  private static final AtomicInteger COUNT = new AtomicInteger();
 
   private final KafkaClasses classes;
   private final ClientSettings connection;
@@ -90,7 +89,9 @@ final class JavaClients {
 
   private Map<String, Object> common(String configType) {
     Map<String, Object> settings = connection.forJavaClient();
-    settings.put("client.id", "rollcall-" + COUNT.incrementAndGet());
+    // An old client fails to start if its id is already in this JVM's metrics.
+    settings.put(
+        "client.id", "rollcall-" + Integer.toHexString(ThreadLocalRandom.current().nextInt()));
     settings.put("request.timeout.ms", timeoutMillis);
     // Each try at a broker that is down is a warning in the job's log.
     settings.put("reconnect.backoff.ms", 1_000);

@@ -12,7 +12,7 @@ public final class JobClient {
 
   private JobClient(@Nullable KafkaClasses classes, Map<String, ?> settings) {
     this.classes = classes;
-    this.connection = new ClientSettings(settings);
+    this.connection = new ClientSettings(settings, classes == null);
   }
 
   /**
