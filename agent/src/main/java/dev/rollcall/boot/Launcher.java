@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts the agent once per JVM, and holds its settings. */
 public final class Launcher {
-  private static final Map<String, String> given = new TreeMap<>();
+  private static final Map<String, String> GIVEN = new TreeMap<>();
   private static volatile Settings settings = Settings.defaults();
   private static boolean started;
   private static @Nullable NameFilter filter;
@@ -37,15 +37,15 @@ public final class Launcher {
     Map<String, String> passed = SettingSources.fromArguments(arguments);
     String replyTo = late ? passed.remove(Engine.REPLY_ARGUMENT) : null;
     if (!started) {
-      given.putAll(passed);
-      given.putAll(SettingSources.fromProperties(System.getProperties()));
+      GIVEN.putAll(passed);
+      GIVEN.putAll(SettingSources.fromProperties(System.getProperties()));
     }
     if (late) {
       // The operator who attaches now knows better than the command line of months ago.
-      given.putAll(passed);
+      GIVEN.putAll(passed);
     }
     started = true;
-    settings = new Settings(given);
+    settings = new Settings(GIVEN);
     announce();
     if (late) {
       Engines.get().attached(replyTo);
@@ -53,7 +53,9 @@ public final class Launcher {
     if (filter == null && settings.mode() != Mode.OFF) {
       filter = new NameFilter();
       jvm.addTransformer(filter, true);
-      weaveLoadedClasses(jvm, late);
+      if (late) {
+        weaveLoadedClasses(jvm);
+      }
     }
   }
 
@@ -73,10 +75,7 @@ public final class Launcher {
     }
   }
 
-  private static void weaveLoadedClasses(Instrumentation jvm, boolean late) {
-    if (!late) {
-      return;
-    }
+  private static void weaveLoadedClasses(Instrumentation jvm) {
     for (Class<?> type : jvm.getAllLoadedClasses()) {
       if (Target.named(type.getName().replace('.', '/')) != null) {
         try {

@@ -20,7 +20,7 @@ public final class JobClient {
    * {@link PlainClient} speaks without the metrics and threads that their classes would leave
    * behind.
    */
-  public static JobClient scala(ClassLoader jobLoader, Map<String, ?> settings) {
+  public static JobClient scala(Map<String, ?> settings) {
     return new JobClient(null, settings);
   }
 

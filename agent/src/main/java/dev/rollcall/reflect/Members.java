@@ -41,12 +41,16 @@ final class Members {
   }
 
   static @Nullable Method findMethod(Class<?> type, String name, @Nullable Object[] arguments) {
-    for (Method method : CACHE.get(type).methods.computeIfAbsent(name, n -> search(type, n))) {
+    for (Method method : methods(type, name)) {
       if (accepts(method, arguments)) {
         return method;
       }
     }
     return null;
+  }
+
+  static List<Method> methods(Class<?> type, String name) {
+    return CACHE.get(type).methods.computeIfAbsent(name, n -> search(type, n));
   }
 
   static Constructor<?> constructor(Class<?> type, @Nullable Object[] arguments) {

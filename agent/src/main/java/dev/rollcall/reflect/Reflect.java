@@ -2,6 +2,7 @@ package dev.rollcall.reflect;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +69,24 @@ public final class Reflect {
     } catch (ReflectiveOperationException failure) {
       throw unchecked("new " + type.getSimpleName(), failure);
     }
+  }
+
+  /** What the method of this name is declared to return. */
+  public static Class<?> returnType(Object target, String method) {
+    List<Method> overloads = Members.methods(target.getClass(), method);
+    if (overloads.isEmpty()) {
+      throw new ReflectionFailure(target.getClass().getName() + " has no method " + method, null);
+    }
+    return overloads.get(0).getReturnType();
+  }
+
+  /** The class or superclass whose name ends so, or null. */
+  public static @Nullable Class<?> ancestor(Class<?> type, String suffix) {
+    Class<?> found = type;
+    while (found != null && !found.getName().endsWith(suffix)) {
+      found = found.getSuperclass();
+    }
+    return found;
   }
 
   public static Class<?> load(@Nullable ClassLoader loader, String name) {

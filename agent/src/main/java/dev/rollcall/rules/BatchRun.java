@@ -39,6 +39,9 @@ public final class BatchRun<T> {
     }
   }
 
+  /** An output that dies of a fatal error is never reported, and must not pin all that follow. */
+  static final int MOST_OPEN = 10_000;
+
   private final Deque<Batch> open = new ArrayDeque<>();
   private final Listener<T> listener;
   private boolean broken;
@@ -50,6 +53,10 @@ public final class BatchRun<T> {
   public synchronized Batch submit(T content, int outputs) {
     Batch batch = new Batch(content, outputs);
     open.add(batch);
+    if (open.size() > MOST_OPEN) {
+      open.removeFirst();
+      broken = true;
+    }
     return batch;
   }
 

@@ -3,6 +3,7 @@ package dev.rollcall.rules;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Words;
+import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -85,6 +86,20 @@ public final class PartitionFindings {
         .number("waiting", waiting)
         .number("skipped", skipped)
         .partitions(states)
+        .build();
+  }
+
+  /** For a partition that the job seeks in without having assigned it. */
+  public static Finding addedForSeek(Partition partition) {
+    String message =
+        "The job has an offset for partition "
+            + partition.number()
+            + " of "
+            + partition.topic()
+            + ", but did not assign it. Now reading it from that offset.";
+    return Finding.of(Code.PARTITIONS_ADDED, partition.topic(), message)
+        .fix("If another job reads it, set " + exclude(partition.topic()) + ".")
+        .number("added", 1)
         .build();
   }
 

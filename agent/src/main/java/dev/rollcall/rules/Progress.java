@@ -29,12 +29,6 @@ public final class Progress {
   private boolean anyBatchEnded;
   private long recordSize;
 
-  /** Takes over what is safe to use even if the entry turns out to be another job's. */
-  public synchronized void recallPace(LedgerEntry entry) {
-    catchingUp.addAll(entry.catchingUp());
-    recordSize = Math.max(recordSize, entry.recordSize());
-  }
-
   /**
    * Takes over a valid entry. A recovery redoes every batch after its checkpoint, so there the
    * ledger's offsets must not be resumed from. Nor does a checkpoint make a partition the job's

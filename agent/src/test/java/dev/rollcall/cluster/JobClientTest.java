@@ -21,8 +21,7 @@ class JobClientTest {
             "b:1,a:2", " A:2 , b:1,", List.of("PLAINTEXT://a:2", "b:1", "b:1"), "a:2,A:2,b:1")) {
       assertThat(client(Map.of("bootstrap.servers", list)).clusterName()).isEqualTo("a:2,b:1");
     }
-    assertThat(
-            JobClient.scala(null, Map.of("zookeeper.connect", "Z2:1, z1:1/Kafka/")).clusterName())
+    assertThat(JobClient.scala(Map.of("zookeeper.connect", "Z2:1, z1:1/Kafka/")).clusterName())
         .isEqualTo("z1:1,z2:1/Kafka");
   }
 
@@ -30,7 +29,7 @@ class JobClientTest {
   void eachClientUsesTheBrokerListThatItHonours() {
     Map<String, String> both =
         Map.of("metadata.broker.list", "old:1", "bootstrap.servers", "new:1");
-    assertThat(JobClient.scala(null, both).clusterName()).isEqualTo("old:1");
+    assertThat(JobClient.scala(both).clusterName()).isEqualTo("old:1");
     assertThat(client(both).clusterName()).isEqualTo("new:1");
   }
 
@@ -73,7 +72,7 @@ class JobClientTest {
               given.forEach((name, value) -> settings.put(name.toString(), value));
               assertThatThrownBy(
                       () ->
-                          JobClient.scala(null, settings)
+                          JobClient.scala(settings)
                               .connect(Settings.defaults())
                               .topics(Set.of("orders")))
                   .hasMessageContaining(clause);

@@ -1,0 +1,109 @@
+package dev.rollcall.consumer;
+
+import dev.rollcall.model.Partition;
+import dev.rollcall.reflect.TopicPartitions;
+import dev.rollcall.rules.Style;
+import dev.rollcall.watch.Holdings;
+import dev.rollcall.watch.StreamWatch;
+import dev.rollcall.watch.Traits;
+import dev.rollcall.watch.Watches;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A consumer that the job assigns by hand. */
+final class Assignment extends Reading {
+  private final Set<Partition> paused = new HashSet<>();
+  private boolean allPaused;
+  private boolean startsFromOffsets;
+  private boolean polledBefore;
+
+  Assignment(Watches watches, Object consumer, Map<String, Object> kafkaSettings) {
+    super(watches, consumer, kafkaSettings);
+    watches.expect(holdings, traits());
+  }
+
+  @Override
+  Traits traits() {
+    return traits(Style.PLAIN_ASSIGN);
+  }
+
+  /** Returns what to assign. Added partitions stay in, or they would lose their positions. */
+  Object assigning(Collection<?> theirs) {
+    Set<Partition> own = new HashSet<>(TopicPartitions.readAll(theirs));
+    if (!own.equals(holdings.own())) {
+      holdings.assign(own);
+      paused.retainAll(own);
+      allPaused = !own.isEmpty() && paused.containsAll(own);
+      holdingsChanged();
+    }
+    return withAdded(theirs);
+  }
+
+  /** A job that pauses all it knows of may throw away what its polls return. */
+  Object pausing(Object theirs) {
+    paused.addAll(TopicPartitions.readAll(theirs));
+    allPaused = paused.containsAll(holdings.own());
+    return allPaused ? withAdded(theirs) : theirs;
+  }
+
+  Object resuming(Object theirs) {
+    boolean wasAllPaused = allPaused;
+    TopicPartitions.readAll(theirs).forEach(paused::remove);
+    allPaused = paused.containsAll(holdings.own());
+    return wasAllPaused && !allPaused ? withAdded(theirs) : theirs;
+  }
+
+  @Override
+  boolean isPaused() {
+    return allPaused;
+  }
+
+  /** Code that looks up offsets with an old client polls once, without waiting. */
+  @Override
+  boolean showsItReads(boolean pollWaits) {
+    boolean reads = pollWaits || polledBefore || startsFromOffsets;
+    polledBefore = true;
+    return reads;
+  }
+
+  @Override
+  void seeking(Partition partition, long offset) {
+    startsFromOffsets |= offset != Holdings.LOG_START && offset != Holdings.LOG_END;
+    if (holdings.holds(partition)) {
+      holdings.startAt(partition, offset);
+    } else if (watches.settings().repairs() && holdings.topics().contains(partition.topic())) {
+      addForSeek(partition);
+    }
+  }
+
+  /**
+   * A job that stored an added partition's offset may seek there before it polls. That would throw,
+   * so a partition that is going to be added is added now.
+   */
+  private void addForSeek(Partition partition) {
+    StreamWatch running = watch();
+    if (running == null) {
+      running = begin();
+    } else {
+      running.checkNow();
+    }
+    List<Partition> one = Collections.singletonList(partition);
+    running.addAtJobsOffset(partition, () -> call("assign", keys.append(assignment(), one)));
+    holdingsChanged();
+  }
+
+  private Object withAdded(Object theirs) {
+    Set<Partition> added = holdings.added();
+    if (added.isEmpty()) {
+      return theirs;
+    }
+    return theirs instanceof Object[]
+        ? keys.toArray(keys.append(Arrays.asList((Object[]) theirs), added))
+        : keys.append((Collection<?>) theirs, added);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.rollcall.hooks;
+
+import dev.rollcall.boot.Bridge;
+import dev.rollcall.boot.Engine;
+import dev.rollcall.boot.Launcher;
+import dev.rollcall.boot.StrictFailure;
+import dev.rollcall.boot.Target;
+import dev.rollcall.consumer.Consumers;
+import dev.rollcall.findings.FindingSink;
+import dev.rollcall.findings.LogSink;
+import dev.rollcall.findings.Outlets;
+import dev.rollcall.findings.Words;
+import dev.rollcall.sinks.Sinks;
+import dev.rollcall.spark.SparkStreams;
+import dev.rollcall.spark.StructuredQueries;
+import dev.rollcall.watch.Watches;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Wires the agent together, weaves the classes that the name filter picks, and runs their hooks.
+ */
+public final class HookEngine implements Engine {
+  private final Outlets outlets = new Outlets();
+  private final Watches watches = new Watches(Launcher::settings, outlets);
+  private final Consumers consumers = new Consumers(watches);
+  private final SparkStreams streams = new SparkStreams(watches);
+  private final StructuredQueries queries = new StructuredQueries(watches);
+  private final List<Hook> hooks = new CopyOnWriteArrayList<>();
+  private final Map<Target, Map<Hook, Integer>> idsByTarget = new EnumMap<>(Target.class);
+
+  public HookEngine() {
+    outlets.add(new LogSink());
+    Sinks.standard(Launcher::settings).forEach(outlets::add);
+  }
+
+  /** The one list of all hooks. */
+  private List<Hook> hooksOf(Target target) {
+    switch (target) {
+      case KAFKA_CONSUMER:
+        return KafkaConsumerHooks.of(consumers);
+      case RECORD_TOO_LARGE:
+        return RecordTooLargeHooks.of(consumers);
+      case DIRECT_STREAM_08:
+      case DIRECT_STREAM_010:
+        return DirectStreamHooks.of(streams);
+      case JOB_SCHEDULER:
+        return JobSchedulerHooks.of(streams);
+      case OUTPUT_JOB:
+        return OutputJobHooks.of(streams);
+      case INPUT_INFO_TRACKER:
+        return InputInfoHooks.of(streams);
+      case OFFSET_READER:
+      case OFFSET_READER_ADMIN:
+      case OFFSET_READER_CONSUMER:
+        return OffsetReaderHooks.of(queries);
+    }
+    throw new IllegalArgumentException("no hooks for " + target);
+  }
+
+  @Override
+  public byte @Nullable [] weave(
+      Target target, @Nullable ClassLoader loader, String name, byte[] bytes) {
+    if (!seesBridge(loader)) {
+      leftAlone(name, "its class loader does not see the agent's jar, or has a copy of its own");
+      return null;
+    }
+    try {
+      return Weaver.weave(bytes, idsOf(target));
+    } catch (NoSuchMethodException unexpected) {
+      leftAlone(name, String.valueOf(unexpected.getMessage()));
+    } catch (RuntimeException unreadable) {
+      leftAlone(name, Words.cause(unreadable));
+    }
+    return null;
+  }
+
+  @Override
+  public @Nullable Object fire(int id, Object self, @Nullable Object argument, long number) {
+    Hook hook = hooks.get(id);
+    try {
+      return hook.handler.handle(self, argument, number);
+    } catch (StrictFailure onPurpose) {
+      throw onPurpose;
+    } catch (RuntimeException | LinkageError failure) {
+      watches.failedIn(self.getClass().getName() + "." + hook.method, failure);
+      return argument;
+    }
+  }
+
+  @Override
+  public void attached(@Nullable String replyTo) {
+    FindingSink reply = replyTo == null ? null : Sinks.attachReply(replyTo);
+    if (reply != null) {
+      outlets.add(reply);
+    }
+    watches.checkAgain(reply);
+  }
+
+  @Override
+  public void leftAlone(String className, String why) {
+    watches.leftAlone(className, why);
+  }
+
+  private synchronized Map<Hook, Integer> idsOf(Target target) {
+    Map<Hook, Integer> ids = idsByTarget.get(target);
+    if (ids == null) {
+      ids = new LinkedHashMap<>();
+      for (Hook hook : hooksOf(target)) {
+        ids.put(hook, hooks.size());
+        hooks.add(hook);
+      }
+      idsByTarget.put(target, ids);
+    }
+    return ids;
+  }
+
+  /** A hook in a class that cannot link to the bridge would throw in the job. */
+  private static boolean seesBridge(@Nullable ClassLoader loader) {
+    try {
+      return Class.forName(Bridge.class.getName(), false, loader) == Bridge.class;
+    } catch (ClassNotFoundException | LinkageError hidden) {
+      return false;
+    }
+  }
+}

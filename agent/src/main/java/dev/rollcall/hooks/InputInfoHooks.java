@@ -1,0 +1,18 @@
+package dev.rollcall.hooks;
+
+import dev.rollcall.spark.SparkStreams;
+import java.util.Collections;
+import java.util.List;
+
+/** Spark Streaming's {@code InputInfoTracker}, which feeds the UI's batch page. */
+final class InputInfoHooks {
+  private InputInfoHooks() {}
+
+  static List<Hook> of(SparkStreams streams) {
+    return Collections.singletonList(
+        Hook.replacing(
+            "reportInfo(Time,\\w+)",
+            1,
+            (tracker, info, n) -> streams.describing(Hook.given(info))));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.rollcall.hooks;
+
+import dev.rollcall.spark.SparkStreams;
+import java.util.Collections;
+import java.util.List;
+
+/** Spark Streaming's {@code Job}: one output of one batch. Listeners hear of failed batches too. */
+final class OutputJobHooks {
+  private OutputJobHooks() {}
+
+  static List<Hook> of(SparkStreams streams) {
+    return Collections.singletonList(
+        Hook.after("run()", Hook.NO_ARGUMENT, (job, none, n) -> streams.outputEnded(job)));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.rollcall.spark;
+
+import dev.rollcall.reflect.Reflect;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Scala's collections by reflection, since their signatures differ from 2.10 to 2.13. */
+final class Scala {
+  private Scala() {}
+
+  static List<Object> list(Object iterable) {
+    List<Object> items = new ArrayList<>();
+    Object iterator = Reflect.call(iterable, "iterator");
+    while ((Boolean) Reflect.call(iterator, "hasNext")) {
+      items.add(Reflect.call(iterator, "next"));
+    }
+    return items;
+  }
+
+  /** A copy, without the entries whose value is null. */
+  static Map<Object, Object> map(Object map) {
+    Map<Object, Object> entries = new LinkedHashMap<>();
+    for (Object pair : list(map)) {
+      Object value = Reflect.callOrNull(pair, "_2");
+      if (value != null) {
+        entries.put(Reflect.call(pair, "_1"), value);
+      }
+    }
+    return entries;
+  }
+
+  static Map<String, Object> settings(Object map) {
+    Map<String, Object> settings = new HashMap<>();
+    map(map).forEach((name, value) -> settings.put(name.toString(), value));
+    return settings;
+  }
+
+  static int size(Object collection) {
+    return (Integer) Reflect.call(collection, "size");
+  }
+
+  static @Nullable Object get(Object map, Object key) {
+    Object option = Reflect.call(map, "get", key);
+    return (Boolean) Reflect.call(option, "isDefined") ? Reflect.call(option, "get") : null;
+  }
+
+  /** A new map; the given one is immutable. */
+  static Object updated(Object map, Object key, Object value) {
+    return Reflect.call(map, "updated", key, value);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.rollcall.spark;
+
+import dev.rollcall.findings.Words;
+import dev.rollcall.reflect.Reflect;
+import dev.rollcall.settings.Settings;
+import dev.rollcall.watch.Watches;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code StreamingContext} and its Kafka streams. */
+final class SparkApp {
+  final SparkFacts facts;
+  final long batchMillis;
+  final boolean recovered;
+  final Batches batches = new Batches();
+
+  private final Watches watches;
+  private final List<Object> outputs;
+  private final List<KafkaInput> inputs = new CopyOnWriteArrayList<>();
+  private final Set<Object> tried = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  SparkApp(Watches watches, Object context, boolean recovered) {
+    Object graph = Reflect.call(context, "graph");
+    this.watches = watches;
+    this.recovered = recovered;
+    this.facts = new SparkFacts(Reflect.call(context, "sparkContext"));
+    this.batchMillis = (Long) Reflect.call(Reflect.call(graph, "batchDuration"), "milliseconds");
+    this.outputs = Arrays.asList((Object[]) Reflect.call(graph, "getOutputStreams"));
+  }
+
+  Settings settings() {
+    return watches.settings();
+  }
+
+  List<KafkaInput> inputs() {
+    return inputs;
+  }
+
+  /** Watches the Kafka streams that feed an output. One that feeds none reads nothing. */
+  void watchInputs() {
+    List<KafkaInput> opened = new ArrayList<>();
+    for (Object stream : InputKinds.feeding(outputs)) {
+      KafkaInput input = InputKinds.showsItselfLate(stream) ? null : open(stream);
+      if (input != null) {
+        opened.add(input);
+      }
+    }
+    opened.forEach(input -> watches.begin(input.watch()));
+  }
+
+  /** The stream's adapter, or null if it cannot be watched. */
+  @Nullable KafkaInput inputOf(Object stream, boolean mayOpen) {
+    for (KafkaInput input : inputs) {
+      if (input.stream == stream) {
+        return input;
+      }
+    }
+    KafkaInput input = mayOpen ? open(stream) : null;
+    if (input != null) {
+      watches.begin(input.watch());
+    }
+    return input;
+  }
+
+  void submitted(Object jobSet) {
+    if (inputs.isEmpty()) {
+      return;
+    }
+    Object time = Reflect.call(jobSet, "time");
+    List<BatchPart> parts = new ArrayList<>();
+    inputs.forEach(input -> input.submitted(time, parts));
+    List<Object> jobs = Scala.list(Reflect.call(jobSet, "jobs"));
+    batches.submitted(jobs, jobs.size() == outputs.size(), parts);
+  }
+
+  void close() {
+    inputs.forEach(input -> input.watch().close());
+  }
+
+  private synchronized @Nullable KafkaInput open(Object stream) {
+    if (!tried.add(stream)) {
+      return null;
+    }
+    try {
+      KafkaInput input = InputKinds.adapt(stream, this);
+      input.open(watches);
+      inputs.add(input);
+      return input;
+    } catch (RuntimeException | LinkageError unexpected) {
+      watches.leftAlone(stream.getClass().getName(), Words.cause(unexpected));
+      return null;
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.rollcall.spark;
+
+import dev.rollcall.findings.Finding;
+import dev.rollcall.findings.Level;
+import dev.rollcall.reflect.Reflect;
+import dev.rollcall.settings.Mode;
+import dev.rollcall.settings.Settings;
+import dev.rollcall.watch.Watches;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the hooks in Spark Streaming call. */
+public final class SparkStreams {
+  private static final String DESCRIPTION = "Description";
+
+  private final Watches watches;
+  private final Map<Object, SparkApp> apps = new ConcurrentHashMap<>();
+
+  public SparkStreams(Watches watches) {
+    this.watches = watches;
+  }
+
+  /**
+   * Begins the checks. They overlap with Spark's own start, unless their answer is needed now: to
+   * fail the start, or for receivers and recovered batches, which pass no {@code compute()}.
+   */
+  public void starting(Object scheduler) {
+    Object context = Reflect.call(scheduler, "ssc");
+    SparkApp app = appOf(context, (Boolean) Reflect.call(context, "isCheckpointPresent"));
+    if (app == null) {
+      return;
+    }
+    Settings settings = watches.settings();
+    boolean raises = settings.repairs() && settings.asksToRaiseFetch();
+    for (KafkaInput input : app.inputs()) {
+      if (raises || settings.mode() == Mode.STRICT) {
+        input.watch().await();
+        input.applyRaise();
+      }
+      if (input instanceof ReceiverInput) {
+        input.forbidRaise();
+      }
+    }
+    try {
+      app.inputs().forEach(input -> input.watch().enforce());
+    } catch (RuntimeException strict) {
+      stopped(scheduler);
+      throw strict;
+    }
+  }
+
+  public void stopped(Object scheduler) {
+    SparkApp app = apps.remove(Reflect.call(scheduler, "ssc"));
+    if (app != null) {
+      app.close();
+    }
+  }
+
+  /** Spark starts streams on other threads while it holds the graph, so this must not ask that. */
+  public void streamStarting(Object stream) {
+    SparkApp app = apps.get(Reflect.call(stream, "context"));
+    KafkaInput input = app == null ? null : app.inputOf(stream, false);
+    if (input instanceof Direct010Input) {
+      ((Direct010Input) input).beforeFirstPoll();
+    }
+  }
+
+  public void computing(Object stream) {
+    DirectInput input = directInput(stream);
+    if (input != null) {
+      input.beforeCompute();
+    }
+  }
+
+  public Object clamping(Object stream, Object ends) {
+    DirectInput input = directInput(stream);
+    return input == null ? ends : input.beforeClamp(ends);
+  }
+
+  public void submitting(Object scheduler, Object jobSet) {
+    SparkApp app = runningApp(Reflect.call(scheduler, "ssc"));
+    if (app != null) {
+      app.submitted(jobSet);
+    }
+  }
+
+  public void outputEnded(Object job) {
+    apps.values().forEach(app -> app.batches.outputEnded(job));
+  }
+
+  /** Puts a stream's worst finding into the text that the UI shows on the batch's page. */
+  public Object describing(Object info) {
+    Finding worst = null;
+    Object id = Reflect.call(info, "inputStreamId");
+    for (SparkApp app : apps.values()) {
+      for (KafkaInput input : app.inputs()) {
+        worst = id.equals(input.id) ? input.watch().worst() : worst;
+      }
+    }
+    // Spark 1.4 has no such text.
+    if (worst == null || worst.level() == Level.INFO || !Reflect.canCall(info, "metadata")) {
+      return info;
+    }
+    Object metadata = Reflect.call(info, "metadata");
+    Object before = Scala.get(metadata, DESCRIPTION);
+    String lines = before == null || before.toString().isEmpty() ? "" : before + "\n";
+    Object described = Scala.updated(metadata, DESCRIPTION, lines + "Rollcall: " + worst.line());
+    return Reflect.call(info, "copy", id, Reflect.call(info, "numRecords"), described);
+  }
+
+  private @Nullable DirectInput directInput(Object stream) {
+    SparkApp app = runningApp(Reflect.call(stream, "context"));
+    return app == null ? null : (DirectInput) app.inputOf(stream, true);
+  }
+
+  /** An application that is unknown by now was started before the agent was attached. */
+  private @Nullable SparkApp runningApp(Object context) {
+    SparkApp app = apps.get(context);
+    if (app == null) {
+      app = appOf(context, false);
+      if (app != null) {
+        app.inputs().stream()
+            .filter(ReceiverInput.class::isInstance)
+            .forEach(KafkaInput::forbidRaise);
+      }
+    }
+    return app;
+  }
+
+  private @Nullable SparkApp appOf(Object context, boolean recovered) {
+    SparkApp app = apps.get(context);
+    if (app == null && watches.settings().mode() != Mode.OFF) {
+      app = new SparkApp(watches, context, recovered);
+      apps.put(context, app);
+      app.watchInputs();
+    }
+    return app;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.rollcall.spark;
+
+import dev.rollcall.model.Partition;
+import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.TopicPartitions;
+import dev.rollcall.watch.Traits;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The 0-10 connector's {@code ConsumerStrategy}: how the job said what to read. */
+final class Strategy {
+  private static final String FIELD = "consumerStrategy";
+
+  private final Object stream;
+
+  Strategy(Object stream) {
+    this.stream = stream;
+  }
+
+  /** Whether it is one of Spark's three. What a job's own holds shows only in its consumer. */
+  boolean isSparks() {
+    return is("Assign") || is("Subscribe") || is("SubscribePattern");
+  }
+
+  boolean is(String name) {
+    return value().getClass().getName().endsWith(".kafka010." + name);
+  }
+
+  /** The job's Kafka settings, with the delegation token that Spark 3 adds to them. */
+  Map<String, Object> kafkaSettings() {
+    return withToken(value(), Reflect.call(value(), "executorKafkaParams"));
+  }
+
+  /** It serves Structured Streaming's strategies too. */
+  static Map<String, Object> withToken(Object strategy, Object given) {
+    String addToken = "setAuthenticationConfigIfNeeded";
+    Object all =
+        Reflect.canCall(strategy, addToken, given)
+            ? Reflect.call(strategy, addToken, given)
+            : given;
+    return Traits.copyOf((Map<?, ?>) all);
+  }
+
+  Map<Partition, Long> offsets() {
+    return isSparks()
+        ? TopicPartitions.readOffsets((Map<?, ?>) Reflect.get(value(), "offsets"))
+        : Collections.emptyMap();
+  }
+
+  Collection<?> assigned() {
+    return (Collection<?>) Reflect.get(value(), "topicPartitions");
+  }
+
+  List<String> topics() {
+    Collection<?> topics =
+        is("Subscribe") ? (Collection<?>) Reflect.get(value(), "topics") : Collections.emptyList();
+    return topics.stream().map(Object::toString).collect(Collectors.toList());
+  }
+
+  @Nullable Pattern pattern() {
+    return is("SubscribePattern") ? (Pattern) Reflect.get(value(), "pattern") : null;
+  }
+
+  /**
+   * An {@code Assign} like the job's, but for these partitions. A recovery assigns from it. It is a
+   * copy, since the job may have given the original to another stream too.
+   */
+  Object copyAssigning(List<Object> topicPartitions) {
+    Object settings = Reflect.get(value(), "kafkaParams");
+    return Reflect.create(
+        value().getClass(), topicPartitions, settings, Reflect.get(value(), "offsets"));
+  }
+
+  void replaceWith(Object strategy) {
+    Reflect.set(stream, FIELD, strategy);
+  }
+
+  private Object value() {
+    return Reflect.get(stream, FIELD);
+  }
+}

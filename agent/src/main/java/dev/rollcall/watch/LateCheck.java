@@ -1,0 +1,140 @@
+package dev.rollcall.watch;
+
+import dev.rollcall.model.PartitionState;
+import dev.rollcall.rules.PartitionFindings;
+import dev.rollcall.rules.PartitionRules;
+import dev.rollcall.rules.Reason;
+import dev.rollcall.rules.Start;
+import dev.rollcall.rules.Style;
+import dev.rollcall.rules.Supply;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds new partitions that the job holds but has no offset for, and so would enter at the end. */
+final class LateCheck {
+  private static final int UNKNOWN = -1;
+
+  private final TopicWatch watch;
+  private final Set<Integer> rewound = ConcurrentHashMap.newKeySet();
+
+  /** Partitions from this one up are newer than the job's knowledge of the topic. */
+  private volatile int seenCount = UNKNOWN;
+
+  private int firstCount = UNKNOWN;
+  private boolean askedLedger;
+
+  LateCheck(TopicWatch watch) {
+    this.watch = watch;
+  }
+
+  /** The topic did not exist when the job started, so all of it is new. */
+  void wasAbsent() {
+    if (seenCount == UNKNOWN) {
+      seenCount = 0;
+    }
+  }
+
+  /** Whether the reader should wait for a check before it reads on. Any thread may ask. */
+  boolean hasCandidates(Holding holding, Style style) {
+    return !holding.newWithoutOffset(style, Math.max(seenCount, 0)).isEmpty();
+  }
+
+  /** Returns false if a partition could not be judged yet. */
+  boolean run(TopicView view, Plan plan) throws IOException {
+    learnSeenCount(view);
+    Set<Integer> late = view.traits.resetSkips ? lateOnes(view) : new TreeSet<>();
+    Set<Integer> judged = new TreeSet<>(view.holding.unsettled);
+    boolean undecided = judged.removeIf(p -> late.contains(p) && !view.bounds.containsKey(p));
+    plan.judged.addAll(Partitions.of(view.topic, judged));
+    late.retainAll(view.bounds.keySet());
+    if (!late.isEmpty()) {
+      act(view, late, plan);
+    }
+    if (view.traits.style == Style.RECEIVER) {
+      seenCount = view.layout.count();
+    }
+    return !undecided;
+  }
+
+  /**
+   * The count for the ledger. It stays behind while a new partition has no commit, or a restart
+   * would take that partition for an old idle one.
+   */
+  int accountedFor(TopicView view) throws IOException {
+    int count = view.layout.count();
+    if (seenCount >= count || !view.traits.resetSkips || !view.reliesOnCommits()) {
+      return count;
+    }
+    if (view.commits().keySet().containsAll(view.from(seenCount))) {
+      seenCount = count;
+    }
+    return seenCount;
+  }
+
+  private void learnSeenCount(TopicView view) throws IOException {
+    if (firstCount == UNKNOWN) {
+      firstCount = view.layout.count();
+      seenCount = seenCount == UNKNOWN ? firstCount : seenCount;
+    }
+    int earlier = watch.page.earlierCount();
+    if (!askedLedger && earlier > 0 && earlier < seenCount && view.traits.resetSkips) {
+      // A job that commits nothing starts every partition at the end, and means to.
+      if (view.commits().keySet().stream().anyMatch(partition -> partition < earlier)) {
+        seenCount = earlier;
+      }
+      askedLedger = true;
+    }
+  }
+
+  private Set<Integer> lateOnes(TopicView view) throws IOException {
+    boolean receiver = view.traits.style == Style.RECEIVER;
+    Set<Integer> late =
+        receiver
+            ? view.from(seenCount)
+            : view.holding.newWithoutOffset(view.traits.style, seenCount);
+    if (late.isEmpty()) {
+      return late;
+    }
+    Map<Integer, Long> commits = view.commits();
+    // A running receiver may have skipped and committed since the last look.
+    late.removeIf(
+        partition -> commits.containsKey(partition) && !(receiver && partition >= firstCount));
+    if (commits.isEmpty() && view.reliesOnCommits()) {
+      // It keeps no offsets at all, so a rebalance must not replay what it has read.
+      late.removeIf(rewound::contains);
+    }
+    return late;
+  }
+
+  private void act(TopicView view, Set<Integer> late, Plan plan) throws IOException {
+    Supply supply =
+        new Supply(view.topic, view.traits.style, view.layout.count(), view.holding.own)
+            .gapsWouldFail(view.gapsWouldFail());
+    Reason why = PartitionRules.judgeLate(supply, view.settings);
+    if (why.adds() && view.settings.repairs()) {
+      Map<Integer, Start> starts = new TreeMap<>();
+      for (PartitionState state : view.unreadStates(late)) {
+        Start start = Start.choose(state.bounds(), null, null, view.settings.startsAtLatest());
+        starts.put(state.partition().number(), start);
+      }
+      plan.rewinds().putAll(Partitions.of(view.topic, starts));
+      plan.onceApplied(() -> rewound.addAll(late));
+      watch.planToRead(view, supply, starts, why, plan);
+      return;
+    }
+    List<PartitionState> states = view.unreadStates(late);
+    if (states.stream().anyMatch(state -> state.waiting() > 0)) {
+      Reason reason = why.adds() ? Reason.ONLY_REPORTING : why;
+      watch.board.announce(PartitionFindings.skipped(supply, late, reason, states));
+    }
+  }
+
+  int rewoundCount() {
+    return rewound.size();
+  }
+}
