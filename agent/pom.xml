@@ -116,6 +116,19 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- These two let the ledger's tests run a ZooKeeper server. -->
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>4.2.39</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

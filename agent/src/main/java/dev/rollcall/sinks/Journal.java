@@ -20,6 +20,9 @@ final class Journal {
   /** Signs of life tell two runs at once from a run and its successor. */
   private static final Duration HEARTBEAT = Duration.ofMinutes(5);
 
+  /** The numbers of a finding that stands for weeks go on moving. */
+  private static final Duration REFRESH = Duration.ofHours(1);
+
   private static final String RUN = Long.toHexString(ThreadLocalRandom.current().nextLong());
 
   private final String path;
@@ -30,6 +33,7 @@ final class Journal {
   private static final class Told {
     final Map<String, Finding> standing = new HashMap<>();
     Instant nextHeartbeat = Instant.MIN;
+    Instant nextRefresh = Instant.MIN;
   }
 
   Journal(String path) {
@@ -61,8 +65,13 @@ final class Journal {
   void checked(Origin origin, List<Finding> standing, Instant time) throws IOException {
     Told stream = toldOf(origin);
     Map<String, Finding> stale = new HashMap<>(stream.standing);
+    boolean refresh = !time.isBefore(stream.nextRefresh);
+    if (refresh) {
+      stream.nextRefresh = time.plus(REFRESH);
+    }
     for (Finding finding : standing) {
-      if (stale.remove(finding.key()) == null) {
+      Finding written = stale.remove(finding.key());
+      if (written == null || (refresh && !written.numbers().equals(finding.numbers()))) {
         found(origin, finding, time);
       }
     }

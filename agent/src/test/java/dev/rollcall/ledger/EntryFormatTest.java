@@ -1,0 +1,146 @@
+package dev.rollcall.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rollcall.model.LedgerEntry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.zip.CRC32;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EntryFormatTest {
+  private static final Path FIXTURE = Path.of("src/test/resources/fixtures/ledger-entry-v1");
+
+  @Test
+  void readsAndWritesVersion1() throws Exception {
+    LedgerEntry entry =
+        new LedgerEntry(
+            8,
+            "q1Sh-9_ISia_zwGINzRvyQ",
+            true,
+            Map.of(0, 1250L, 1, 1311L),
+            Map.of(2, 40L, 3, LedgerEntry.NO_OFFSET, 7, 9L),
+            Set.of(2, 3, 7),
+            1,
+            2_097_164);
+
+    assertThat(EntryFormat.read(Files.readAllBytes(FIXTURE))).isEqualTo(entry);
+    assertThat(FIXTURE).hasBinaryContent(EntryFormat.write(Entries.KEY, entry));
+  }
+
+  @Property(seed = "1", tries = 300)
+  void roundTrip(@ForAll("entries") LedgerEntry entry, @ForAll("texts") String job)
+      throws Exception {
+    assertThat(EntryFormat.read(EntryFormat.write(new LedgerKey(job, job, job), entry)))
+        .isEqualTo(entry);
+  }
+
+  @Property(seed = "2", tries = 25)
+  void everyTruncationAndEveryChangedByteIsTorn(
+      @ForAll("entries") LedgerEntry entry, @ForAll byte noise) {
+    byte[] whole = EntryFormat.write(Entries.KEY, entry);
+    for (int at = 0; at < whole.length; at++) {
+      byte[] changed = whole.clone();
+      changed[at] ^= noise == 0 ? 3 : noise;
+      assertUnusable(changed, false);
+      assertUnusable(Arrays.copyOf(whole, at), false);
+    }
+  }
+
+  @Test
+  void laterVersionIsNewerWhateverItsBody() {
+    assertUnusable(sealed("rollcall-ledger 2\nanything at all\n"), true);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "count=8, count=eight",
+    "count=8, other=8",
+    "own=0:, own=",
+    "7..7, 0..2147483647",
+    "7..7, 7..1",
+    "topic-id=q, topic-id=%zz",
+    "ledger 1, ledger 0"
+  })
+  void nonsenseUnderAGoodChecksumIsTorn(String good, String bad) throws IOException {
+    String body = Files.readString(FIXTURE).replaceAll("crc32 .*\n", "");
+    assertUnusable(sealed(body.replace(good, bad)), false);
+  }
+
+  @Test
+  void packedEntryThatIsCutShortIsTorn() throws IOException {
+    byte[] packed = NodeData.pack(EntryFormat.write(Entries.KEY, Entries.wide(20_000)));
+    for (int length : new int[] {1, 2, 10, packed.length / 2, packed.length - 1}) {
+      assertThatThrownBy(() -> EntryFormat.read(NodeData.unpack(Arrays.copyOf(packed, length))))
+          .isInstanceOf(UnusableEntryException.class);
+    }
+  }
+
+  @Property(seed = "3", tries = 300)
+  void anyKeyGivesThreeShortSafeNamesOfItsOwn(@ForAll("texts") String text) {
+    String path = Layout.pathOf(new LedgerKey(text, text + "a", text));
+
+    assertThat(path).matches("([a-z0-9_]{1,40}-[0-9a-f]{16}(/|$)){3}");
+    assertThat(path).isNotEqualTo(Layout.pathOf(new LedgerKey(text, text + "A", text)));
+  }
+
+  @Test
+  void namesStayAsVersion1MadeThem() {
+    assertThat(Layout.pathOf(Entries.KEY))
+        .isEqualTo(
+            "kafka_1_9092-670cf312bf98a06c/z_rich_billing_loader-48cdba89c1d74abc"
+                + "/orders-142265b87b324ee0");
+  }
+
+  @Provide
+  Arbitrary<String> texts() {
+    return Arbitraries.oneOf(
+        Arbitraries.strings().all().ofMaxLength(30),
+        Arbitraries.of("", "..", "../../x", "a\ncount=9", "%0041", "\ud800", "x".repeat(300)));
+  }
+
+  @Provide
+  Arbitrary<LedgerEntry> entries() {
+    Arbitrary<Integer> partitions =
+        Arbitraries.oneOf(
+            Arbitraries.integers().between(0, 12), Arbitraries.integers().greaterOrEqual(0));
+    Arbitrary<Map<Integer, Long>> offsets =
+        Arbitraries.maps(partitions, Arbitraries.longs()).ofMaxSize(10);
+    return Combinators.combine(
+            partitions,
+            texts().injectNull(0.3),
+            Arbitraries.of(true, false),
+            offsets,
+            offsets,
+            partitions.set().ofMaxSize(10),
+            partitions,
+            Arbitraries.longs())
+        .as(LedgerEntry::new);
+  }
+
+  private static byte[] sealed(String text) {
+    CRC32 checksum = new CRC32();
+    checksum.update(text.getBytes(UTF_8));
+    return (text + "crc32 %08x\n".formatted(checksum.getValue())).getBytes(UTF_8);
+  }
+
+  private static void assertUnusable(byte[] bytes, boolean newer) {
+    assertThatThrownBy(() -> EntryFormat.read(bytes))
+        .isInstanceOfSatisfying(
+            UnusableEntryException.class, why -> assertThat(why.isNewer()).isEqualTo(newer));
+  }
+}

@@ -1,0 +1,197 @@
+package dev.rollcall.ledger;
+
+import static dev.rollcall.ledger.Entries.KEY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rollcall.ledger.Ledger.Claim;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Set;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ZooKeeperLedgerTest extends LedgerContract {
+  private static final String ENTRY = "/jobs/ledger/" + Layout.pathOf(KEY);
+
+  /** A server grants sessions of at most 20 ticks. */
+  private int tickMillis = 100;
+
+  @TempDir File data;
+  private ServerCnxnFactory sockets;
+  private ZooKeeperServer server;
+  private int port;
+
+  @BeforeEach
+  void startServer() throws Exception {
+    System.setProperty("zookeeper.preAllocSize", "64");
+    System.setProperty("zookeeper.forceSync", "no");
+    server = new ZooKeeperServer(data, data, tickMillis);
+    sockets = ServerCnxnFactory.createFactory(new InetSocketAddress("127.0.0.1", port), 0);
+    sockets.startup(server);
+    port = sockets.getLocalPort();
+  }
+
+  @AfterEach
+  void stopServer() throws IOException {
+    sockets.shutdown();
+    server.getTxnLogFactory().close();
+  }
+
+  @Override
+  String place() {
+    return "zk://127.0.0.1:" + port + "/jobs//ledger/";
+  }
+
+  private ZooKeeper client() throws IOException {
+    return new ZooKeeper("127.0.0.1:" + port, 6_000, event -> {});
+  }
+
+  /** The session that holds the claim, or 0. */
+  private long holder() throws Exception {
+    try (ZooKeeper client = client()) {
+      Stat stat = client.exists(ENTRY + "/claim", false);
+      return stat == null ? 0 : stat.getEphemeralOwner();
+    }
+  }
+
+  private void expireHolder() throws Exception {
+    server.expire(holder());
+    eventually(() -> assertThat(holder()).isZero());
+  }
+
+  @Test
+  void readingCreatesNothing() throws Exception {
+    int nodes = server.getZKDatabase().getNodeCount();
+
+    assertThat(open().read(KEY)).isNull();
+    assertThat(open().isShared(KEY)).isFalse();
+    assertThat(server.getZKDatabase().getNodeCount()).isEqualTo(nodes);
+  }
+
+  @Test
+  void killedRunsClaimIsPendingUntilItLapses() throws Exception {
+    Ledger ledger = open();
+    ZooKeeper killed = client();
+    Nodes.create(killed, ENTRY + "/claim", new byte[0], CreateMode.EPHEMERAL);
+    assertThatThrownBy(() -> ledger.claim(KEY)).isInstanceOf(ClaimPendingException.class);
+
+    killed.getTestable().injectSessionExpiration();
+
+    assertThat(eventually(() -> ledger.claim(KEY))).isEqualTo(Claim.HELD);
+    assertThat(ledger.isShared(KEY)).isFalse();
+  }
+
+  @Test
+  void claimLostWithItsSessionIsTakenAgainByTheNextWrite() throws Exception {
+    Ledger ledger = open();
+    ledger.claim(KEY);
+    expireHolder();
+
+    eventually(() -> write(ledger));
+
+    assertThat(holder()).isNotZero();
+    assertThat(ledger.isShared(KEY)).isFalse();
+  }
+
+  @Test
+  void writeFailsOnceAnotherRunHasTheLostClaim() throws Exception {
+    Ledger first = open();
+    first.claim(KEY);
+    expireHolder();
+    assertThat(open().claim(KEY)).isEqualTo(Claim.HELD);
+
+    eventually(() -> assertThatThrownBy(() -> write(first)).hasMessageContaining("another run"));
+    assertThat(first.read(KEY)).isNull();
+  }
+
+  @Test
+  void outageIsWordedAndAClaimReleasedDuringItGoesAfterIt() throws Exception {
+    stopServer();
+    tickMillis = 1_000;
+    startServer();
+    Ledger ledger = open();
+    ledger.claim(KEY);
+    write(ledger);
+    stopServer();
+
+    assertThatThrownBy(() -> ledger.read(KEY))
+        .hasMessage("ZooKeeper at 127.0.0.1:" + port + " does not answer");
+    ledger.release(KEY);
+    startServer();
+
+    eventually(() -> assertThat(holder()).isZero());
+    assertThat(eventually(() -> ledger.read(KEY))).isEqualTo(Entries.at(1));
+  }
+
+  @Test
+  void serverThatNeverAnswersIsUnreachable() throws Exception {
+    try (ServerSocket mute = new ServerSocket(0, 9, sockets.getLocalAddress().getAddress())) {
+      Ledger ledger = open("zk://127.0.0.1:" + mute.getLocalPort() + "/ledger", 0);
+
+      assertThatThrownBy(() -> ledger.read(KEY)).hasMessageEndingWith("does not answer");
+    }
+  }
+
+  @Test
+  void malformedAddressIsNamed() {
+    assertThatThrownBy(() -> open("zk://127.0.0.1:port/ledger", 0).read(KEY))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("127.0.0.1:port cannot be used");
+  }
+
+  @Test
+  void readOnlyPathIsUnwritable() throws Exception {
+    try (ZooKeeper client = client()) {
+      client.create("/jobs", new byte[0], ZooDefs.Ids.READ_ACL_UNSAFE, CreateMode.PERSISTENT);
+    }
+    Ledger ledger = open();
+
+    assertThat(ledger.read(KEY)).isNull();
+    assertThat(ledger.claim(KEY)).isEqualTo(Claim.UNWRITABLE);
+    assertThatThrownBy(() -> write(ledger)).hasMessageContaining("denies access to /jobs/ledger");
+  }
+
+  @Test
+  void entryBeyondANodesSizeIsRefusedAndTheOldOneStays() throws Exception {
+    Ledger ledger = open();
+    write(ledger);
+
+    assertThatThrownBy(() -> ledger.write(KEY, Entries.wide(130_000)))
+        .hasMessageContaining("more than a node holds");
+    assertThat(ledger.read(KEY)).isEqualTo(Entries.at(1));
+  }
+
+  @Test
+  void threadsAreDaemonsAndEndWithTheLedger() throws Exception {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    Ledger ledger = open();
+    ledger.claim(KEY);
+    List<Thread> started =
+        Thread.getAllStackTraces().keySet().stream()
+            .filter(thread -> !before.contains(thread))
+            .filter(thread -> thread.getName().matches(".*(Curator|SendThread|EventThread).*"))
+            .toList();
+    assertThat(started).isNotEmpty().allMatch(Thread::isDaemon);
+
+    ledger.close();
+
+    eventually(() -> assertThat(started).noneMatch(Thread::isAlive));
+  }
+
+  private static boolean write(Ledger ledger) throws IOException {
+    ledger.write(KEY, Entries.at(1));
+    return true;
+  }
+}

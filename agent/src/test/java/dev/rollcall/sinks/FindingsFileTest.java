@@ -1,0 +1,151 @@
+package dev.rollcall.sinks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.findings.Code;
+import dev.rollcall.findings.Finding;
+import dev.rollcall.findings.FindingSink;
+import dev.rollcall.findings.Gauges;
+import dev.rollcall.findings.Origin;
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.PartitionState;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FindingsFileTest {
+  private static final Origin STREAM = new Origin("billing", "stream-0", null);
+  private static final Instant START = Instant.parse("2026-03-01T10:00:00Z");
+  private static final Finding FAILED =
+      Finding.of(Code.CHECK_FAILED, null, "The ledger does not answer.").subject("ledger").build();
+
+  @TempDir Path folder;
+  private Path file;
+  private Journal journal;
+
+  @BeforeEach
+  void nameTheFile() {
+    file = folder.resolve("findings.jsonl");
+    journal = new Journal(file.toString());
+  }
+
+  private static Finding unread(long waiting) {
+    return Finding.of(
+            Code.PARTITIONS_UNREAD, "orders", "orders has 2 partitions, and the job reads 1.")
+        .fix("Set -Drollcall.mode=repair.")
+        .number("partitions", 2)
+        .number("waiting", waiting)
+        .partitions(
+            List.of(
+                new PartitionState(new Partition("orders", 0), 25L, new Bounds(0, 25)),
+                new PartitionState(new Partition("orders", 1), null, new Bounds(5, 25))))
+        .build();
+  }
+
+  private List<String> events() throws IOException {
+    return Files.readAllLines(file).stream()
+        .map(line -> line.replaceAll(".*\"event\":\"(\\w+)\".*", "$1"))
+        .toList();
+  }
+
+  @Test
+  void writesVersion1() throws IOException {
+    journal.opened(STREAM, START);
+    journal.found(STREAM, FAILED, START.plusSeconds(1));
+    journal.found(STREAM, unread(20), START.plusSeconds(2));
+    journal.resolved(STREAM, FAILED, START.plusSeconds(3));
+    journal.checked(STREAM, List.of(unread(20)), START.plusSeconds(4));
+    journal.closed(STREAM, START.plusSeconds(5));
+
+    assertThat(Path.of("src/test/resources/fixtures/findings-v1.jsonl"))
+        .hasContent(Files.readString(file).replaceAll("\"run\":\"\\w+\"", "\"run\":\"5e1f\""));
+  }
+
+  @Test
+  void standingFindingGivesSignsOfLifeAndHourlyNumbers() throws IOException {
+    for (int minute : new int[] {0, 1, 4, 5, 60}) {
+      journal.checked(STREAM, List.of(unread(minute)), START.plusSeconds(60L * minute));
+    }
+
+    assertThat(events()).containsExactly("found", "checked", "checked", "found", "checked");
+  }
+
+  @Test
+  void rotatedFileGetsTheStandingFindingsAgain() throws IOException {
+    journal.checked(STREAM, List.of(FAILED), START);
+    Files.move(file, folder.resolve("findings.jsonl.1"));
+
+    journal.checked(STREAM, List.of(FAILED), START.plusSeconds(1));
+
+    assertThat(events()).containsExactly("found", "checked");
+  }
+
+  @Test
+  void lineAfterATornOneStandsAlone() throws IOException {
+    Files.writeString(file, "{\"version\":1,\"ev");
+
+    journal.opened(STREAM, START);
+
+    assertThat(events()).containsExactly("{\"version\":1,\"ev", "opened");
+  }
+
+  @Test
+  void fileThatIsNamedLateGetsTheStandingFindings() throws IOException {
+    AtomicReference<String> place = new AtomicReference<>();
+    FindingSink sink = new FindingsFile(place::get);
+    sink.found(STREAM, FAILED);
+    assertThat(folder).isEmptyDirectory();
+
+    place.set(file.toString());
+    sink.checked(STREAM, List.of(FAILED), new Gauges());
+
+    Eventually.holds(() -> assertThat(events()).containsExactly("found", "checked"));
+  }
+
+  @Test
+  void unwritableFileIsMentionedOnceAndMadeUpForLater() throws IOException {
+    Files.createDirectory(file);
+    FindingSink sink = new FindingsFile(file::toString);
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    PrintStream standardError = System.err;
+    System.setErr(new PrintStream(said, true));
+    try {
+      sink.opened(STREAM);
+      sink.found(STREAM, FAILED);
+      Eventually.holds(() -> assertThat(said.size()).isPositive());
+      Files.delete(file);
+      sink.checked(STREAM, List.of(FAILED), new Gauges());
+      Eventually.holds(() -> assertThat(events()).endsWith("found", "checked"));
+    } finally {
+      System.setErr(standardError);
+    }
+
+    assertThat(said.toString()).containsOnlyOnce(file + " cannot be written");
+  }
+
+  @Test
+  void hungFileDoesNotHoldTheCaller() throws Exception {
+    assertThat(new ProcessBuilder("mkfifo", file.toString()).start().waitFor()).isZero();
+    FindingSink sink = new FindingsFile(file::toString);
+
+    // Nobody reads the pipe yet, so the first write hangs while all these calls return.
+    IntStream.range(0, 900).forEach(call -> sink.opened(STREAM));
+
+    try (var pipe = new RandomAccessFile(file.toFile(), "rw")) {
+      for (int line = 0; line < 900; line++) {
+        assertThat(pipe.readLine()).contains("\"opened\"");
+      }
+    }
+  }
+}
