@@ -1,0 +1,93 @@
+package dev.rollcall.report;
+
+import dev.rollcall.findings.Code;
+import dev.rollcall.findings.Level;
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.PartitionState;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** One line of a findings file. Codes stay text, so that those of a later release show too. */
+public final class Event {
+  final String kind;
+  final Instant time;
+  final String job;
+  final String run;
+  final String stream;
+  final String code;
+  final String topic;
+  final String subject;
+  final Level level;
+  final String message;
+  final String fix;
+  final List<PartitionState> partitions = new ArrayList<>();
+
+  /** Throws a runtime exception if a field is missing or of the wrong type. */
+  Event(Map<String, Object> fields) {
+    kind = required(fields, "event");
+    time = OffsetDateTime.parse(required(fields, "time")).toInstant();
+    job = required(fields, "job");
+    run = required(fields, "run");
+    stream = required(fields, "stream");
+    code = isFound() || isResolved() ? required(fields, "code") : "";
+    topic = optional(fields, "topic");
+    subject = optional(fields, "subject");
+    level = isFound() ? Level.valueOf(required(fields, "level")) : Level.INFO;
+    message = isFound() ? required(fields, "message") : "";
+    fix = optional(fields, "fix");
+    Object topics = fields.get("partitions");
+    if (topics != null) {
+      ((Map<?, ?>) topics).forEach((name, rows) -> addRows((String) name, (List<?>) rows));
+    }
+  }
+
+  private void addRows(String name, List<?> rows) {
+    for (Object each : rows) {
+      List<?> row = (List<?>) each;
+      partitions.add(
+          new PartitionState(
+              new Partition(name, Math.toIntExact(whole(row.get(0)))),
+              row.get(1) == null ? null : whole(row.get(1)),
+              new Bounds(whole(row.get(2)), whole(row.get(3)))));
+    }
+  }
+
+  private static long whole(Object number) {
+    return new BigDecimal(number.toString()).longValueExact();
+  }
+
+  private static String required(Map<String, Object> fields, String name) {
+    return (String) Objects.requireNonNull(fields.get(name), name);
+  }
+
+  private static String optional(Map<String, Object> fields, String name) {
+    return fields.get(name) == null ? "" : required(fields, name);
+  }
+
+  boolean isFound() {
+    return kind.equals("found");
+  }
+
+  boolean isResolved() {
+    return kind.equals("resolved");
+  }
+
+  /** A later event with the same key replaces this one. */
+  List<String> key() {
+    return Arrays.asList(code, topic, subject);
+  }
+
+  Health health() {
+    if (code.equals(Code.CHECK_FAILED.name())) {
+      return Health.UNCHECKED;
+    }
+    return level == Level.INFO ? Health.OK : Health.valueOf(level.name());
+  }
+}
