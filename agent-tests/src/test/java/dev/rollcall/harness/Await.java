@@ -17,7 +17,7 @@ public final class Await {
     }
   }
 
-  static boolean within(Duration patience, Callable<Boolean> condition) {
+  public static boolean within(Duration patience, Callable<Boolean> condition) {
     long start = System.nanoTime();
     while (!unchecked(condition)) {
       if (System.nanoTime() - start > patience.toNanos()) {

@@ -8,6 +8,7 @@ public enum BrokerStack {
   KAFKA_0_8("0.8.2.1", "2.10", Jdk.JAVA_8),
   KAFKA_0_10("0.10.0.1", "2.11", Jdk.JAVA_8),
   KAFKA_2_8("2.8.2", "2.13", Jdk.CURRENT),
+  KAFKA_3_9("3.9.1", "2.13", Jdk.CURRENT),
   KAFKA_4_4("4.4.0", "2.13", Jdk.CURRENT);
 
   private final String version;

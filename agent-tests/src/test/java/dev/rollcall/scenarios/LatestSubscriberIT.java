@@ -1,0 +1,158 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_0_8;
+import static dev.rollcall.harness.BrokerStack.KAFKA_4_4;
+import static dev.rollcall.harness.Stack.CLIENT_4_4;
+import static dev.rollcall.harness.Stack.SPARK_1_6;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.BrokerStack;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.Program;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Topic;
+import dev.rollcall.harness.Traffic;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A subscriber with {@code auto.offset.reset=latest} enters a new partition at its end. */
+class LatestSubscriberIT extends LifeScenario {
+  private static final int EARLY = 25;
+
+  @ParameterizedTest
+  @CsvSource({"SPARK_2_4, KAFKA_2_8, topics", "SPARK_4_3, KAFKA_4_4, pattern"})
+  void sparkReadsWhatCameBeforeItNoticed(Stack spark, BrokerStack kafka, String subscription) {
+    Broker broker = Brokers.shared(kafka);
+    Topic orders = broker.createTopic("orders", 2).produce(5);
+    Job job = workspace.job(spark, Program.testJob("NewConnectorJob"), broker);
+
+    onlyTheGuardedJobReadsTheEarlyRecords(latest(job).arg(subscription, orders), orders);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CLIENT_0_10, KAFKA_0_10, classic",
+    "CLIENT_4_4, KAFKA_4_4, classic",
+    "CLIENT_4_4, KAFKA_4_4, consumer"
+  })
+  void consumerReadsWhatCameBeforeItNoticed(Stack client, BrokerStack kafka, String protocol) {
+    Broker broker = Brokers.shared(kafka);
+    Topic orders = broker.createTopic("orders", 2).produce(5);
+    Job job = workspace.job(client, Program.testJob("ConsumersJob"), broker);
+
+    onlyTheGuardedJobReadsTheEarlyRecords(
+        latest(job).topics(orders).kafka("group.protocol", protocol), orders);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"classic", "consumer"})
+  void theJobsListenerRunsAndItsSeekWins(String protocol) {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic orders = broker.createTopic("orders", 2);
+    Job subscriber = subscriber(broker, orders).kafka("group.protocol", protocol);
+    RunningJob job = subscriber.arg("seek", orders + ":3:20").withAgent().start();
+    awaitFlow(List.of(job), orders, 0, 1);
+
+    growUnnoticed(List.of(job), orders);
+
+    List<String> wanted = all(orders.records(2), orders.recordsFrom(3, 20));
+    job.awaitRecords(wanted).awaitIdle().stop();
+    assertThat(recordsOfNewPartitions(job, orders)).containsExactlyInAnyOrderElementsOf(wanted);
+    assertThat(job.lines())
+        .contains(
+            "The listener was given " + orders + "-2", "The listener gave up " + orders + "-3");
+  }
+
+  @Test
+  void growthWhileDownIsReadButAnOldIdlePartitionIsNot() {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic orders = broker.createTopic("orders", 2).produce(5);
+    Job subscriber = subscriber(broker, orders);
+    List<Job> jobs =
+        List.of(subscriber.withAgent(), subscriber.kafka("group.id", "alone-" + orders));
+    List<RunningJob> first = jobs.stream().map(Job::start).toList();
+    awaitFlow(first, orders, 0);
+    first.forEach(job -> job.awaitIdle().stop());
+    assertThat(broker.admin().committed(workspace.group(), orders.name())).containsOnlyKeys(0);
+
+    long committed = orders.endOffset(0);
+    orders.growTo(4).produce(EARLY, 0, 2, 3);
+
+    assertReadsExactly(
+        jobs.get(0).start(), all(orders.recordsFrom(0, committed), orders.records(2, 3)));
+    assertReadsExactly(jobs.get(1).start(), orders.recordsFrom(0, committed));
+  }
+
+  @Test
+  void receiverHasTheSameGapAndItIsReported() {
+    Broker broker = Brokers.shared(KAFKA_0_8);
+    Topic orders = broker.createTopic("orders", 2);
+    Job receiver = workspace.job(SPARK_1_6, Program.RECEIVER, broker).topics(orders);
+    RunningJob guarded = watched(receiver).start();
+    RunningJob alone = receiver.kafka("group.id", "alone-" + orders).start();
+
+    List<String> early = growBetweenFlows(List.of(guarded, alone), orders);
+
+    assertThat(alone.records()).doesNotContainAnyElementsOf(early);
+    assertThat(guarded.records()).doesNotContainAnyElementsOf(early);
+    guarded.awaitFinding("PARTITIONS_UNREAD", orders, "2 and 3", "auto.offset.reset=smallest");
+  }
+
+  private void onlyTheGuardedJobReadsTheEarlyRecords(Job job, Topic orders) {
+    List<String> beforeFirstStart = orders.records();
+    RunningJob guarded = job.withAgent().start();
+    RunningJob alone = job.kafka("group.id", "alone-" + orders).start();
+
+    List<String> early = growBetweenFlows(List.of(guarded, alone), orders);
+
+    assertThat(early).hasSize(50);
+    assertThat(alone.records()).doesNotContainAnyElementsOf(early);
+    guarded.awaitRecords(orders.records(2, 3)).awaitIdle();
+    assertThat(recordsOfNewPartitions(guarded, orders))
+        .containsExactlyInAnyOrderElementsOf(orders.records(2, 3));
+    assertThat(guarded.records()).doesNotContainAnyElementsOf(beforeFirstStart);
+    guarded.awaitFinding("PARTITIONS_ADDED", orders);
+  }
+
+  /** Returns what the new partitions held before the jobs could know of them. */
+  private List<String> growBetweenFlows(List<RunningJob> jobs, Topic orders) {
+    awaitFlow(jobs, orders, 0, 1);
+    growUnnoticed(jobs, orders);
+    List<String> early = orders.records(2, 3);
+    awaitFlow(jobs, orders, 2, 3);
+    return early;
+  }
+
+  private static void growUnnoticed(List<RunningJob> jobs, Topic orders) {
+    jobs.forEach(RunningJob::freeze);
+    orders.growTo(4).produce(EARLY, 2, 3);
+    jobs.forEach(RunningJob::thaw);
+  }
+
+  /** Writes to the partitions until each job has read from each, so it has its place there. */
+  private void awaitFlow(List<RunningJob> jobs, Topic orders, int... partitions) {
+    jobs.forEach(job -> job.awaitBatches(1));
+    Traffic traffic = traffic(orders, partitions);
+    jobs.forEach(job -> awaitRecordFrom(job, orders, partitions));
+    traffic.close();
+  }
+
+  private static List<String> recordsOfNewPartitions(RunningJob job, Topic orders) {
+    return job.records().stream().filter(id -> id.matches(orders + "/[23]/.*")).toList();
+  }
+
+  private Job subscriber(Broker broker, Topic orders) {
+    return latest(workspace.job(CLIENT_4_4, Program.testJob("SubscriberJob"), broker))
+        .topics(orders);
+  }
+
+  private static Job latest(Job job) {
+    return job.kafka("auto.offset.reset", "latest").kafka("metadata.max.age.ms", 1000);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.Stack.SPARK_2_4;
+import static dev.rollcall.harness.Stack.SPARK_3_5;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.OffsetStore;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.SqlStore;
+import dev.rollcall.harness.Topic;
+import dev.rollcall.harness.ZooKeeper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import org.junit.jupiter.api.Test;
+
+/** A ledger that is wrong, away or shared may make a job repeat records, but never skip one. */
+class LedgerTroubleIT extends LifeScenario {
+  private final Broker broker = Brokers.shared(KAFKA_2_8);
+
+  @Test
+  void entriesThatNoLongerFitAreNotUsed() throws IOException {
+    Topic intact = grownTopic(broker, "intact");
+    Topic split = grownTopic(broker, "split");
+    Topic rewound = grownTopic(broker, "rewound");
+    Topic recreated = grownTopic(broker, "recreated");
+    Topic torn = grownTopic(broker, "torn");
+    Topic newer = grownTopic(broker, "newer");
+    OffsetStore before = store("before");
+    OffsetStore after = store("after");
+    for (Topic topic : List.of(intact, split, rewound, recreated, torn, newer)) {
+      before.seed(topic, 0, 1);
+      after.put(topic, 0, topic == rewound ? 20 : 25);
+      if (topic != split) {
+        after.put(topic, 1, 25);
+      }
+    }
+    sqlStoreJob(SPARK_3_5, broker, before).withAgent().run(600);
+
+    // Longer than before, so that only the topic's id gives it away.
+    recreated.recreate(4).produce(30);
+    Files.writeString(entryOf(torn), Files.readString(entryOf(torn)).substring(0, 100));
+    String future = asVersionTwo(Files.readString(entryOf(newer)));
+    Files.writeString(entryOf(newer), future);
+    RunningJob job = sqlStoreJob(SPARK_3_5, broker, after).withAgent().start();
+
+    job.awaitFinding("CHECK_FAILED", split, "not used", "as if it was split");
+    job.awaitFinding("CHECK_FAILED", rewound, "not used", "partition 0 at 20, not at 25");
+    job.awaitFinding("CHECK_FAILED", recreated, "not used", "re-created");
+    job.awaitFinding("CHECK_FAILED", torn, "not used", "it is torn");
+    job.awaitFinding("CHECK_FAILED", newer, "not used", "version 2");
+    assertReadsExactly(
+        job,
+        all(
+            split.records(1, 2, 3),
+            rewound.recordsFrom(0, 20),
+            rewound.records(2, 3),
+            recreated.recordsFrom(0, 25),
+            recreated.recordsFrom(1, 25),
+            recreated.records(2, 3),
+            torn.records(2, 3),
+            newer.records(2, 3)));
+    job.stop();
+    assertThat(entryOf(newer)).hasContent(future);
+  }
+
+  @Test
+  void partitionsAreAddedOnceTheLedgerAnswers() {
+    Topic orders = grownTopic(broker, "orders");
+    ZooKeeper zooKeeper = workspace.privateZooKeeper(KAFKA_2_8);
+    zooKeeper.stop();
+    Job stream = jobOn(orders, "offsets").rollcall("ledger", "zk://" + zooKeeper.address() + "/l");
+    RunningJob job = stream.start();
+    job.awaitFinding("CHECK_FAILED", orders, "ledger cannot be reached");
+    assertReadsExactly(job, orders.records(0, 1));
+
+    zooKeeper.start();
+
+    assertReadsExactly(job, orders.records());
+  }
+
+  @Test
+  void unwritableLedgerDoesNotStopTheRepair() throws IOException {
+    Topic orders = grownTopic(broker, "orders");
+    // Permissions would not stop root.
+    Path underAFile = Files.createFile(workspace.file("file")).resolve("ledger");
+
+    RunningJob job = jobOn(orders, "offsets").rollcall("ledger", underAFile).start();
+
+    job.awaitFinding("CHECK_FAILED", orders, "ledger cannot be written");
+    assertReadsExactly(job, orders.records());
+  }
+
+  @Test
+  void jobsThatShareANameDoNotResumeFromEachOther() {
+    Topic orders = grownTopic(broker, "orders");
+    Job billing = jobOn(orders, "billing");
+    RunningJob first = billing.start().awaitRecords(100).awaitIdle();
+    OffsetStore upToDate = store("audit");
+    upToDate.put(orders, 0, 25);
+    upToDate.put(orders, 1, 25);
+
+    RunningJob twin = billing.offsets(upToDate).start();
+
+    assertReadsExactly(twin, orders.records(2, 3));
+    twin.awaitFinding("CHECK_FAILED", orders, "Two jobs named", "rollcall.job");
+    first.awaitFinding("CHECK_FAILED", orders, "Two jobs named", "rollcall.job");
+
+    first.stop();
+    orders.produce(1, 2, 3);
+    twin.awaitRecords(orders.records(2, 3)).awaitIdle().stop();
+    assertReadsExactly(billing.start(), orders.records(2, 3));
+  }
+
+  private Job jobOn(Topic orders, String storeName) {
+    return watched(sqlStoreJob(SPARK_2_4, broker, store(storeName).seed(orders, 0, 1)));
+  }
+
+  private OffsetStore store(String name) {
+    return new SqlStore(workspace.file(name));
+  }
+
+  private Path entryOf(Topic topic) throws IOException {
+    String folder = topic.name().replace('-', '_');
+    try (Stream<Path> files = Files.walk(workspace.home().resolve(".rollcall"))) {
+      return files
+          .filter(file -> file.endsWith("entry"))
+          .filter(file -> file.getParent().getFileName().toString().startsWith(folder))
+          .findAny()
+          .orElseThrow();
+    }
+  }
+
+  private static String asVersionTwo(String entry) {
+    String body =
+        entry.substring(0, entry.lastIndexOf("crc32")).replace("ledger 1\n", "ledger 2\n");
+    CRC32 checksum = new CRC32();
+    body.chars().forEach(checksum::update);
+    return body + "crc32 %08x\n".formatted(checksum.getValue());
+  }
+}
