@@ -1,0 +1,134 @@
+package dev.rollcall.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.BrokerStack;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Child;
+import dev.rollcall.harness.Jdk;
+import dev.rollcall.harness.Program;
+import dev.rollcall.harness.Project;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Scenario;
+import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Topic;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Repair without a restart: the agent is loaded into jobs that were started without it. */
+class AttachIT extends Scenario {
+  @Test
+  void oldSparkGoesFromReportToRepairToOff() {
+    Broker broker = Brokers.shared(BrokerStack.KAFKA_0_8);
+    Topic orders = grownTopic(broker, "orders");
+    RunningJob job = halfBlind(Stack.SPARK_1_6, broker, orders);
+
+    assertThat(attach(Jdk.JAVA_8, job, 1, "mode=report", "discovery.interval=500ms"))
+        .contains("mode=report", "ERROR PARTITIONS_UNREAD " + orders);
+    assertThat(job.awaitIdle().records()).hasSize(50);
+
+    assertThat(attach(Jdk.JAVA_17, job, 0, "-Drollcall.mode=repair"))
+        .contains("PARTITIONS_ADDED " + orders)
+        .doesNotContain("PARTITIONS_UNREAD");
+    assertThat(job.awaitRecords(100).awaitIdle().records())
+        .containsExactlyInAnyOrderElementsOf(orders.records());
+
+    assertThat(attach(Jdk.JAVA_8, job, 0, "mode=off")).contains("mode=off");
+    orders.growTo(5).produce(1);
+    assertThat(job.awaitRecords(104).awaitBatches(6).records())
+        .containsExactlyInAnyOrderElementsOf(orders.records(0, 1, 2, 3));
+  }
+
+  @Test
+  void newSparkReadsTheOtherHalf() {
+    Broker broker = Brokers.shared(BrokerStack.KAFKA_2_8);
+    Topic orders = grownTopic(broker, "orders");
+    RunningJob job = halfBlind(Stack.SPARK_3_5, broker, orders);
+
+    assertThat(attach(Jdk.JAVA_8, job, 0, "findings=late.jsonl"))
+        .contains("mode=repair", "PARTITIONS_ADDED " + orders);
+
+    assertThat(job.awaitRecords(100).awaitIdle().records())
+        .containsExactlyInAnyOrderElementsOf(orders.records());
+    assertThat(workspace.file("late.jsonl")).content().contains("\"PARTITIONS_ADDED\"");
+  }
+
+  @Test
+  void existingConsumerIsToldToRestart() {
+    Topic orders = grownTopic(Brokers.shared(BrokerStack.KAFKA_2_8), "orders");
+    RunningJob job =
+        workspace
+            .job(Stack.CLIENT_3_9, Program.PLAIN_CONSUMER, Brokers.shared(BrokerStack.KAFKA_2_8))
+            .assign(orders, 0, 1)
+            .start()
+            .awaitRecords(50);
+
+    assertThat(attach(Jdk.JAVA_17, job, 2, "topics=" + orders))
+        .contains("CHECK_FAILED")
+        .containsIgnoringCase("restart");
+
+    orders.produce(1);
+    assertThat(job.awaitRecords(52).awaitIdle().records())
+        .containsExactlyInAnyOrderElementsOf(orders.records(0, 1));
+  }
+
+  @Test
+  void processThatIsNoJvmIsLeftAliveAndOneThatHasEndedIsNamed() {
+    Child sleeper = workspace.start("sleep", List.of("sleep", "600"));
+    assertThat(attach(Jdk.JAVA_8, sleeper, 2)).hasLineCount(1).contains("is not a JVM");
+    assertThat(sleeper.isAlive()).isTrue();
+
+    sleeper.kill();
+    assertThat(attach(Jdk.JAVA_8, sleeper, 2)).hasLineCount(1).contains("There is no process");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "JAVA_8, -XX:+DisableAttachMechanism, forbids attaching",
+    "JAVA_25, -XX:-EnableDynamicAgentLoading, forbids attaching",
+    "JAVA_7, -Xshare:off, runs Java 7"
+  })
+  void jvmThatCannotTakeTheAgentIsLeftAsItWas(Jdk jdk, String option, String reason) {
+    Child jvm = idleJvm(jdk, option);
+
+    assertThat(attach(Jdk.JAVA_17, jvm, 2)).hasLineCount(1).contains(reason);
+
+    assertThat(jvm.isAlive()).isTrue();
+    assertThat(jvm.output()).doesNotContain("Rollcall", "thread dump");
+  }
+
+  @Test
+  void jvmWithNoStreamIsNotCalledFine() {
+    Child jvm = idleJvm(Jdk.JAVA_8, "-Xrs");
+
+    assertThat(attach(Jdk.JAVA_8, jvm, 2, "--wait=1")).contains("mode=repair", "No stream ran");
+  }
+
+  /** The JDK's debugger, which every JDK has, waits for a command for ever. */
+  private Child idleJvm(Jdk jdk, String option) {
+    Child jvm =
+        workspace.start("idle", List.of(jdk.home().resolve("bin/jdb").toString(), "-J" + option));
+    jvm.awaitLine("Initializing");
+    return jvm;
+  }
+
+  private RunningJob halfBlind(Stack spark, Broker broker, Topic orders) {
+    workspace.store(spark, broker).seed(orders, 0, 1);
+    RunningJob job = workspace.directStream(spark, broker).topics(orders).start();
+    assertThat(job.awaitRecords(50).awaitIdle().records())
+        .containsExactlyInAnyOrderElementsOf(orders.records(0, 1));
+    return job;
+  }
+
+  private String attach(Jdk jdk, Child target, int status, String... settings) {
+    List<String> command = jdk.command("128m");
+    command.addAll(List.of("-jar", Project.agentJar().toString(), "attach", "" + target.pid()));
+    command.addAll(List.of(settings));
+    Child attach = workspace.start("attach", command);
+    assertThat(attach.awaitExit()).as(attach::output).isEqualTo(status);
+    return attach.output();
+  }
+}
