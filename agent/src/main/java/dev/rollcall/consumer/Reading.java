@@ -87,7 +87,7 @@ abstract class Reading implements Reader {
       }
       running = begin();
       running.enforce();
-      running.started();
+      running.renewPatience();
     }
     needsAttention = false;
     takeInChange(running);
@@ -136,7 +136,7 @@ abstract class Reading implements Reader {
     if (changed) {
       changed = false;
       running.holdingsChanged();
-      running.started();
+      running.renewPatience();
     }
   }
 

@@ -85,8 +85,9 @@ public final class ExpiryRules {
             + Words.partitions(numbers(hit))
             + " of "
             + topic
-            + (expired(hit) == 1 ? " was" : " were")
-            + " deleted before the job read them"
+            + (expired(hit) == 1
+                ? " was deleted before the job read it"
+                : " were deleted before the job read them")
             + (certain ? "." : ", as far as Rollcall knows.")
             + (movedUp ? " The job goes on from the log's start." : "");
     return Finding.of(Code.RECORDS_EXPIRED, topic, message)

@@ -137,7 +137,9 @@ public final class PartitionFindings {
             + topic
             + " in an earlier run, and has started without "
             + (offsets.size() == 1 ? "it" : "them")
-            + " again: its store does not keep a new partition.";
+            + (style.isDirectStream()
+                ? " again: its store does not keep a new partition."
+                : " again.");
     List<String> pairs = new ArrayList<>();
     offsets.forEach((partition, offset) -> pairs.add(partition + ":" + offset));
     String fix =
@@ -146,8 +148,8 @@ public final class PartitionFindings {
                 + " as they stood at this start: "
                 + Words.list(pairs)
                 + "."
-            : "Without a commit, each start reads them from the log's start again. Add them to"
-                + " the job's own list of partitions and offsets.";
+            : "Each start reads them from the group's commit, or without one from the log's start."
+                + " Add them to the job's own list of partitions.";
     return Finding.of(Code.STORE_DROPS_PARTITION, topic, message)
         .fix(fix)
         .number("dropped", offsets.size())

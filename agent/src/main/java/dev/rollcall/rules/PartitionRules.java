@@ -3,7 +3,6 @@ package dev.rollcall.rules;
 import dev.rollcall.settings.Settings;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
 /**
  * Tells a stale list of partitions from a subset that is meant. Widening the second makes
@@ -16,10 +15,11 @@ public final class PartitionRules {
 
   /** The partitions that nobody in this job reads, and that the user has not ruled out. */
   public static Set<Integer> missing(Supply supply, Settings settings) {
-    Set<Integer> missing = new TreeSet<>();
-    if (!settings.excludes(supply.topic) && !supply.held.isEmpty() && !supply.style.subscribes()) {
-      IntStream.range(0, supply.count).filter(p -> !supply.held.contains(p)).forEach(missing::add);
+    if (settings.excludes(supply.topic) || supply.held.isEmpty() || supply.style.subscribes()) {
+      return new TreeSet<>();
     }
+    Set<Integer> missing = supply.all();
+    missing.removeIf(supply.held::contains);
     return missing;
   }
 

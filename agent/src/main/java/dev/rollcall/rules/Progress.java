@@ -61,7 +61,7 @@ public final class Progress {
     added.keySet().removeIf(own::containsKey);
   }
 
-  /** Notes that no partition is missing. */
+  /** Notes that the job itself supplies every partition. */
   public synchronized void sawWhole() {
     whole = true;
     if (added.isEmpty()) {
@@ -73,7 +73,9 @@ public final class Progress {
    * Notes added partitions. If one was never processed before, the start counts as failed until a
    * batch succeeds, since a job that dies may not get to say so.
    */
-  public synchronized void add(Set<Integer> partitions, boolean couldFail) {
+  public synchronized void add(Set<Integer> partitions, Reason why, boolean couldFail) {
+    // What a setting asked for must end when the setting is taken away.
+    whole |= why != Reason.NAMED;
     for (Integer partition : partitions) {
       startFailed |= couldFail && added.getOrDefault(partition, NO_OFFSET) == NO_OFFSET;
       added.putIfAbsent(partition, NO_OFFSET);

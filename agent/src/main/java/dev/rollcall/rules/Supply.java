@@ -1,6 +1,9 @@
 package dev.rollcall.rules;
 
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What a job supplies for one topic, and what is known around it. */
 public final class Supply {
@@ -18,6 +21,11 @@ public final class Supply {
     this.style = style;
     this.count = count;
     this.held = held;
+  }
+
+  /** Every partition of the topic. */
+  public Set<Integer> all() {
+    return IntStream.range(0, count).boxed().collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Whether the job was seen to hold these partitions when they were the whole topic. */

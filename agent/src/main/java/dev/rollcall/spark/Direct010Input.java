@@ -121,6 +121,11 @@ final class Direct010Input extends DirectInput {
   }
 
   @Override
+  boolean subscribes() {
+    return subscribes;
+  }
+
+  @Override
   long offsetIn(Object end) {
     return (Long) end;
   }

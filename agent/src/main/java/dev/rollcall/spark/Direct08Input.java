@@ -50,6 +50,11 @@ final class Direct08Input extends DirectInput {
   }
 
   @Override
+  boolean subscribes() {
+    return false;
+  }
+
+  @Override
   long offsetIn(Object leaderOffset) {
     return (Long) Reflect.call(leaderOffset, "offset");
   }

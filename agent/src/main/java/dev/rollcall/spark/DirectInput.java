@@ -40,6 +40,8 @@ abstract class DirectInput extends KafkaInput {
   /** Takes in that the stream, or the job's subclass of it, now has these partitions. */
   abstract void adopt(Map<Partition, Long> offsets);
 
+  abstract boolean subscribes();
+
   abstract long offsetIn(Object end);
 
   /** A copy of a value in {@code clamp}'s map with a lower offset. */
@@ -53,6 +55,7 @@ abstract class DirectInput extends KafkaInput {
 
   final void beforeCompute() {
     if (computedBefore) {
+      watch().renewPatience();
       catchUpWithStream();
       return;
     }
@@ -61,14 +64,13 @@ abstract class DirectInput extends KafkaInput {
     beforeFirstBatch();
     catchUpWithStream();
     watch().enforce();
-    watch().started();
     restoredBatches.clear();
   }
 
   /** Returns the offsets to read up to, with each backlog cut to its pace. */
   final Object beforeClamp(Object ends) {
     // A subscriber has just learned of new partitions, and has not read from them yet.
-    if (Scala.size(ends) != seenSize) {
+    if (subscribes() && Scala.size(ends) != seenSize) {
       catchUpWithStream();
     }
     Set<Partition> behind = watch().topics().catchingUp();

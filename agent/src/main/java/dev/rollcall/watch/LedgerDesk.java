@@ -4,30 +4,20 @@ import dev.rollcall.ledger.Ledger;
 import dev.rollcall.ledger.LedgerKey;
 import dev.rollcall.ledger.Ledgers;
 import dev.rollcall.settings.Settings;
+import dev.rollcall.worker.Worker;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** This JVM's use of the ledger: one connection per place, one claim per entry, one writer. */
 final class LedgerDesk {
-  private static final long IDLE_SECONDS = 2;
   private static final long LEAST_PATIENCE_MILLIS = 2_000;
 
   private final Supplier<Settings> settings;
   private final Map<String, Lease> leases = new HashMap<>();
-  private final ThreadPoolExecutor writer =
-      new ThreadPoolExecutor(
-          0,
-          1,
-          IDLE_SECONDS,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          task -> Watches.newThread("ledger", task));
+  private final Worker writer = new Worker("rollcall-ledger");
 
   LedgerDesk(Supplier<Settings> settings) {
     this.settings = settings;
@@ -39,7 +29,7 @@ final class LedgerDesk {
 
   /** Runs a task off the job's threads, after all that came before it. */
   Future<?> later(Runnable task) {
-    return writer.submit(task);
+    return writer.later(task);
   }
 
   synchronized Lease borrow(String place) {

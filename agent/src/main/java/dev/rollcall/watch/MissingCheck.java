@@ -35,7 +35,7 @@ final class MissingCheck {
     Set<Integer> missing = PartitionRules.missing(supply, view.settings);
     List<Finding> findings = new ArrayList<>();
     boolean done = missing.isEmpty();
-    if (done && !view.traits.style.subscribes()) {
+    if (!view.traits.style.subscribes() && family.supplied.keySet().containsAll(supply.all())) {
       watch.progress.sawWhole();
     } else if (!done && speaks) {
       view.unread.addAll(missing);
@@ -82,7 +82,7 @@ final class MissingCheck {
       boolean couldFail =
           view.traits.style.isDirectStream()
               || starts.values().stream().anyMatch(s -> s.waiting() > 0);
-      plan.onceApplied(() -> watch.progress.add(starts.keySet(), couldFail));
+      plan.onceApplied(() -> watch.progress.add(starts.keySet(), why, couldFail));
       watch.planToRead(view, supply, starts, why, plan);
       tellOfDrops(view, starts.keySet(), plan);
     }

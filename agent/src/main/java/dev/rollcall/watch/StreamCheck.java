@@ -10,6 +10,7 @@ import dev.rollcall.settings.Settings;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -41,9 +42,11 @@ final class StreamCheck {
     Pattern pattern = traits.pattern;
     if (pattern != null && namesAtStart == null) {
       Set<String> names = new TreeSet<>(cluster.topicNames());
-      names.removeIf(name -> name.startsWith("__") || !pattern.matcher(name).matches());
+      names.removeIf(name -> !pattern.matcher(name).matches());
+      namesAtStart = new HashSet<>(names);
+      // A pattern leaves Kafka's own topics out, unless the job says otherwise.
+      names.removeIf(name -> name.startsWith("__"));
       stream.holdings.subscribe(names);
-      namesAtStart = names;
     }
     version = stream.holdings.version();
     earlier = Partitions.byTopic(stream.reader.positions());

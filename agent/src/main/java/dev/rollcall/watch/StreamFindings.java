@@ -30,8 +30,10 @@ final class StreamFindings {
         settings.checksFetch()
             ? "No record within the broker's limit can block it."
             : "Its fetch size is not checked.";
-    String message = "The job reads every partition of " + Words.list(topics) + ". " + size;
-    String only = views.size() == 1 ? views.iterator().next().topic : null;
+    TopicView first = views.iterator().next();
+    String verb = first.traits.style.subscribes() ? "subscribes to" : "reads";
+    String message = "The job " + verb + " every partition of " + Words.list(topics) + ". " + size;
+    String only = views.size() == 1 ? first.topic : null;
     return Finding.of(Code.STREAM_OK, only, message)
         .number("partitionCount", partitions)
         .partitions(states)

@@ -69,7 +69,7 @@ public final class StreamWatch {
   }
 
   /** The stream is running, so the next wait has the whole timeout again. */
-  public void started() {
+  public void renewPatience() {
     agenda.renewPatience();
   }
 

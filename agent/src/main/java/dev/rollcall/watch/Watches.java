@@ -46,17 +46,17 @@ public final class Watches {
     return Thread.currentThread().getName().startsWith(THREAD_PREFIX);
   }
 
-  static Thread newThread(String name, Runnable task) {
-    Thread thread = new Thread(task, THREAD_PREFIX + name);
+  /** It inherits the job's context class loader, through which login plug-ins are found. */
+  private static void startThread(Session session) {
+    Thread thread = new Thread(session, THREAD_PREFIX + "watch");
     thread.setDaemon(true);
-    thread.setContextClassLoader(Watches.class.getClassLoader());
     // Spark's default handler would end the JVM.
     thread.setUncaughtExceptionHandler(
         (ended, failure) ->
             System.err.println(
                 "rollcall: CHECK_FAILED Rollcall has stopped checking: "
                     + Words.oneLine(Words.cause(failure))));
-    return thread;
+    thread.start();
   }
 
   public Settings settings() {
@@ -97,10 +97,7 @@ public final class Watches {
         session = new Session(this, stream.traits.client);
         session.add(stream);
         sessions.put(key, session);
-        Thread thread = newThread("watch", session);
-        // Login plug-ins are found through the job's context class loader.
-        thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
-        thread.start();
+        startThread(session);
       }
       streams.put(stream, session);
     }

@@ -56,6 +56,11 @@ public final class Worker {
     }
   }
 
+  /** Runs the task in its turn, and does not wait for it. */
+  public Future<?> later(Runnable work) {
+    return executor.submit(work);
+  }
+
   /** How many tasks wait for their turn. */
   public int backlog() {
     return executor.getQueue().size();

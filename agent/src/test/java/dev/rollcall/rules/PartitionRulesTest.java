@@ -1,0 +1,111 @@
+package dev.rollcall.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.settings.Settings;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+
+class PartitionRulesTest {
+  private static final Settings NONE = Settings.defaults();
+  private static final Settings NAMED = new Settings(Map.of("topics", "ord*"));
+
+  private static Supply supply(Style style, Integer... held) {
+    return new Supply("orders", style, 4, Set.of(held));
+  }
+
+  @Test
+  void nothingIsMissingFromAnExcludedTopicAnEmptyAssignmentOrASubscription() {
+    Settings excluded = new Settings(Map.of("exclude", "orders", "topics", "orders"));
+
+    assertThat(PartitionRules.missing(supply(Style.SPARK_ASSIGN, 0), excluded)).isEmpty();
+    assertThat(PartitionRules.missing(supply(Style.PLAIN_ASSIGN), NAMED)).isEmpty();
+    assertThat(List.of(Style.PLAIN_SUBSCRIBE, Style.SPARK_SUBSCRIBE, Style.RECEIVER))
+        .allMatch(style -> PartitionRules.missing(supply(style, 0), NAMED).isEmpty());
+  }
+
+  @Test
+  void theFirstRowThatFitsDecides() {
+    Supply sharded = supply(Style.SPARK_ASSIGN, 2, 3);
+    assertThat(PartitionRules.judge(sharded, NONE)).isEqualTo(Reason.LOOKS_SHARDED);
+    assertThat(PartitionRules.judge(sharded.seenWhole(true), NONE)).isEqualTo(Reason.SEEN_WHOLE);
+    assertThat(PartitionRules.judge(sharded.gapsWouldFail(true), NONE)).isEqualTo(Reason.COMPACTED);
+    assertThat(PartitionRules.judge(sharded, NAMED)).isEqualTo(Reason.NAMED);
+
+    assertThat(PartitionRules.judge(supply(Style.SPARK_ASSIGN, 0, 1), NONE))
+        .isEqualTo(Reason.GREW_AT_END);
+    assertThat(PartitionRules.judge(supply(Style.SPARK_ASSIGN, 0, 2), NONE))
+        .isEqualTo(Reason.LOOKS_SHARDED);
+    assertThat(PartitionRules.judge(supply(Style.PLAIN_ASSIGN, 0, 1), NONE))
+        .isEqualTo(Reason.ASSIGNED_BY_HAND);
+    assertThat(PartitionRules.judge(supply(Style.FIXED, 0, 1), NAMED))
+        .isEqualTo(Reason.UNCHANGEABLE);
+  }
+
+  @Test
+  void twoFailedStartsEndTheRepairUnlessTheTopicIsNamed() {
+    Supply stale = supply(Style.SPARK_ASSIGN, 0, 1);
+
+    assertThat(PartitionRules.judge(stale.failedStarts(1), NONE)).isEqualTo(Reason.GREW_AT_END);
+    assertThat(PartitionRules.judge(stale.failedStarts(2), NONE)).isEqualTo(Reason.CRASH_LOOP);
+    assertThat(PartitionRules.judge(stale, NAMED)).isEqualTo(Reason.NAMED);
+    assertThat(PartitionRules.judge(supply(Style.SPARK_ASSIGN, 3).failedStarts(2), NONE))
+        .isEqualTo(Reason.LOOKS_SHARDED);
+  }
+
+  @Test
+  void aLateStartIsMendedUnlessGapsWouldFailOrTheReaderIsOutOfReach() {
+    Supply listed = supply(Style.SPARK_SUBSCRIBE, 0, 1, 2, 3);
+
+    assertThat(PartitionRules.judgeLate(listed, NONE)).isEqualTo(Reason.STARTS_AT_END);
+    assertThat(PartitionRules.judgeLate(listed.gapsWouldFail(true), NONE))
+        .isEqualTo(Reason.COMPACTED);
+    assertThat(PartitionRules.judgeLate(listed, NAMED)).isEqualTo(Reason.STARTS_AT_END);
+    assertThat(PartitionRules.judgeLate(supply(Style.RECEIVER), NAMED))
+        .isEqualTo(Reason.UNCHANGEABLE);
+  }
+
+  @Test
+  void onlyOffsetsForAPrefixOrAnEarlierCountMakeAPartitionNew() {
+    Set<Integer> all = Set.of(0, 1, 2, 3);
+
+    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(0, 1), 4)).isEqualTo(2);
+    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(0, 2), 4)).isEqualTo(4);
+    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(), 4)).isEqualTo(4);
+    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(0, 1, 2), 1)).isEqualTo(1);
+    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, Set.of(0, 3), Set.of(0), 4))
+        .isEqualTo(4);
+    assertThat(PartitionRules.firstNew(Style.PLAIN_SUBSCRIBE, Set.of(0, 3), Set.of(0), 4))
+        .isEqualTo(1);
+  }
+
+  @Property(seed = "3")
+  void heldAndMissingMakeUpTheTopicAndNeverOverlap(
+      @ForAll @Size(min = 1) Set<@IntRange(max = 15) Integer> held,
+      @ForAll @IntRange(min = 16, max = 40) int count) {
+    Set<Integer> missing =
+        PartitionRules.missing(new Supply("t", Style.PLAIN_ASSIGN, count, held), NONE);
+
+    assertThat(missing)
+        .noneMatch(held::contains)
+        .allMatch(p -> p < count)
+        .hasSize(count - held.size());
+  }
+
+  @Property(seed = "4")
+  void withoutEvidenceOnlyASparkPrefixIsWidened(
+      @ForAll @Size(min = 1) Set<@IntRange(max = 3) Integer> held, @ForAll Style style) {
+    boolean prefix = Collections.max(held) == held.size() - 1;
+    boolean spark = style == Style.SPARK_ASSIGN || style == Style.SPARK_SUBSCRIBE;
+
+    assertThat(PartitionRules.judge(new Supply("t", style, 9, held), NONE).adds())
+        .isEqualTo(prefix && spark);
+  }
+}
