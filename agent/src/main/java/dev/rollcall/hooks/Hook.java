@@ -27,6 +27,7 @@ final class Hook {
   final Handler handler;
   private final Pattern parameters;
   private boolean required = true;
+  private boolean marksStub;
 
   private Hook(String signature, boolean onExit, int argument, Handler handler) {
     int open = signature.indexOf('(');
@@ -58,6 +59,17 @@ final class Hook {
   Hook ifPresent() {
     required = false;
     return this;
+  }
+
+  /** No hook, but a method that shows the class to be a placeholder that no job can read with. */
+  static Hook stubIf(String signature) {
+    Hook mark = before(signature, NO_ARGUMENT, (self, none, number) -> {}).ifPresent();
+    mark.marksStub = true;
+    return mark;
+  }
+
+  boolean marksStub() {
+    return marksStub;
   }
 
   boolean isRequired() {

@@ -11,6 +11,8 @@ final class KafkaConsumerHooks {
 
   static List<Hook> of(Consumers consumers) {
     return Arrays.asList(
+        // The 0.8.2 client ships an unfinished class of this name.
+        Hook.stubIf("subscribe(String\\[\\])"),
         Hook.after(
             "<init>(ConsumerConfig,.*)",
             0,

@@ -27,7 +27,7 @@ final class Weaver extends ClassVisitor {
   }
 
   /**
-   * Returns the class with every hook in place, or null for an interface.
+   * Returns the class with every hook in place, or null for an interface or a placeholder.
    *
    * @throws NoSuchMethodException if a hook has no place, in which case none is placed
    */
@@ -42,6 +42,9 @@ final class Weaver extends ClassVisitor {
     reader.accept(weaver, 0);
     Set<String> missing = new TreeSet<>();
     for (Hook hook : ids.keySet()) {
+      if (hook.marksStub() && weaver.placed.contains(hook)) {
+        return null;
+      }
       if (hook.isRequired() && !weaver.placed.contains(hook)) {
         missing.add(hook.method);
       }

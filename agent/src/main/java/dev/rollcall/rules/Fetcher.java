@@ -64,7 +64,7 @@ public final class Fetcher {
     return oldClient;
   }
 
-  boolean canRaise() {
+  public boolean canRaise() {
     return canRaise;
   }
 

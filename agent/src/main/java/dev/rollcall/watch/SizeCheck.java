@@ -85,8 +85,9 @@ final class SizeCheck {
       }
     }
     canBlock = limits.values().stream().anyMatch(known -> SizeRules.canBlock(fetcher, known));
-    boolean scans = !ranBefore && limitUnknown && settings.repairs() && settings.asksToRaiseFetch();
-    findBlockers(look, fetcher.fetchSize(), offsets, scans);
+    boolean raises = settings.repairs() && settings.asksToRaiseFetch() && fetcher.canRaise();
+    boolean jobFailed = !suspects.isEmpty();
+    findBlockers(look, fetcher.fetchSize(), offsets, raises && limitUnknown && !ranBefore);
 
     long remembered = 0;
     for (TopicWatch topic : views.keySet()) {
@@ -94,6 +95,8 @@ final class SizeCheck {
       remembered = Math.max(remembered, topic.progress.recordSize());
     }
     List<LargeRecord> records = new ArrayList<>(blocking.values());
+    // One that the raise clears away before it has done any harm is no ERROR.
+    records.removeIf(record -> raises && !jobFailed && record.sizeNeeded() > 0);
     SizeVerdict verdict =
         SizeRules.judge(fetcher, limits, partitionsRead, records, remembered, settings);
     board.settle("size", verdict.findings());
