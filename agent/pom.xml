@@ -237,5 +237,58 @@
         </plugins>
       </build>
     </profile>
+    <!-- Mutation tests: mvn -pl agent -P mutation test-compile -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <mutated>dev.rollcall.rules.*,dev.rollcall.ledger.*</mutated>
+        <mutation.tests>dev.rollcall.rules.*Test,dev.rollcall.ledger.*Test</mutation.tests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>${mutated}</targetClasses>
+              <targetTests>${mutation.tests}</targetTests>
+              <!-- Its mutants would make the tests write outside their own folder. -->
+              <excludedMethods>placeOf</excludedMethods>
+              <threads>2</threads>
+              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx1g</jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Puts Jazzer on the class path for src/fuzz/run. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>
