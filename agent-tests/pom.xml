@@ -12,6 +12,7 @@
 
   <properties>
     <scenarios.parallel>2</scenarios.parallel>
+    <scenarios.excluded>platform</scenarios.excluded>
     <docker.brokers>false</docker.brokers>
     <docker.sources>**/DockerBroker.java</docker.sources>
   </properties>
@@ -85,6 +86,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <excludedGroups>${scenarios.excluded}</excludedGroups>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <!-- The harness resolves each stack with the Maven and the settings of this build. -->
@@ -116,6 +118,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the slow scenarios on YARN and PySpark. -->
+    <profile>
+      <id>platforms</id>
+      <properties>
+        <scenarios.excluded>none</scenarios.excluded>
+      </properties>
+    </profile>
     <profile>
       <id>docker</id>
       <properties>

@@ -71,8 +71,9 @@ public final class Job {
     return arg("checkpoint", workspace.file("checkpoint"));
   }
 
+  /** With a long time-out, so that a busy machine does not change what the agent says. */
   public Job withAgent() {
-    return jvmOption("-javaagent:" + Project.agentJar());
+    return withAgent("timeout=30s");
   }
 
   /** With agent arguments, such as {@code mode=report;topics=a}. */

@@ -1,5 +1,6 @@
 package dev.rollcall.scenarios;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Project;
@@ -37,9 +38,14 @@ class AgentJarIT {
             .filter(name -> name.matches(".*(licen[cs]e|notice).*"))
             .toList();
 
-    for (String library :
-        List.of("byte-buddy", "kafka", "curator", "zookeeper", "slf4j", "picocli")) {
+    for (String library : List.of("byte-buddy", "kafka", "curator", "zookeeper", "slf4j")) {
       assertThat(legal).as(library).anyMatch(name -> name.contains(library));
+    }
+    // Its jar has no such file, and its licence is the agent's own.
+    try (JarFile jar = new JarFile(Project.agentJar().toFile())) {
+      assertThat(jar.getInputStream(jar.getEntry("META-INF/licenses/rollcall/NOTICE")))
+          .asString(UTF_8)
+          .contains("picocli");
     }
   }
 

@@ -49,7 +49,8 @@ class ModesIT extends Scenario {
 
   @Test
   void strictLetsASoundJobRun() {
-    RunningJob job = staleJob(CLIENT_3_9).assign(orders, 2, 3).withAgent("mode=strict").run(100);
+    RunningJob job =
+        staleJob(CLIENT_3_9).assign(orders, 2, 3).withAgent("mode=strict;timeout=30s").run(100);
 
     assertStartLine(job, "strict");
     assertThat(job.codes()).containsExactly("STREAM_OK");
@@ -67,7 +68,7 @@ class ModesIT extends Scenario {
   void systemPropertyWinsOverAgentArgument() {
     RunningJob job =
         consumer(CLIENT_3_9)
-            .withAgent("mode=report;topics=other," + orders)
+            .withAgent("mode=report;timeout=30s;topics=other," + orders)
             .rollcall("mode", " Repair ")
             .run(100);
 

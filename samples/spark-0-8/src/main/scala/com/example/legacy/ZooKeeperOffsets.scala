@@ -6,7 +6,7 @@ import org.I0Itec.zkclient.ZkClient
 import org.apache.spark.streaming.kafka.OffsetRange
 
 /** Offsets in ZooKeeper, one node per partition: `root/topic/partition`. */
-class ZooKeeperOffsets(hosts: String, root: String) extends Serializable {
+class ZooKeeperOffsets(val hosts: String, root: String) extends Serializable {
   @transient private lazy val client = new ZkClient(hosts, 30000, 30000, ZKStringSerializer)
 
   def load(topics: Seq[String]): Map[TopicAndPartition, Long] = {
