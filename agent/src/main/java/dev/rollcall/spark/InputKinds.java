@@ -2,14 +2,15 @@ package dev.rollcall.spark;
 
 import dev.rollcall.reflect.Reflect;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Tells Spark's Kafka streams, and a job's subclasses of them, from all others. */
 final class InputKinds {
@@ -21,18 +22,31 @@ final class InputKinds {
 
   /** The Kafka streams upstream of these, in the order that the job made them. */
   static Collection<Object> feeding(List<Object> outputs) {
-    Map<Integer, Object> found = new TreeMap<>();
+    List<Object> found = new ArrayList<>();
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<Object> open = new ArrayDeque<>(outputs);
     while (!open.isEmpty()) {
       Object stream = open.remove();
+      if (!seen.add(stream)) {
+        continue;
+      }
       if (isA(stream, DIRECT_08) || isA(stream, DIRECT_010) || isA(stream, RECEIVER)) {
-        found.put((Integer) Reflect.call(stream, "id"), stream);
-      } else if (seen.add(stream)) {
+        found.add(stream);
+      } else {
         open.addAll(Scala.list(Reflect.call(stream, "dependencies")));
       }
     }
-    return found.values();
+    found.sort(Comparator.comparingInt(InputKinds::idOf));
+    return found;
+  }
+
+  /** Spark 1.3 numbers only its receivers. */
+  static int idOf(Object stream) {
+    if (Reflect.canCall(stream, "id")) {
+      return (Integer) Reflect.call(stream, "id");
+    }
+    Object[] all = (Object[]) Reflect.call(Reflect.call(stream, "graph"), "getInputStreams");
+    return Arrays.asList(all).indexOf(stream);
   }
 
   /** Whether what the stream reads is known only at its first batch. */

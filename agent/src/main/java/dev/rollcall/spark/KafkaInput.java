@@ -28,7 +28,7 @@ abstract class KafkaInput implements Reader {
   KafkaInput(Object stream, SparkApp app, Map<String, Object> kafkaSettings) {
     this.stream = stream;
     this.app = app;
-    this.id = (Integer) Reflect.call(stream, "id");
+    this.id = InputKinds.idOf(stream);
     this.kafkaSettings = kafkaSettings;
   }
 
