@@ -126,6 +126,8 @@ class AttachIT extends Scenario {
   private String attach(Jdk jdk, Child target, int status, String... settings) {
     List<String> command = jdk.command("128m");
     command.addAll(List.of("-jar", Project.agentJar().toString(), "attach", "" + target.pid()));
+    // On a busy machine, the first verdict would otherwise be that the broker is slow.
+    command.add("timeout=60s");
     command.addAll(List.of(settings));
     Child attach = workspace.start("attach", command);
     assertThat(attach.awaitExit()).as(attach::output).isEqualTo(status);

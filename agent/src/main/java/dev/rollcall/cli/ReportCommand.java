@@ -9,7 +9,9 @@ import dev.rollcall.report.History;
 import dev.rollcall.report.JobStatus;
 import dev.rollcall.report.Page;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.util.List;
@@ -63,7 +65,7 @@ final class ReportCommand implements Callable<Integer> {
     err.flush();
     return ExitStatus.of(
         jobs.stream().anyMatch(job -> job.health() == Health.ERROR),
-        reader.sawNewerLines() || jobs.stream().anyMatch(job -> job.health() == Health.UNCHECKED));
+        reader.missedFindings() || jobs.stream().anyMatch(job -> job.health() == Health.UNCHECKED));
   }
 
   private static void read(FindingsReader reader, File file) {
@@ -71,8 +73,8 @@ final class ReportCommand implements Callable<Integer> {
       throw new CommandFailure(
           file + (file.exists() ? " is a folder; name the files in it." : " does not exist."));
     }
-    try {
-      reader.read(file);
+    try (InputStream bytes = new FileInputStream(file)) {
+      reader.read(file.getPath(), bytes);
     } catch (IOException failure) {
       throw new CommandFailure(file + " cannot be read: " + failure.getMessage() + ".", failure);
     }

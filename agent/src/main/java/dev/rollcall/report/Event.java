@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One line of a findings file. Codes stay text, so that those of a later release show too. */
 public final class Event {
@@ -32,7 +33,7 @@ public final class Event {
   /** Throws a runtime exception if a field is missing or of the wrong type. */
   Event(Map<String, Object> fields) {
     kind = required(fields, "event");
-    time = OffsetDateTime.parse(required(fields, "time")).toInstant();
+    time = timeOf(required(fields, "time"));
     job = required(fields, "job");
     run = required(fields, "run");
     stream = required(fields, "stream");
@@ -40,7 +41,7 @@ public final class Event {
     topic = optional(fields, "topic");
     subject = optional(fields, "subject");
     level = isFound() ? Level.valueOf(required(fields, "level")) : Level.INFO;
-    message = isFound() ? required(fields, "message") : "";
+    message = optional(fields, "message");
     fix = optional(fields, "fix");
     Object topics = fields.get("partitions");
     if (topics != null) {
@@ -59,8 +60,15 @@ public final class Event {
     }
   }
 
-  private static long whole(Object number) {
-    return new BigDecimal(number.toString()).longValueExact();
+  /** Also as databases and data frames write it back: with a space, or a zone without a colon. */
+  private static Instant timeOf(String text) {
+    String iso = text.replace(' ', 'T').replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
+    return OffsetDateTime.parse(iso).toInstant();
+  }
+
+  /** Throws a runtime exception for anything but a whole number. */
+  static long whole(@Nullable Object number) {
+    return new BigDecimal(String.valueOf(number)).longValueExact();
   }
 
   private static String required(Map<String, Object> fields, String name) {

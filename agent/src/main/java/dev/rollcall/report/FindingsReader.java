@@ -7,18 +7,18 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import dev.rollcall.findings.Words;
 import dev.rollcall.sinks.FindingJson;
 import java.io.BufferedReader;
-import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads findings files. A line that cannot be read is noted, and costs no other line. */
 public final class FindingsReader {
@@ -31,12 +31,19 @@ public final class FindingsReader {
 
   private final Consumer<Event> listener;
   private final List<String> notes = new ArrayList<>();
-  private boolean sawNewerLines;
+  private boolean missedFindings;
 
-  private enum Outcome {
-    READ,
-    TORN,
-    NEWER
+  /** Why a line is left out. */
+  private enum Flaw {
+    TORN("torn, or not JSON"),
+    MALFORMED("a field is missing or malformed"),
+    NEWER("written by a later release of Rollcall");
+
+    private final String why;
+
+    Flaw(String why) {
+      this.why = why;
+    }
   }
 
   public FindingsReader(Consumer<Event> listener) {
@@ -48,65 +55,62 @@ public final class FindingsReader {
     return notes;
   }
 
-  public boolean sawNewerLines() {
-    return sawNewerLines;
+  /** Whether a whole line was left out. A torn one is only what a killed job leaves behind. */
+  public boolean missedFindings() {
+    return missedFindings;
   }
 
   /** The exception's message is a clause. */
-  public void read(File file) throws IOException {
-    List<Integer> torn = new ArrayList<>();
-    List<Integer> newer = new ArrayList<>();
-    boolean anyRead = false;
-    boolean startsLikeFindings = false;
-    try (InputStream bytes = new FileInputStream(file);
-        BufferedReader in = textOf(bytes)) {
-      int number = 1;
-      for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
-        for (String piece : EVENT_START.split(line, -1)) {
-          String text = piece.replace(BYTE_ORDER_MARK, ' ').trim();
-          if (!text.isEmpty()) {
-            Outcome outcome = take(text);
-            startsLikeFindings |= EVENT_START.matcher(text).lookingAt();
-            anyRead |= outcome != Outcome.TORN;
-            if (outcome != Outcome.READ) {
-              (outcome == Outcome.TORN ? torn : newer).add(number);
-            }
+  public void read(String name, InputStream bytes) throws IOException {
+    Map<Flaw, List<Integer>> leftOut = new EnumMap<>(Flaw.class);
+    boolean looksLikeFindings = false;
+    BufferedReader in = textOf(bytes);
+    int number = 1;
+    for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
+      for (String piece : EVENT_START.split(line, -1)) {
+        String text = piece.replace(BYTE_ORDER_MARK, ' ').trim();
+        if (!text.isEmpty()) {
+          Flaw flaw = take(text);
+          looksLikeFindings |= flaw != Flaw.TORN || EVENT_START.matcher(text).lookingAt();
+          if (flaw != null) {
+            leftOut.computeIfAbsent(flaw, first -> new ArrayList<>()).add(number);
           }
         }
       }
     }
-    if (!anyRead && !startsLikeFindings && !torn.isEmpty()) {
+    if (!looksLikeFindings && !leftOut.isEmpty()) {
       throw new IOException("it is not a findings file, which has one JSON object on each line");
     }
-    if (!anyRead && torn.isEmpty()) {
-      notes.add(file + " is empty.");
+    if (!looksLikeFindings) {
+      notes.add(name + " is empty.");
     }
-    note(file, torn, "torn, or not a finding");
-    note(file, newer, "written by a later release of Rollcall");
-    sawNewerLines |= !newer.isEmpty();
+    leftOut.forEach((flaw, lines) -> note(name, flaw, lines));
   }
 
-  private Outcome take(String text) {
+  private @Nullable Flaw take(String text) {
+    Map<String, Object> fields;
+    try {
+      fields = JSON.std.mapFrom(text);
+    } catch (IOException | RuntimeException notJson) {
+      return Flaw.TORN;
+    }
     Event event;
     try {
-      Map<String, Object> fields = JSON.std.mapFrom(text);
-      int version = Integer.parseInt(String.valueOf(fields.get("version")));
-      if (version > FindingJson.VERSION) {
-        return Outcome.NEWER;
+      if (Event.whole(fields.get("version")) > FindingJson.VERSION) {
+        return Flaw.NEWER;
       }
       event = new Event(fields);
-    } catch (IOException | RuntimeException malformed) {
-      return Outcome.TORN;
+    } catch (RuntimeException malformed) {
+      return Flaw.MALFORMED;
     }
     listener.accept(event);
-    return Outcome.READ;
+    return null;
   }
 
-  private void note(File file, List<Integer> lines, String why) {
-    if (!lines.isEmpty()) {
-      String which = (lines.size() == 1 ? "line " : "lines ") + Words.ranges(lines);
-      notes.add("Left out " + which + " of " + file + ": " + why + ".");
-    }
+  private void note(String file, Flaw flaw, List<Integer> lines) {
+    String which = (lines.size() == 1 ? "line " : "lines ") + Words.ranges(lines);
+    notes.add("Left out " + which + " of " + file + ": " + flaw.why + ".");
+    missedFindings |= flaw != Flaw.TORN;
   }
 
   /** Log rotation gzips these files, and PowerShell copies them as UTF-16. */

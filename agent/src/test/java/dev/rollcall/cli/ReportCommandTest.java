@@ -160,6 +160,8 @@ class ReportCommandTest {
     for (byte[] saved :
         List.of(
             zipped.toByteArray(),
+            text.replace("01T", "01 ").replace("Z\"", "+0000\"").getBytes(UTF_8),
+            text.replace("\"version\":1", "\"version\":1.0").getBytes(UTF_8),
             ("\ufeff" + text.replace("\n", "\r\n\r\n")).getBytes(UTF_8),
             ("\ufeff" + text).getBytes(StandardCharsets.UTF_16LE),
             (text + text).trim().getBytes(UTF_8))) {
@@ -172,6 +174,12 @@ class ReportCommandTest {
   void laterVersionIsNeverShownAsFine() throws IOException {
     assertThat(report(line("a", "0 a s found STREAM_OK t"), "{\"version\":2}\n")).isEqualTo(2);
     assertThat(page()).contains("written by a later release");
+  }
+
+  @Test
+  void malformedFindingIsNeverShownAsFine() throws IOException {
+    assertThat(report(Files.readString(FIXTURE).replace("ERROR", "GRAVE"))).isEqualTo(2);
+    assertThat(page()).contains("line 3 of", "malformed");
   }
 
   @Test
