@@ -18,6 +18,7 @@ import java.util.Set;
 /** A consumer that the job assigns by hand. */
 final class Assignment extends Reading {
   private final Set<Partition> paused = new HashSet<>();
+  private Set<Partition> own = Collections.emptySet();
   private boolean allPaused;
   private boolean startsFromOffsets;
   private boolean polledBefore;
@@ -34,11 +35,12 @@ final class Assignment extends Reading {
 
   /** Returns what to assign. Added partitions stay in, or they would lose their positions. */
   Object assigning(Collection<?> theirs) {
-    Set<Partition> own = new HashSet<>(TopicPartitions.readAll(theirs));
-    if (!own.equals(holdings.own())) {
+    Set<Partition> assigned = new HashSet<>(TopicPartitions.readAll(theirs));
+    if (!assigned.equals(own)) {
+      own = assigned;
       holdings.assign(own);
       paused.retainAll(own);
-      allPaused = !own.isEmpty() && paused.containsAll(own);
+      notePaused();
       holdingsChanged();
     }
     return withAdded(theirs);
@@ -47,14 +49,14 @@ final class Assignment extends Reading {
   /** A job that pauses all it knows of may throw away what its polls return. */
   Object pausing(Object theirs) {
     paused.addAll(TopicPartitions.readAll(theirs));
-    allPaused = paused.containsAll(holdings.own());
+    notePaused();
     return allPaused ? withAdded(theirs) : theirs;
   }
 
   Object resuming(Object theirs) {
     boolean wasAllPaused = allPaused;
     TopicPartitions.readAll(theirs).forEach(paused::remove);
-    allPaused = paused.containsAll(holdings.own());
+    notePaused();
     return wasAllPaused && !allPaused ? withAdded(theirs) : theirs;
   }
 
@@ -95,6 +97,10 @@ final class Assignment extends Reading {
     List<Partition> one = Collections.singletonList(partition);
     running.addAtJobsOffset(partition, () -> call("assign", keys.append(assignment(), one)));
     holdingsChanged();
+  }
+
+  private void notePaused() {
+    allPaused = !own.isEmpty() && paused.size() >= own.size() && paused.containsAll(own);
   }
 
   private Object withAdded(Object theirs) {
