@@ -53,7 +53,8 @@ public record SqlStore(Path file) implements OffsetStore {
     return DriverManager.getConnection(
         "jdbc:h2:"
             + file
-            + ";INIT=CREATE TABLE IF NOT EXISTS offsets"
+            // The job's own delay is stored in the file, and would keep it locked here.
+            + ";DB_CLOSE_DELAY=0;INIT=CREATE TABLE IF NOT EXISTS offsets"
             + " (topic VARCHAR, part INT, next_offset BIGINT, PRIMARY KEY (topic, part))");
   }
 }

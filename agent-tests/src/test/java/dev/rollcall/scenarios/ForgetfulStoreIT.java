@@ -95,7 +95,7 @@ class ForgetfulStoreIT extends LifeScenario {
 
     RunningJob committed = job.start();
     assertReadsExactly(committed, recordsFrom(orders, 25));
-    committed.awaitFinding("STORE_DROPS_PARTITION", orders, "2 and 3");
+    committed.awaitFinding("STORE_DROPS_PARTITION", orders, "partitions 2-3");
     committed.stop();
 
     assertReadsExactly(job.kafka("group.id", "no-commits-" + orders).start(), orders.records());

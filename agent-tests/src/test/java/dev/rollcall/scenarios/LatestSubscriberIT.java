@@ -101,7 +101,8 @@ class LatestSubscriberIT extends LifeScenario {
 
     assertThat(alone.records()).doesNotContainAnyElementsOf(early);
     assertThat(guarded.records()).doesNotContainAnyElementsOf(early);
-    guarded.awaitFinding("PARTITIONS_UNREAD", orders, "2 and 3", "auto.offset.reset=smallest");
+    guarded.awaitFinding(
+        "PARTITIONS_UNREAD", orders, "partitions 2-3", "auto.offset.reset=smallest");
   }
 
   private void onlyTheGuardedJobReadsTheEarlyRecords(Job job, Topic orders) {

@@ -30,7 +30,7 @@ class StructuredStreamingIT extends LifeScenario {
 
     RunningJob job = watched(query).rollcall("topics", orders).rollcall("fetch", "raise").start();
 
-    job.awaitFinding("PARTITIONS_UNREAD", orders, "2 and 3", "50 records");
+    job.awaitFinding("PARTITIONS_UNREAD", orders, "partitions 2-3", "50 records");
     job.awaitFinding("FETCH_BELOW_LIMIT", orders, "5,000,000");
     orders.growTo(5).produce(1);
     job.awaitFinding("PARTITIONS_UNREAD", orders, "has 5 partitions");
