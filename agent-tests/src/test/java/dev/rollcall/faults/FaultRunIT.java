@@ -91,6 +91,8 @@ class FaultRunIT extends Scenario {
             .job(SPARK_2_4, Program.testJob("SqlStoreJob"), broker)
             .offsets(store)
             .arg("batch", 1000)
+            // So that many kills fall between the output and the saving.
+            .arg("work", 300)
             .rollcall("ledger", ledger.location());
     Job consumer =
         workspace

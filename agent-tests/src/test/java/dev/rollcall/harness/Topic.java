@@ -119,7 +119,7 @@ public final class Topic {
   /** Deletes the topic and creates it again, empty. Numbers start again at 0. */
   public synchronized Topic recreate(int partitions) {
     broker.admin().deleteTopic(name);
-    Await.until(name + " to be deleted", () -> !broker.admin().topics().contains(name));
+    Await.until(name + " to be deleted", this::isGone);
     ends.clear();
     create(partitions);
     return this;
@@ -139,6 +139,14 @@ public final class Topic {
   @Override
   public String toString() {
     return name;
+  }
+
+  /**
+   * A topic leaves the brokers' list before it leaves ZooKeeper, and blocks its name until then.
+   */
+  private boolean isGone() {
+    return !broker.admin().topics().contains(name)
+        && !(broker.stack().hasZooKeeper() && broker.zooKeeper().exists("/brokers/topics/" + name));
   }
 
   private void create(int partitions) {

@@ -35,7 +35,8 @@ class PaceIT extends LifeScenario {
   @Test
   void twoMillionRecordsPassThroughHalfAGigabyte() {
     Broker broker = Brokers.shared(KAFKA_2_8);
-    Topic orders = broker.createTopic("orders", 2).produceSized(2_000_000, 200, 1);
+    Topic orders = broker.createTopic("orders", 2).producerSetting("compression.type", "lz4");
+    orders.produceSized(2_000_000, 400, 1);
     Job job =
         sqlStoreJob(SPARK_2_4, broker, workspace.store(SPARK_2_4, broker).seed(orders, 0))
             .arg("store", "merge")

@@ -33,6 +33,7 @@ import scala.Tuple2;
  *       {@code merge} keeps it
  *   <li>{@code failOn}: the output fails on this record, and the job goes on with the next batch
  *   <li>{@code summary=true}: prints a line for each partition of a batch, not for each record
+ *   <li>{@code work}: milliseconds between the output of a batch and the saving of its offsets
  * </ul>
  */
 public final class SqlStoreJob {
@@ -71,7 +72,7 @@ public final class SqlStoreJob {
   }
 
   private void process(JavaRDD<ConsumerRecord<String, byte[]>> batch, Time time)
-      throws SQLException {
+      throws SQLException, InterruptedException {
     // Spark runs further batches while the job ends. Saving one would skip the one that failed.
     if (lastBatchFailed && !goesOnAfterFailure()) {
       throw new IllegalStateException("An earlier batch failed");
@@ -84,6 +85,7 @@ public final class SqlStoreJob {
       throw new IllegalStateException("The output failed on " + poison);
     }
     print(records);
+    Thread.sleep(Long.parseLong(arguments.get("work", "0")));
     save(((HasOffsetRanges) batch.rdd()).offsetRanges());
     System.out.println("Batch of " + records.size() + " records done at " + time.milliseconds());
     lastBatchFailed = false;
