@@ -37,7 +37,7 @@ final class Lookups implements AutoCloseable {
     Object client;
     if (clientVersion.equals(SCALA)) {
       job = agent;
-      client = call(clients, "scala", job, kafka);
+      client = call(clients, "scala", kafka);
     } else {
       job =
           loader(

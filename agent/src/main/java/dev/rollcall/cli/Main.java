@@ -21,7 +21,7 @@ import picocli.CommandLine.ScopeType;
     exitCodeList = {"0:fine", "1:an ERROR finding", "2:could not check, or bad usage"},
     footerHeading = "%nExample:%n",
     footer = "  java -jar rollcall.jar attach 4711 mode=report",
-    subcommands = {AttachCommand.class, ReportCommand.class})
+    subcommands = {CheckCommand.class, AttachCommand.class, ReportCommand.class})
 public final class Main {
   private Main() {}
 

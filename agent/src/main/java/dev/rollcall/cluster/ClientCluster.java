@@ -124,6 +124,15 @@ final class ClientCluster implements Cluster {
     zooKeeper.close();
   }
 
+  /** Whether the brokers are older than 0.10. Only for a plaintext listener. */
+  boolean predatesJavaClients() throws IOException {
+    return ask(
+        deadline -> {
+          versions.learn(client, deadline);
+          return versions.predatesJavaClients();
+        });
+  }
+
   private Map<String, TopicView> describe(Set<String> names, Deadline deadline) throws IOException {
     Map<String, TopicView> views =
         names.isEmpty() ? new HashMap<>() : client.describe(names, deadline);

@@ -14,6 +14,7 @@ final class PlainClient implements Client {
   private static final int UNKNOWN_PARTITION = 3;
   private static final int NO_LEADER = 5;
   private static final int NOT_LEADER = 6;
+  private static final Set<String> COMMITS_TOPIC = Collections.singleton("__consumer_offsets");
 
   private final Wire wire;
   private final ClientSettings settings;
@@ -62,11 +63,22 @@ final class PlainClient implements Client {
     return offsets;
   }
 
-  /** Version 0 reads what the group keeps in ZooKeeper, version 1 what it keeps in Kafka. */
   @Override
   public Map<Partition, Long> commits(String group, Set<Partition> partitions, Deadline deadline)
       throws IOException {
-    int version = settings.commitsToKafka() ? 1 : 0;
+    // To ask for a coordinator would create the topic of commits, if no group has used it yet.
+    if (settings.commitsToKafka() && !describe(COMMITS_TOPIC, deadline).isEmpty()) {
+      Map<Partition, Long> inKafka = commits(1, group, partitions, deadline);
+      if (!inKafka.isEmpty()) {
+        return inKafka;
+      }
+    }
+    return commits(0, group, partitions, deadline);
+  }
+
+  /** Version 0 reads what the group keeps in ZooKeeper, version 1 what it keeps in Kafka. */
+  private Map<Partition, Long> commits(
+      int version, String group, Set<Partition> partitions, Deadline deadline) throws IOException {
     Request request = new Request(Request.OFFSET_FETCH, version).string(group);
     request.partitions(partitions, partition -> {});
     return wire.askAny(

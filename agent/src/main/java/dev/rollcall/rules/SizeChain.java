@@ -48,7 +48,8 @@ public final class SizeChain {
     return findings;
   }
 
-  static List<Finding> brokerLinks(String topic, TopicLimits limits) {
+  /** The brokers' own sizes against the topic's limit. */
+  public static List<Finding> brokerLinks(String topic, TopicLimits limits) {
     List<Finding> findings = new ArrayList<>();
     BrokerLimits broker = limits.broker();
     if (broker.requestSize() > 0 && broker.requestSize() < limits.limit()) {
