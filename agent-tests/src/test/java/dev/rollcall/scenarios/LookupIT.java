@@ -11,6 +11,7 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.LocalBroker;
+import dev.rollcall.harness.Ports;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.scenarios.Lookups.Large;
@@ -23,13 +24,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +128,19 @@ class LookupIT extends Scenario {
     assertThat(lookups.largeRecords(photos.name(), 3, 0)).containsExactly(found.get(0));
   }
 
+  @ParameterizedTest
+  @CsvSource({"0.11.0.3", "2.0.0", "2.2.1"})
+  void answersForPartitionsThatAreNewToItsConsumer(String client) throws Exception {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    Topic orders = broker.createTopic("orders", 1);
+    Lookups lookups = connect(client, broker);
+    for (int count = 1; count < 4; orders.growTo(++count)) {
+      assertThat(lookups.bounds(orders.name(), count)).hasSize(count);
+    }
+    Topic refunds = broker.createTopic("refunds", 1);
+    assertThat(lookups.countBounds(orders.name(), refunds.name())).isEqualTo(2);
+  }
+
   @Test
   void takesTheLimitFromTheFirstSourceThatHasIt() throws Exception {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -202,6 +225,80 @@ class LookupIT extends Scenario {
           assertThat(lookups.bounds(orders, 2)).hasSize(1);
         });
     assertThat(broker.admin().topics()).doesNotContain(brief);
+  }
+
+  @Test
+  void aStalledBrokerIsNotTakenForAnOldOne() throws Exception {
+    LocalBroker broker = workspace.privateBroker(KAFKA_2_8, Map.of());
+    String orders = broker.createTopic("orders", 1).name();
+    Lookups lookups = connect(Lookups.SCALA, broker);
+    lookups.counts(orders);
+    broker.freeze();
+    // The length of the stall is the fault: longer than an old broker's silence is waited for.
+    CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS).execute(broker::thaw);
+    assertThat(lookups.limits(orders, Map.of()).oldBroker()).isFalse();
+    Await.until("the limit", () -> lookups.limits(orders, Map.of()).limit() == 1_048_588);
+  }
+
+  @Test
+  void logsInAsTheJobAndNamesTheRightThatIsMissing() throws Exception {
+    String listener = "127.0.0.1:" + Ports.free();
+    String listeners = "PLAINTEXT://127.0.0.1:{port},SASL_PLAINTEXT://" + listener;
+    String module = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
+    LocalBroker broker =
+        workspace.privateBroker(
+            KAFKA_2_8,
+            Map.of(
+                "listeners",
+                listeners,
+                "advertised.listeners",
+                listeners,
+                "sasl.enabled.mechanisms",
+                "PLAIN",
+                "listener.name.sasl_plaintext.plain.sasl.jaas.config",
+                module + "user_reader=\"open-sesame\";",
+                "authorizer.class.name",
+                "kafka.security.authorizer.AclAuthorizer",
+                "super.users",
+                "User:ANONYMOUS"));
+    String orders = broker.createTopic("orders", 1).produce(2).name();
+    Map<String, String> login =
+        Map.of(
+            "bootstrap.servers",
+            listener,
+            "security.protocol",
+            "SASL_PLAINTEXT",
+            "sasl.mechanism",
+            "PLAIN",
+            "sasl.jaas.config",
+            module + "username=\"reader\" password=\"open-sesame\";");
+    List<Lookups> all =
+        List.of(
+            workspace.own(new Lookups("0.10.2.1", login)),
+            workspace.own(new Lookups("3.9.2", login)));
+
+    allow(broker, orders, AclOperation.READ);
+    Await.until("the right to read", () -> !all.get(0).counts(orders).isEmpty());
+    for (Lookups lookups : all) {
+      assertThat(lookups.bounds(orders, 1)).isEqualTo(Map.of(0, "0..2"));
+      assertThat(lookups.limits(orders, Map.of()).doubt())
+          .contains("lacks the DESCRIBE_CONFIGS right");
+      assertThat(lookups.largeRecords(orders, 0, 0)).isEmpty();
+    }
+    allow(broker, orders, AclOperation.DESCRIBE_CONFIGS);
+    together(
+        all,
+        lookups ->
+            Await.until("the limit", () -> lookups.limits(orders, Map.of()).limit() == 1_048_588));
+  }
+
+  private static void allow(Broker broker, String topic, AclOperation operation) throws Exception {
+    try (Admin admin =
+        Admin.create(Map.<String, Object>of("bootstrap.servers", broker.bootstrapServers()))) {
+      var resource = new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL);
+      var entry = new AccessControlEntry("User:reader", "*", operation, AclPermissionType.ALLOW);
+      admin.createAcls(List.of(new AclBinding(resource, entry))).all().get();
+    }
   }
 
   /** A client may still try the broker that has gone, and fail once. */

@@ -12,6 +12,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,6 +85,15 @@ final class Lookups implements AutoCloseable {
             (each, ends) ->
                 bounds.put(get(each, "number"), get(ends, "start") + ".." + get(ends, "end")));
     return bounds;
+  }
+
+  /** For how many of the topics' first partitions one look-up gives bounds. */
+  int countBounds(String... topics) throws Exception {
+    Set<Object> firsts = new HashSet<>();
+    for (String topic : topics) {
+      firsts.addAll(partitions(topic, 1));
+    }
+    return ((Map<?, ?>) call(cluster, "bounds", firsts)).size();
   }
 
   Map<Object, Object> commits(String group, String topic, int partitions) throws Exception {

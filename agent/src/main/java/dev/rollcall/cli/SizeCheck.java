@@ -153,6 +153,9 @@ final class SizeCheck {
   }
 
   private static void requireSize(Map<String, String> given, String property, String path) {
+    if (given.isEmpty()) {
+      throw new CommandFailure(path + " holds no properties.");
+    }
     String size = given.get(property);
     if (size != null
         && (!size.matches("\\+?\\d{1,10}") || Long.parseLong(size) > Integer.MAX_VALUE)) {

@@ -10,7 +10,7 @@ import java.util.Map;
  */
 final class BrokerVersions {
   /** Kafka 0.9 neither answers the question nor hangs up. */
-  private static final long SILENCE_MILLIS = 2_000;
+  private static final long SILENCE_MILLIS = 1_000;
 
   private final Wire wire;
   private final Map<Integer, Integer> oldest = new HashMap<>();
@@ -49,15 +49,37 @@ final class BrokerVersions {
   }
 
   private boolean probe(Address broker, Deadline deadline) throws IOException {
-    // On a new connection, so that a hang-up is the broker's answer and brings no second try.
+    // On a new connection, so that a hang-up is the broker's answer and not that of an idle one.
     wire.hangUp(broker);
+    Wire second = new Wire();
     try {
-      Deadline brief = new Deadline(Math.min(SILENCE_MILLIS, deadline.millisLeft()));
-      return wire.ask(broker, new Request(Request.API_VERSIONS, 0), brief, this::read);
-    } catch (IOException noAnswer) {
-      // Only a broker that does answer a request of 0.8's is old, and not merely down.
-      Request nothing = new Request(Request.LIST_OFFSETS, 0).int32(Request.CONSUMER).int32(0);
-      return wire.ask(broker, nothing, deadline, response -> true);
+      wire.send(broker, new Request(Request.API_VERSIONS, 0), deadline);
+      if (!answers(broker)) {
+        // It is old, and not down or stalled, only if it answers a later request and still not
+        // this.
+        Request nothing = new Request(Request.LIST_OFFSETS, 0).int32(Request.CONSUMER).int32(0);
+        try {
+          second.ask(broker, nothing, deadline, response -> true);
+          answers(broker);
+        } catch (IOException failure) {
+          // Kafka 4 hangs up on that request.
+          if (deadline.hasPassed() || !answers(broker)) {
+            throw failure;
+          }
+        }
+      }
+      return true;
+    } finally {
+      second.close();
+      wire.hangUp(broker);
+    }
+  }
+
+  private boolean answers(Address broker) {
+    try {
+      return wire.receive(broker, new Deadline(SILENCE_MILLIS), this::read);
+    } catch (IOException silenceOrHangUp) {
+      return false;
     }
   }
 

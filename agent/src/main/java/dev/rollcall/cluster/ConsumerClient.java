@@ -67,21 +67,17 @@ final class ConsumerClient implements Client {
     if (!classes.consumerHas("beginningOffsets")) {
       return call(deadline, open -> oldOffsets.list(open, byLeader, end));
     }
-    List<Object> asked = new ArrayList<>();
-    byLeader.values().forEach(led -> asked.addAll(Nodes.topicPartitions(classes, led)));
+    List<Partition> unanswered = new ArrayList<>();
+    byLeader.values().forEach(unanswered::addAll);
     String method = end == START ? "beginningOffsets" : "endOffsets";
-    try {
-      return call(
-          deadline, open -> byPartition(Reflect.call(open, method, asked), Long.class::cast));
-    } catch (RuntimeException failure) {
-      if (!forbidsCreation || !Failures.is(failure, "UnsupportedVersionException")) {
-        throw failure;
-      }
-      // A broker before 0.11 cannot be told not to create. These topics were there a moment ago.
-      forbidsCreation = false;
-      close();
-      return offsets(byLeader, end, deadline);
-    }
+    Map<Partition, Long> offsets = new HashMap<>();
+    // Client 2.0 answers only for the partitions already in its metadata, if there are any.
+    do {
+      List<Object> asked = Nodes.topicPartitions(classes, unanswered);
+      offsets.putAll(
+          call(deadline, open -> byPartition(Reflect.call(open, method, asked), Long.class::cast)));
+    } while (unanswered.removeIf(offsets::containsKey) && !unanswered.isEmpty());
+    return offsets;
   }
 
   @Override
@@ -153,6 +149,20 @@ final class ConsumerClient implements Client {
   }
 
   private <T> T call(Deadline deadline, Use<T> use) throws IOException {
+    try {
+      return callOnce(deadline, use);
+    } catch (RuntimeException failure) {
+      if (!forbidsCreation || !Failures.is(failure, "UnsupportedVersionException")) {
+        throw failure;
+      }
+      // A broker before 0.11 cannot be told not to create. It is asked only about topics just seen.
+      forbidsCreation = false;
+      close();
+      return callOnce(deadline, use);
+    }
+  }
+
+  private <T> T callOnce(Deadline deadline, Use<T> use) throws IOException {
     if (consumer == null) {
       consumer = clients.consumer(group, forbidsCreation);
     }

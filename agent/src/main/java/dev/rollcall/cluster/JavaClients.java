@@ -95,6 +95,7 @@ final class JavaClients {
     settings.put("request.timeout.ms", timeoutMillis);
     // Each try at a broker that is down is a warning in the job's log.
     settings.put("reconnect.backoff.ms", 1_000);
+    classes.putIfKnown(settings, configType, "reconnect.backoff.max.ms", 1_000);
     classes.putIfKnown(settings, configType, "default.api.timeout.ms", timeoutMillis);
     classes.putIfKnown(settings, configType, "enable.metrics.push", "false");
     return settings;

@@ -1,15 +1,17 @@
 package dev.rollcall.cluster;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
+import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Plaintext connections to brokers. It is written by hand because kafka-clients cannot talk to 0.8
@@ -21,25 +23,27 @@ final class Wire {
   <T> T ask(Address broker, Request request, Deadline deadline, Reader<T> reader)
       throws IOException {
     boolean reused = sockets.containsKey(broker);
-    Response response;
     try {
-      response = send(broker, request, deadline);
+      send(broker, request, deadline);
+      return receive(broker, deadline, reader);
     } catch (IOException failure) {
       hangUp(broker);
-      if (!reused || failure instanceof SocketTimeoutException) {
-        throw failure;
-      }
       // Brokers close idle connections.
-      return ask(broker, request, deadline, reader);
-    }
-    try {
-      T answer = reader.read(response);
-      response.skipRest();
-      return answer;
-    } catch (IOException failure) {
-      hangUp(broker);
+      if (reused && (failure instanceof EOFException || failure instanceof SocketException)) {
+        return ask(broker, request, deadline, reader);
+      }
       throw failure;
     }
+  }
+
+  /**
+   * Reads the answer to what was sent. If none has begun to arrive in time, it may be called again.
+   */
+  <T> T receive(Address broker, Deadline deadline, Reader<T> reader) throws IOException {
+    Response response = new Response(Objects.requireNonNull(sockets.get(broker)), deadline);
+    T answer = reader.read(response);
+    response.skipRest();
+    return answer;
   }
 
   /**
@@ -71,7 +75,7 @@ final class Wire {
     new ArrayList<>(sockets.keySet()).forEach(this::hangUp);
   }
 
-  private Response send(Address broker, Request request, Deadline deadline) throws IOException {
+  void send(Address broker, Request request, Deadline deadline) throws IOException {
     Socket socket = sockets.get(broker);
     if (socket == null) {
       // Kafka's clients ignore the JVM's SOCKS proxy too.
@@ -88,7 +92,6 @@ final class Wire {
     } finally {
       watchdog.cancel();
     }
-    return new Response(socket, deadline);
   }
 
   interface Reader<T> {

@@ -1,12 +1,14 @@
 package dev.rollcall.offsets;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
 /** Reads whole numbers as databases and spreadsheets write them, and refuses those in doubt. */
 final class Numbers {
   private static final int LONGEST_NUMBER = 40;
   private static final Pattern PLAIN = Pattern.compile("\\d+");
+  private static final Pattern SCIENTIFIC = Pattern.compile("\\d+([.,]\\d+)?[eE][+-]?\\d{1,3}");
   private static final Pattern GROUPED =
       Pattern.compile("[1-9]\\d{0,2}([,. '\\u2019_])\\d{3}(\\1\\d{3})*|[1-9]\\d?(,\\d\\d)+,\\d{3}");
 
@@ -46,17 +48,23 @@ final class Numbers {
     if (text.length() > LONGEST_NUMBER) {
       throw refusal(place, text, "is not " + what);
     }
+    if (SCIENTIFIC.matcher(text).matches()) {
+      BigDecimal number = new BigDecimal(text.replace(',', '.'));
+      if (number.scale() < 0) {
+        throw refusal(place, text, "may have been rounded (export it with all its digits)");
+      }
+      if (number.stripTrailingZeros().scale() > 0) {
+        throw refusal(place, text, "is not " + what);
+      }
+      return whole(number.toBigInteger().toString(), place, what);
+    }
     // A spreadsheet marks a number that it keeps as text with an apostrophe.
     String digits = ZERO_FRACTION.matcher(text.replaceFirst("^['+]", "")).replaceFirst("");
     if (THOUSANDS_OR_FRACTION.matcher(digits).matches()) {
       throw refusal(place, text, "may have a fraction or thousands (write it in digits alone)");
     }
     if (!PLAIN.matcher(digits).matches() && !GROUPED.matcher(digits).matches()) {
-      boolean rounded = text.matches("[\\d.,]+[eE][+-]?\\d+");
-      throw refusal(
-          place,
-          text,
-          rounded ? "may have been rounded (export it with all its digits)" : "is not " + what);
+      throw refusal(place, text, "is not " + what);
     }
     try {
       return Long.parseLong(digits.replaceAll("\\D", ""));

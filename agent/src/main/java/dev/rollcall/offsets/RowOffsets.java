@@ -82,9 +82,20 @@ final class RowOffsets {
       throw new IOException(
           place + " has " + Words.count(cells.size(), "column") + ", where the table has " + width);
     }
+    if (isTotal(cells, columns, place)) {
+      return;
+    }
     stored.add(
         topicOf(cells, columns), cells.get(columns.partition), cells.get(columns.offset), place);
     data.add(cells);
+  }
+
+  /** A topic may be named "total", so the sum must fit too. */
+  private boolean isTotal(List<String> cells, Columns known, String place) throws IOException {
+    return data.size() > 1
+        && FOOTER.matcher(cells.get(0)).matches()
+        && Numbers.offset(cells.get(known.offset), place)
+            == stored.offsets().values().stream().mapToLong(Long::longValue).sum();
   }
 
   private String topicOf(List<String> cells, Columns known) throws IOException {

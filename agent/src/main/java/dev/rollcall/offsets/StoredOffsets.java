@@ -39,7 +39,7 @@ public final class StoredOffsets {
    */
   public static StoredOffsets parse(String text, @Nullable String topic) throws IOException {
     String content =
-        text.replaceAll("(?md)^[ \\t]*(#|//).*$", "").replaceAll("[\\u00a0\\u202f]", " ");
+        text.replaceAll("(?md)^[ \\t]*(#|//|```).*$", "").replaceAll("[\\u00a0\\u202f]", " ");
     StoredOffsets stored;
     if (content.trim().isEmpty()) {
       throw new IOException("it is empty");

@@ -69,7 +69,11 @@ final class Capacity {
       String option =
           workers.kind() == Workers.Kind.SPARK_LOCAL
               ? "--master local[" + partitions + "]"
-              : "spark.executor.instances=" + executors;
+              : "spark.executor.instances="
+                  + executors
+                  + " (spark.cores.max="
+                  + executors * workers.coresPerExecutor()
+                  + " on a standalone cluster)";
       finding =
           Finding.of(
                   Code.PARALLELISM,

@@ -37,6 +37,7 @@ class CheckUsageTest {
         "--group g --client-version 0.8 --consumer-config FILE | fetch.message.max.bytes=10m | is \"10m\"",
         "--group g --client-version 3 --consumer-config FILE | kafka.max.partition.fetch.bytes=1 | write it as max.partition",
         "--group g --producer-config FILE | max.request.size=3000000000 | is \"3000000000\"",
+        "--group g --producer-config FILE | | holds no properties",
         "--group g | | is not host:port"
       })
   void saysWhatIsWrongInOneSentence(String flags, String content, String cause) throws IOException {
