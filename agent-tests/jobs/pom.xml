@@ -9,7 +9,11 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>rollcall-test-jobs</artifactId>
-  <name>Jobs that only the scenarios run</name>
+  <name>Jobs that only the scenarios and the benchmark run</name>
+
+  <properties>
+    <jmh.version>1.37</jmh.version>
+  </properties>
 
   <!-- For the compiler alone. At run time each job gets the libraries of its stack. -->
   <dependencies>
@@ -55,9 +59,34 @@
       <version>2.2.224</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>test-jobs</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

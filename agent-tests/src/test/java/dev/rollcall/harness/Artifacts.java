@@ -37,6 +37,11 @@ public final class Artifacts {
     return read(cached);
   }
 
+  /** The one jar of these coordinates, without its dependencies. */
+  public static Path jar(String coordinates) {
+    return resolve(List.of(coordinates)).get(0);
+  }
+
   public static String classPath(List<Path> jars) {
     return jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
   }

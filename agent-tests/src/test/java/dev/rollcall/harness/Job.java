@@ -1,5 +1,6 @@
 package dev.rollcall.harness;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -79,6 +82,16 @@ public final class Job {
   /** With agent arguments, such as {@code mode=report;topics=a}. */
   public Job withAgent(String agentArguments) {
     return jvmOption("-javaagent:" + Project.agentJar() + "=" + agentArguments);
+  }
+
+  /** Adds a class of {@code agent-tests/jobs} as another agent. Its jar is only a manifest. */
+  public Job withTestAgent(String simpleName) {
+    Path jar = workspace.file(simpleName + ".jar");
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Premain-Class", Program.testJob(simpleName).mainClass());
+    Unchecked.run(() -> new JarOutputStream(Files.newOutputStream(jar), manifest).close());
+    return jvmOption("-javaagent:" + jar);
   }
 
   /** Sets the system property {@code rollcall.<setting>}. */

@@ -80,7 +80,7 @@ public enum Stack {
   }
 
   /** Options that log warnings and all findings. */
-  List<String> loggingOptions() {
+  public List<String> loggingOptions() {
     if (!isSpark()) {
       return List.of(
           "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",

@@ -36,6 +36,11 @@ public final class Workspace implements AutoCloseable {
     return group;
   }
 
+  /** A job that needs no broker. */
+  public Job job(Stack stack, Program program) {
+    return new Job(this, stack, program);
+  }
+
   /** A job that knows its broker and group, with short batches. */
   public Job job(Stack stack, Program program, Broker broker) {
     Job job =

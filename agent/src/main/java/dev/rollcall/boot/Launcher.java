@@ -53,9 +53,7 @@ public final class Launcher {
     if (filter == null && settings.mode() != Mode.OFF) {
       filter = new NameFilter();
       jvm.addTransformer(filter, true);
-      if (late) {
-        weaveLoadedClasses(jvm);
-      }
+      weaveLoadedClasses(jvm);
     }
   }
 
@@ -75,9 +73,11 @@ public final class Launcher {
     }
   }
 
+  /** Even at the start there may be some: an earlier agent can have loaded them. */
   private static void weaveLoadedClasses(Instrumentation jvm) {
     for (Class<?> type : jvm.getAllLoadedClasses()) {
-      if (Target.named(type.getName().replace('.', '/')) != null) {
+      // Skipping the JDK's classes keeps this quick.
+      if (type.getClassLoader() != null && Target.named(type.getName().replace('.', '/')) != null) {
         try {
           jvm.retransformClasses(type);
         } catch (UnmodifiableClassException | RuntimeException | LinkageError refusal) {

@@ -1,0 +1,2 @@
+/** The jobs that the benchmark runs. Each prints its own figures. */
+package com.example.jobs.measured;

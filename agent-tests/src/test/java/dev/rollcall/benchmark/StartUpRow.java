@@ -1,0 +1,53 @@
+package dev.rollcall.benchmark;
+
+import dev.rollcall.harness.Jdk;
+import dev.rollcall.harness.Job;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The time that each agent adds to a JVM's start, without and with Kafka's consumer class. */
+final class StartUpRow implements Row {
+  @Override
+  public List<Line> measure(Lab lab) {
+    List<Line> lines = new ArrayList<>();
+    for (Jdk jdk : Lab.JDKS) {
+      lines.add(added(lab, jdk, "Start-up added, no Kafka", Footprint.job(lab.workspace, jdk), 10));
+    }
+    for (Jdk jdk : Lab.JDKS) {
+      Footprint found = Footprint.of(lab.workspace, Footprint.job(lab.workspace, jdk));
+      String figure =
+          Line.format(
+              "%d threads, %d library classes",
+              found.threads().size(), found.privateClasses().size());
+      boolean none = found.threads().isEmpty() && found.privateClasses().isEmpty();
+      lines.add(new Line("Left in a JVM without Kafka", jdk, figure, "", "none", none));
+    }
+    for (Jdk jdk : Lab.JDKS) {
+      Job job = Footprint.job(lab.workspace, jdk).arg("load", Footprint.KAFKA_CONSUMER);
+      lines.add(added(lab, jdk, "Start-up added, `KafkaConsumer` loaded", job, 50));
+    }
+    return lines;
+  }
+
+  private static Line added(Lab lab, Jdk jdk, String measure, Job job, int mostPercent) {
+    Map<Agent, Integer> rounds =
+        new EnumMap<>(Contest.rounds(lab.sized(15), lab.sized(7), lab.sized(2)));
+    rounds.put(Agent.EMPTY, lab.sized(15));
+    Contest contest = new Contest(jdk, rounds, agent -> lab.run(job, agent));
+    Samples plain = contest.saying("mode=repair").of(Agent.NONE, Run::millisUntilReady);
+    Function<Agent, Samples> added =
+        agent -> contest.of(agent, Run::millisUntilReady).minus(plain.median());
+    double percent =
+        100 * added.apply(Agent.ROLLCALL).median() / added.apply(Agent.JMX_EXPORTER).median();
+    return new Line(
+        measure,
+        jdk,
+        added.apply(Agent.ROLLCALL).show(0, " ms") + Line.format(", %.0f%%", percent),
+        contest.beside(plain.show(0, " ms"), agent -> "+" + added.apply(agent).show(0, " ms")),
+        "at most " + mostPercent + "% of jmx_exporter's",
+        percent <= mostPercent);
+  }
+}
