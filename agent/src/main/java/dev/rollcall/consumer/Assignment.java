@@ -4,6 +4,7 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Style;
 import dev.rollcall.watch.Holdings;
+import dev.rollcall.watch.KafkaSettings;
 import dev.rollcall.watch.StreamWatch;
 import dev.rollcall.watch.Traits;
 import dev.rollcall.watch.Watches;
@@ -12,7 +13,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** A consumer that the job assigns by hand. */
@@ -23,7 +23,7 @@ final class Assignment extends Reading {
   private boolean startsFromOffsets;
   private boolean polledBefore;
 
-  Assignment(Watches watches, Object consumer, Map<String, Object> kafkaSettings) {
+  Assignment(Watches watches, Object consumer, KafkaSettings kafkaSettings) {
     super(watches, consumer, kafkaSettings);
     watches.expect(holdings, traits());
   }
@@ -95,7 +95,9 @@ final class Assignment extends Reading {
       running.checkNow();
     }
     List<Partition> one = Collections.singletonList(partition);
-    running.addAtJobsOffset(partition, () -> call("assign", keys.append(assignment(), one)));
+    running
+        .changes()
+        .addAtJobsOffset(partition, () -> call("assign", keys.append(assignment(), one)));
     holdingsChanged();
   }
 

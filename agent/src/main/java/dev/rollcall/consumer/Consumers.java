@@ -5,8 +5,8 @@ import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.settings.Mode;
 import dev.rollcall.watch.Holdings;
+import dev.rollcall.watch.KafkaSettings;
 import dev.rollcall.watch.StreamWatch;
-import dev.rollcall.watch.Traits;
 import dev.rollcall.watch.Watches;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -193,12 +193,20 @@ public final class Consumers {
 
     volatile @Nullable Reading reading;
 
+    private @Nullable KafkaSettings kafka;
+
     Known(@Nullable Object config) {
       this.config = config;
     }
 
-    Map<String, Object> kafkaSettings() {
-      return Traits.copyOf((Map<?, ?>) Reflect.call(Objects.requireNonNull(config), "originals"));
+    /** One for the consumer's life, since a raised fetch size outlasts a subscription. */
+    KafkaSettings kafkaSettings() {
+      if (kafka == null) {
+        kafka =
+            new KafkaSettings(
+                (Map<?, ?>) Reflect.call(Objects.requireNonNull(config), "originals"));
+      }
+      return kafka;
     }
 
     void replace(@Nullable Reading next) {

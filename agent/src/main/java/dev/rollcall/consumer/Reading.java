@@ -11,6 +11,7 @@ import dev.rollcall.rules.Style;
 import dev.rollcall.rules.Workers;
 import dev.rollcall.settings.Mode;
 import dev.rollcall.watch.Holdings;
+import dev.rollcall.watch.KafkaSettings;
 import dev.rollcall.watch.Plan;
 import dev.rollcall.watch.Reader;
 import dev.rollcall.watch.StreamWatch;
@@ -20,7 +21,6 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,24 +37,23 @@ abstract class Reading implements Reader {
   private final WeakReference<Object> consumer;
   private final JobClient client;
   private final CatchUp catchUp = new CatchUp();
-  private volatile Map<String, Object> kafkaSettings;
+  private final KafkaSettings kafka;
   private volatile Map<Partition, Long> positions = Collections.emptyMap();
-  private volatile boolean canRaise;
   private volatile boolean needsAttention = true;
   private volatile @Nullable StreamWatch watch;
   private boolean changed;
   private boolean positionsWanted;
   private boolean insideOwnCall;
 
-  Reading(Watches watches, Object consumer, Map<String, Object> kafkaSettings) {
+  Reading(Watches watches, Object consumer, KafkaSettings kafka) {
     this.watches = watches;
     this.consumer = new WeakReference<>(consumer);
     this.consumerClass =
         Objects.requireNonNull(
             Reflect.ancestor(consumer.getClass(), ".clients.consumer.KafkaConsumer"));
     this.keys = TopicPartitions.beside(consumerClass);
-    this.kafkaSettings = kafkaSettings;
-    this.client = JobClient.consumer(consumerClass, kafkaSettings);
+    this.kafka = kafka;
+    this.client = JobClient.consumer(consumerClass, kafka.asMap());
   }
 
   abstract Traits traits();
@@ -76,7 +75,7 @@ abstract class Reading implements Reader {
   /** This is all that a poll costs while nothing changes. */
   final boolean needsAttention() {
     StreamWatch running = watch;
-    return needsAttention || (running != null && running.hasChanges());
+    return needsAttention || (running != null && running.changes().arePending());
   }
 
   final void beforePoll(boolean pollWaits) {
@@ -106,9 +105,11 @@ abstract class Reading implements Reader {
   }
 
   final StreamWatch begin() {
-    canRaise = ConsumerInternals.canSetFetchSize(consumer());
+    if (!ConsumerInternals.canSetFetchSize(consumer())) {
+      kafka.forbidRaise();
+    }
     String stream = watches.nextName("consumer");
-    String group = Traits.text(kafkaSettings, "group.id");
+    String group = kafka.group();
     Origin origin =
         watches.origin(Watches.mainClass(), group, stream, consumerClass.getClassLoader());
     StreamWatch opened = watches.open(origin, traits(), holdings, this);
@@ -124,7 +125,7 @@ abstract class Reading implements Reader {
   }
 
   final Traits traits(Style style) {
-    return new Traits(style, client, kafkaSettings);
+    return new Traits(style, client, kafka);
   }
 
   final void holdingsChanged() {
@@ -141,10 +142,13 @@ abstract class Reading implements Reader {
   }
 
   final void applyChanges(StreamWatch running) {
-    if (running.hasChanges()) {
-      running.applyRaise(this::raise);
+    if (running.changes().arePending()) {
+      running
+          .changes()
+          .applyRaise(
+              (name, bytes) -> ConsumerInternals.setFetchSize(consumer(), Math.toIntExact(bytes)));
       if (!isPaused()) {
-        running.applyPlan(this::apply);
+        running.changes().applyPlan(this::apply);
       }
     }
   }
@@ -183,8 +187,7 @@ abstract class Reading implements Reader {
   @Override
   public final Fetcher fetcher() {
     Workers jvm = new Workers(Workers.Kind.PLAIN_JVM, Runtime.getRuntime().maxMemory(), 0, 0);
-    return new Fetcher(
-        Fetcher.Kind.KAFKA_CONSUMER, kafkaSettings, client.isOld(), canRaise, 0, jvm);
+    return kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0, jvm);
   }
 
   @Override
@@ -234,19 +237,6 @@ abstract class Reading implements Reader {
     } else {
       call("seekToBeginning", (Object) keys.toArray(one));
     }
-  }
-
-  private void raise(long bytes) {
-    String property = fetcher().property();
-    try {
-      ConsumerInternals.setFetchSize(consumer(), Math.toIntExact(bytes));
-    } catch (RuntimeException failure) {
-      canRaise = false;
-      throw failure;
-    }
-    Map<String, Object> raised = new HashMap<>(kafkaSettings);
-    raised.put(property, Long.toString(bytes));
-    kafkaSettings = raised;
   }
 
   private Map<Partition, Long> positionsOf(Collection<Partition> partitions) {

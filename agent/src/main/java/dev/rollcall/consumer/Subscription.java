@@ -4,13 +4,13 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Style;
+import dev.rollcall.watch.KafkaSettings;
 import dev.rollcall.watch.StreamWatch;
 import dev.rollcall.watch.Traits;
 import dev.rollcall.watch.Watches;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -29,8 +29,7 @@ final class Subscription extends Reading {
   /** From the first assignment to the next poll, where jobs without a listener do their seeks. */
   private boolean starting;
 
-  Subscription(
-      Watches watches, Object consumer, Map<String, Object> settings, Object topicsOrPattern) {
+  Subscription(Watches watches, Object consumer, KafkaSettings settings, Object topicsOrPattern) {
     super(watches, consumer, settings);
     this.topicsOrPattern = comparable(topicsOrPattern);
     if (topicsOrPattern instanceof Collection) {

@@ -34,7 +34,7 @@ final class Direct010Input extends DirectInput {
   private Direct010Input(Object stream, SparkApp app, Strategy strategy, Class<?> consumerClass) {
     super(stream, app, strategy.kafkaSettings(), TopicPartitions.beside(consumerClass));
     this.strategy = strategy;
-    this.client = JobClient.consumer(consumerClass, kafkaSettings());
+    this.client = JobClient.consumer(consumerClass, kafka.asMap());
     this.subscribes =
         strategy.isSparks()
             ? !strategy.is("Assign")
@@ -61,14 +61,14 @@ final class Direct010Input extends DirectInput {
       strategy.offsets().forEach(holdings::startAt);
     }
     Style assigning = strategy.isSparks() ? Style.SPARK_ASSIGN : Style.FIXED;
-    return new Traits(subscribes ? Style.SPARK_SUBSCRIBE : assigning, client, kafkaSettings())
+    return new Traits(subscribes ? Style.SPARK_SUBSCRIBE : assigning, client, kafka)
         .batches(app.batchMillis, app.facts.allowsGaps, app.recovered)
         .matching(strategy.pattern());
   }
 
   /** Under {@code auto.offset.reset=none}, the first poll throws if a partition has no offset. */
   void beforeFirstPoll() {
-    String reset = Traits.text(kafkaSettings(), "auto.offset.reset");
+    String reset = kafka.text("auto.offset.reset");
     if (!"none".equalsIgnoreCase(reset) || !app.settings().repairs()) {
       return;
     }
@@ -150,7 +150,7 @@ final class Direct010Input extends DirectInput {
 
   @Override
   public Fetcher fetcher() {
-    return fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0);
+    return kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0, app.facts.workers);
   }
 
   private boolean gain(Collection<Partition> assigned) {

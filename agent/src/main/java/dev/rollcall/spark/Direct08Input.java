@@ -15,7 +15,7 @@ import java.util.Map;
 /** The 0-8 connector's direct stream. */
 final class Direct08Input extends DirectInput {
   Direct08Input(Object stream, SparkApp app) {
-    super(stream, app, Scala.settings(Reflect.get(stream, "kafkaParams")), keysOf(stream));
+    super(stream, app, scalaSettingsOf(stream), keysOf(stream));
   }
 
   private static TopicPartitions keysOf(Object stream) {
@@ -30,7 +30,7 @@ final class Direct08Input extends DirectInput {
   @Override
   Traits describe() {
     holdAt(positions());
-    return new Traits(Style.SPARK_ASSIGN, JobClient.scala(kafkaSettings()), kafkaSettings())
+    return new Traits(Style.SPARK_ASSIGN, JobClient.scala(kafka.asMap()), kafka)
         .batches(app.batchMillis, false, app.recovered);
   }
 
@@ -78,6 +78,6 @@ final class Direct08Input extends DirectInput {
 
   @Override
   public Fetcher fetcher() {
-    return fetcher(Fetcher.Kind.SCALA_DIRECT, true, 0);
+    return kafka.fetcher(Fetcher.Kind.SCALA_DIRECT, true, 0, app.facts.workers);
   }
 }

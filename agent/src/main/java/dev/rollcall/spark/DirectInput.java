@@ -4,6 +4,7 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Pace;
+import dev.rollcall.watch.KafkaSettings;
 import dev.rollcall.watch.Plan;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,8 +26,7 @@ abstract class DirectInput extends KafkaInput {
   private boolean computedBefore;
   private int batchesUnseen;
 
-  DirectInput(
-      Object stream, SparkApp app, Map<String, Object> settings, TopicPartitions partitions) {
+  DirectInput(Object stream, SparkApp app, KafkaSettings settings, TopicPartitions partitions) {
     super(stream, app, settings);
     this.partitions = partitions;
     this.seenOffsets = currentOffsets();
@@ -127,9 +127,9 @@ abstract class DirectInput extends KafkaInput {
   }
 
   final void applyChanges() {
-    if (watch().hasChanges()) {
+    if (watch().changes().arePending()) {
       applyRaise();
-      watch().applyPlan(this::apply);
+      watch().changes().applyPlan(this::apply);
     }
   }
 

@@ -2,15 +2,13 @@ package dev.rollcall.spark;
 
 import dev.rollcall.findings.Origin;
 import dev.rollcall.reflect.Reflect;
-import dev.rollcall.rules.Fetcher;
 import dev.rollcall.watch.Holdings;
+import dev.rollcall.watch.KafkaSettings;
 import dev.rollcall.watch.Reader;
 import dev.rollcall.watch.StreamWatch;
 import dev.rollcall.watch.Traits;
 import dev.rollcall.watch.Watches;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +17,16 @@ abstract class KafkaInput implements Reader {
   final Object stream;
   final SparkApp app;
   final int id;
+  final KafkaSettings kafka;
   final Holdings holdings = new Holdings();
 
-  private volatile Map<String, Object> kafkaSettings;
-  private volatile boolean canRaise = true;
   private @Nullable StreamWatch watch;
 
-  KafkaInput(Object stream, SparkApp app, Map<String, Object> kafkaSettings) {
+  KafkaInput(Object stream, SparkApp app, KafkaSettings kafka) {
     this.stream = stream;
     this.app = app;
     this.id = InputKinds.idOf(stream);
-    this.kafkaSettings = kafkaSettings;
+    this.kafka = kafka;
   }
 
   /** Reads what the stream holds into the holdings, and returns its traits. */
@@ -44,10 +41,7 @@ abstract class KafkaInput implements Reader {
   final void open(Watches watches) {
     Origin origin =
         watches.origin(
-            app.facts.appName,
-            Traits.text(kafkaSettings, "group.id"),
-            "stream-" + id,
-            stream.getClass().getClassLoader());
+            app.facts.appName, kafka.group(), "stream-" + id, stream.getClass().getClassLoader());
     watch = watches.open(origin, describe(), holdings, this);
   }
 
@@ -55,21 +49,13 @@ abstract class KafkaInput implements Reader {
     return Objects.requireNonNull(watch, "the stream was not opened");
   }
 
-  final Map<String, Object> kafkaSettings() {
-    return kafkaSettings;
-  }
-
-  final Fetcher fetcher(Fetcher.Kind kind, boolean oldClient, int receiverThreads) {
-    return new Fetcher(
-        kind, kafkaSettings, oldClient, canRaise, receiverThreads, app.facts.workers);
+  /** The settings of a stream of the 0-8 connector. */
+  static KafkaSettings scalaSettingsOf(Object stream) {
+    return new KafkaSettings(Scala.map(Reflect.get(stream, "kafkaParams")));
   }
 
   final void applyRaise() {
-    watch().applyRaise(this::raise);
-  }
-
-  final void forbidRaise() {
-    canRaise = false;
+    watch().changes().applyRaise((name, bytes) -> setForExecutors(name, Long.toString(bytes)));
   }
 
   /**
@@ -78,21 +64,5 @@ abstract class KafkaInput implements Reader {
   static void setInScalaMap(Object owner, String name, String value) {
     Reflect.set(
         owner, "kafkaParams", Scala.updated(Reflect.get(owner, "kafkaParams"), name, value));
-  }
-
-  private void raise(long bytes) {
-    if (!canRaise) {
-      throw new IllegalStateException("the answer came after the stream had started");
-    }
-    String property = fetcher().property();
-    try {
-      setForExecutors(property, Long.toString(bytes));
-    } catch (RuntimeException failure) {
-      forbidRaise();
-      throw failure;
-    }
-    Map<String, Object> raised = new HashMap<>(kafkaSettings);
-    raised.put(property, Long.toString(bytes));
-    kafkaSettings = raised;
   }
 }

@@ -17,8 +17,8 @@ final class ReceiverInput extends KafkaInput {
   private final Map<Object, Object> threadsByTopic;
 
   ReceiverInput(Object stream, SparkApp app) {
-    super(stream, app, Scala.settings(Reflect.get(stream, "kafkaParams")));
-    client = JobClient.scala(kafkaSettings());
+    super(stream, app, scalaSettingsOf(stream));
+    client = JobClient.scala(kafka.asMap());
     threadsByTopic = Scala.map(Reflect.get(stream, "topics"));
   }
 
@@ -26,7 +26,7 @@ final class ReceiverInput extends KafkaInput {
   Traits describe() {
     holdings.subscribe(
         threadsByTopic.keySet().stream().map(Object::toString).collect(Collectors.toList()));
-    return new Traits(Style.RECEIVER, client, kafkaSettings());
+    return new Traits(Style.RECEIVER, client, kafka);
   }
 
   @Override
@@ -36,7 +36,7 @@ final class ReceiverInput extends KafkaInput {
 
   @Override
   void submitted(Object time, List<BatchPart> parts) {
-    if (watch().hasChanges()) {
+    if (watch().changes().arePending()) {
       // It is too late for that, and trying says so.
       applyRaise();
     }
@@ -50,6 +50,6 @@ final class ReceiverInput extends KafkaInput {
   @Override
   public Fetcher fetcher() {
     int threads = threadsByTopic.values().stream().mapToInt(n -> ((Number) n).intValue()).sum();
-    return fetcher(Fetcher.Kind.SCALA_RECEIVER, true, threads);
+    return kafka.fetcher(Fetcher.Kind.SCALA_RECEIVER, true, threads, app.facts.workers);
   }
 }

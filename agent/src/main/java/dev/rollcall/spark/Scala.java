@@ -2,7 +2,6 @@ package dev.rollcall.spark;
 
 import dev.rollcall.reflect.Reflect;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +30,6 @@ final class Scala {
       }
     }
     return entries;
-  }
-
-  static Map<String, Object> settings(Object map) {
-    Map<String, Object> settings = new HashMap<>();
-    map(map).forEach((name, value) -> settings.put(name.toString(), value));
-    return settings;
   }
 
   static int size(Object collection) {

@@ -39,7 +39,7 @@ public final class SparkStreams {
         input.applyRaise();
       }
       if (input instanceof ReceiverInput) {
-        input.forbidRaise();
+        input.kafka.forbidRaise();
       }
     }
     try {
@@ -122,7 +122,7 @@ public final class SparkStreams {
       if (app != null) {
         app.inputs().stream()
             .filter(ReceiverInput.class::isInstance)
-            .forEach(KafkaInput::forbidRaise);
+            .forEach(input -> input.kafka.forbidRaise());
       }
     }
     return app;

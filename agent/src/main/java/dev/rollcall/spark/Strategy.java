@@ -3,7 +3,7 @@ package dev.rollcall.spark;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
-import dev.rollcall.watch.Traits;
+import dev.rollcall.watch.KafkaSettings;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -32,18 +32,18 @@ final class Strategy {
   }
 
   /** The job's Kafka settings, with the delegation token that Spark 3 adds to them. */
-  Map<String, Object> kafkaSettings() {
+  KafkaSettings kafkaSettings() {
     return withToken(value(), Reflect.call(value(), "executorKafkaParams"));
   }
 
   /** It serves Structured Streaming's strategies too. */
-  static Map<String, Object> withToken(Object strategy, Object given) {
+  static KafkaSettings withToken(Object strategy, Object given) {
     String addToken = "setAuthenticationConfigIfNeeded";
     Object all =
         Reflect.canCall(strategy, addToken, given)
             ? Reflect.call(strategy, addToken, given)
             : given;
-    return Traits.copyOf((Map<?, ?>) all);
+    return new KafkaSettings((Map<?, ?>) all);
   }
 
   Map<Partition, Long> offsets() {

@@ -8,6 +8,7 @@ import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.Style;
 import dev.rollcall.settings.Mode;
 import dev.rollcall.watch.Holdings;
+import dev.rollcall.watch.KafkaSettings;
 import dev.rollcall.watch.Reader;
 import dev.rollcall.watch.StreamWatch;
 import dev.rollcall.watch.Traits;
@@ -53,16 +54,17 @@ public final class StructuredQueries {
 
   private StreamWatch open(Object offsetReader, Object strategy) {
     ClassLoader loader = offsetReader.getClass().getClassLoader();
-    Map<String, Object> settings =
+    KafkaSettings settings =
         Strategy.withToken(strategy, Reflect.get(offsetReader, "driverKafkaParams"));
     Class<?> face = Reflect.returnType(strategy, "createConsumer");
-    JobClient client = JobClient.consumer(Direct010Input.implementationOf(face), settings);
+    JobClient client = JobClient.consumer(Direct010Input.implementationOf(face), settings.asMap());
     Class<?> sparkContext = Reflect.load(loader, "org.apache.spark.SparkContext");
     SparkFacts facts = new SparkFacts(Reflect.callStatic(sparkContext, "getOrCreate"));
     Holdings holdings = new Holdings();
     holdings.assign(TopicPartitions.readAll(Reflect.get(strategy, "partitions")));
+    settings.forbidRaise();
     Fetcher fetcher =
-        new Fetcher(Fetcher.Kind.KAFKA_CONSUMER, settings, client.isOld(), false, 0, facts.workers);
+        settings.fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0, facts.workers);
     return watches.open(
         watches.origin(facts.appName, null, watches.nextName("query"), loader),
         new Traits(Style.FIXED, client, settings),

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One whole check of one stream. It runs on the background thread alone. */
 final class StreamCheck {
+  static final String VERDICT = "verdict";
+
   private final StreamWatch stream;
   private final Traits traits;
   private final Board board;
@@ -75,26 +77,24 @@ final class StreamCheck {
     }
     boolean done = checkPartitions(views, plan) && absent.isEmpty();
     board.settle("cluster", absent.isEmpty() ? null : StreamFindings.absent(absent));
-    stream.offer(plan);
+    stream.changes.offer(plan);
     if (!views.isEmpty()) {
-      stream.offer(stream.size.run(look, stream.reader.fetcher(), views));
+      stream.changes.offer(stream.size.run(look, stream.reader.fetcher(), views));
       board.settle("settings", StreamFindings.badSettings(look.settings));
     }
     Census.take(views, stream.gauges, absent.isEmpty());
     boolean assigned = traits.style == Style.RECEIVER || stream.holdings.everAssigned();
     if (!board.isClear()) {
-      board.settle("verdict", Collections.emptyList());
+      board.settle(VERDICT, Collections.emptyList());
     } else if (done && assigned && !views.isEmpty() && stream.isSettled(version)) {
-      board.settle("verdict", StreamFindings.ok(views.values(), look.settings));
+      board.settle(VERDICT, StreamFindings.ok(views.values(), look.settings));
     }
     return done;
   }
 
   void failed(String why) {
-    stream.topics.all().forEach(TopicWatch::missedItsStart);
     topics.forEach(topic -> stream.topics.get(topic).missedItsStart());
-    board.settle("verdict", Collections.emptyList());
-    board.settle("cluster", StreamFindings.unanswered(stream.holdings.topics(), why));
+    stream.cannot("cluster", StreamFindings.unanswered(stream.holdings.topics(), why));
   }
 
   /** Whether retention has moved the start of one of these partitions since the last answer. */

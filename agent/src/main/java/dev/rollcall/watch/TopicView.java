@@ -50,10 +50,11 @@ final class TopicView {
   /** The group's commits. They are asked for only if a check needs them. */
   Map<Integer, Long> commits() throws IOException {
     if (commits == null) {
+      String group = traits.kafka.group();
       Map<Partition, Long> found =
-          traits.group == null
+          group == null
               ? Collections.emptyMap()
-              : look.cluster.commits(traits.group, Partitions.of(topic, from(0)));
+              : look.cluster.commits(group, Partitions.of(topic, from(0)));
       commits = Partitions.byTopic(found).getOrDefault(topic, Collections.emptyMap());
     }
     return commits;

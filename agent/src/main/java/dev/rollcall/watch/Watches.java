@@ -184,7 +184,7 @@ public final class Watches {
   }
 
   void checked(StreamWatch stream) {
-    if (!stream.isChanging() && isOpen(stream)) {
+    if (!stream.changes.areUnderWay() && isOpen(stream)) {
       outlets.checked(stream.origin, stream.board.standing(), stream.gauges);
       if (!isOpen(stream)) {
         // It closed in between, and the sinks must not keep it.

@@ -18,7 +18,8 @@ class SiblingsTest {
   private final List<Holdings> alive = new ArrayList<>();
 
   private static Traits traits(Style style, String brokers) {
-    return new Traits(style, JobClient.scala(Map.of("bootstrap.servers", brokers)), Map.of());
+    return new Traits(
+        style, JobClient.scala(Map.of("bootstrap.servers", brokers)), new KafkaSettings(Map.of()));
   }
 
   private Holdings holding(int... partitions) {
