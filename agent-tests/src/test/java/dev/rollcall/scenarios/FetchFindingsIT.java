@@ -153,19 +153,6 @@ class FetchFindingsIT extends Scenario {
         .awaitFinding("HEAP_AT_RISK", "--driver-memory");
   }
 
-  @Test
-  void morePartitionsThanCores() {
-    Broker broker = Brokers.shared(KAFKA_0_8);
-    Topic orders = broker.createTopic("orders", 12);
-
-    workspace
-        .directStream(SPARK_1_6, broker)
-        .topics(orders)
-        .withAgent()
-        .start()
-        .awaitFinding("PARALLELISM", "12 partitions", "2 ");
-  }
-
   private Job consumer(Stack client, Broker broker, Topic topic) {
     return workspace.job(client, Program.PLAIN_CONSUMER, broker).assign(topic, 0).withAgent();
   }

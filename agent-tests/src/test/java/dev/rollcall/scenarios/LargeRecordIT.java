@@ -25,6 +25,11 @@ class LargeRecordIT extends Scenario {
   private static final int HUNDRED_MB = 100_000_000;
   private static final Map<String, String> RAISED = Map.of("max.message.bytes", "101000000");
 
+  /** Newer brokers send an old client nothing above their own fetch.max.bytes of 55 MiB. */
+  private static final int FIFTY_MB = 50_000_000;
+
+  private static final Map<String, String> HALF_RAISED = Map.of("max.message.bytes", "51000000");
+
   @Test
   void directStream() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -35,7 +40,7 @@ class LargeRecordIT extends Scenario {
 
     assertWarnedInTime(guarded, images, "fetch.message.max.bytes");
     assertBlocked(job, "Ran out of messages before reaching ending offset");
-    assertRaiseReadsAll(guarded, images);
+    assertRaiseReadsAll(guarded, images, HUNDRED_MB);
   }
 
   @Test
@@ -46,7 +51,8 @@ class LargeRecordIT extends Scenario {
     assertWarnedInTime(
         receiver(broker, images, "warned").withAgent(), images, "fetch.message.max.bytes");
     assertBlocked(receiver(broker, images, "alone"), "MessageSizeTooLargeException");
-    assertRaiseReadsAll(receiver(broker, images, "raised").withAgent().heap("3g"), images);
+    assertRaiseReadsAll(
+        receiver(broker, images, "raised").withAgent().heap("3g"), images, HUNDRED_MB);
   }
 
   @Test
@@ -74,25 +80,25 @@ class LargeRecordIT extends Scenario {
   @Test
   void assignStreamOnAnOldClient() {
     Broker broker = Brokers.shared(KAFKA_2_8);
-    Topic images = broker.createTopic("images", 1, RAISED);
+    Topic images = broker.createTopic("images", 1, HALF_RAISED);
     workspace.store(SPARK_2_1, broker).seed(images, 0);
     Job job = workspace.directStream(SPARK_2_1, broker).topics(images);
 
     assertWarnedInTime(job.withAgent(), images, "max.partition.fetch.bytes");
     assertBlocked(job, "RecordTooLargeException");
-    assertRaiseReadsAll(job.withAgent(), images);
+    assertRaiseReadsAll(job.withAgent(), images, FIFTY_MB);
   }
 
   @Test
   void oldConsumerOnANewerBroker() {
     Broker broker = Brokers.shared(KAFKA_2_8);
-    Topic images = broker.createTopic("images", 1, RAISED);
+    Topic images = broker.createTopic("images", 1, HALF_RAISED);
     Job job =
         workspace.job(CLIENT_0_10, Program.PLAIN_CONSUMER, broker).assign(images, 0).heap("1g");
 
     assertWarnedInTime(job.withAgent(), images, "max.partition.fetch.bytes");
     assertBlocked(job, "RecordTooLargeException");
-    assertRaiseReadsAll(job.withAgent(), images);
+    assertRaiseReadsAll(job.withAgent(), images, FIFTY_MB);
   }
 
   /** Each run has its own group, which starts at offset 0. */
@@ -121,12 +127,12 @@ class LargeRecordIT extends Scenario {
     assertThat(job.records()).isEmpty();
   }
 
-  private static void assertRaiseReadsAll(Job guarded, Topic topic) {
+  private static void assertRaiseReadsAll(Job guarded, Topic topic, int largest) {
     RunningJob job = guarded.rollcall("fetch", "raise").start().awaitRecords(1);
-    topic.produceSized(1, HUNDRED_MB).produce(1);
+    topic.produceSized(1, largest).produce(1);
 
     assertThat(job.awaitRecords(3).records()).isEqualTo(topic.records());
-    assertThat(job.largestRecord()).isEqualTo(HUNDRED_MB);
-    assertThat(job.codes(topic)).contains("FETCH_RAISED").doesNotContain("FETCH_TOO_SMALL");
+    assertThat(job.largestRecord()).isEqualTo(largest);
+    assertThat(job.codes()).contains("FETCH_RAISED").doesNotContain("FETCH_TOO_SMALL");
   }
 }

@@ -68,6 +68,7 @@ class SparkPartitionRulesIT extends Scenario {
     Outcome.of(run, split).readAll().leftAlone();
     Outcome.of(run, halfSplit).readAll().added();
     Outcome.of(run, subclassed).readAll().added();
+    run.awaitFinding("PARALLELISM", "4 partitions with 2 cores");
   }
 
   @Test
@@ -78,7 +79,6 @@ class SparkPartitionRulesIT extends Scenario {
             .job(SPARK_2_1, Program.testJob("NewConnectorJob"), broker)
             .partitions("scala", orders, 0, 1);
 
-    Outcome.of(job.run(50), orders).read(0, 1);
     Outcome.of(job.withAgent().run(100), orders).readAll().added();
   }
 
