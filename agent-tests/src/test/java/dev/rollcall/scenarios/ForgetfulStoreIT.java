@@ -3,6 +3,7 @@ package dev.rollcall.scenarios;
 import static dev.rollcall.harness.BrokerStack.KAFKA_0_8;
 import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
 import static dev.rollcall.harness.Stack.CLIENT_2_8;
+import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static dev.rollcall.harness.Stack.SPARK_2_4;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +14,7 @@ import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
+import dev.rollcall.harness.ZooKeeperStore;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -50,6 +52,25 @@ class ForgetfulStoreIT extends LifeScenario {
     }
 
     assertThat(store.offsets(orders)).isEqualTo(Map.of(0, 28L, 1, 28L));
+  }
+
+  @Test
+  void oldConnectorResumesFromTheLedgerToo() {
+    Broker oldBroker = Brokers.shared(KAFKA_0_8);
+    Topic orders = grownTopic(oldBroker, "orders");
+    workspace.store(SPARK_1_6, oldBroker).seed(orders, 0, 1);
+    Job job = workspace.directStream(SPARK_1_6, oldBroker).topics(orders).withAgent();
+    job.run(100);
+    // The sample keeps new rows, so its next start gets the store that an UPDATE would have left.
+    OffsetStore forgetful = new ZooKeeperStore(oldBroker.zooKeeper(), "/offsets/of-" + orders);
+    forgetful.put(orders, 0, 25);
+    forgetful.put(orders, 1, 25);
+    orders.produce(1);
+
+    RunningJob restarted = job.offsets(forgetful).start();
+
+    assertReadsExactly(restarted, recordsFrom(orders, 25));
+    restarted.awaitFinding("STORE_DROPS_PARTITION", orders, "2:25", "3:25");
   }
 
   @Test
