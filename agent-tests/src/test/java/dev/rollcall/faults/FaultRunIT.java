@@ -5,8 +5,10 @@ import static dev.rollcall.harness.Stack.CLIENT_3_9;
 import static dev.rollcall.harness.Stack.SPARK_2_4;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Job;
+import dev.rollcall.harness.LedgerPlace;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Scenario;
@@ -52,7 +54,7 @@ class FaultRunIT extends Scenario {
   void nothingIsMissingAndEachRepeatHasACause() throws IOException {
     broker = workspace.privateBroker(KAFKA_2_8, Map.of());
     topics = List.of(broker.createTopic("orders", 2), broker.createTopic("clicks", 2));
-    LedgerView ledger = new LedgerView(broker.zooKeeper(), "/ledger");
+    LedgerView ledger = new LedgerView(new LedgerPlace.InZooKeeper(broker.zooKeeper(), "/ledger"));
     load = workspace.own(new Load(broker, topics));
     jobs = jobs(ledger);
     jobs.forEach(Subject::awaitBatch);
@@ -70,6 +72,7 @@ class FaultRunIT extends Scenario {
       jobs.forEach(Subject::keepRunning);
     }
     load.close();
+    boolean allRecorded = awaitRecorded(ledger);
     jobs.forEach(Subject::finish);
 
     report(Duration.ofNanos(System.nanoTime() - start));
@@ -78,10 +81,16 @@ class FaultRunIT extends Scenario {
       assertThat(job.audit().unexplained()).as("repeated with no cause by " + job).isEmpty();
     }
     // A ledger that never moved would excuse every repeat.
-    assertThat(load.acknowledged().values())
-        .as("records that the ledger lacks at the end")
-        .filteredOn(ledger.unrecorded())
-        .isEmpty();
+    assertThat(allRecorded).as("the ledger covers every record at the end").isTrue();
+  }
+
+  private boolean awaitRecorded(LedgerView ledger) {
+    return Await.within(
+        Await.PATIENCE,
+        () -> {
+          jobs.forEach(Subject::keepRunning);
+          return load.acknowledged().values().stream().noneMatch(ledger.unrecorded());
+        });
   }
 
   private List<Subject> jobs(LedgerView ledger) {
@@ -93,7 +102,7 @@ class FaultRunIT extends Scenario {
             .arg("batch", 1000)
             // So that many kills fall between the output and the saving.
             .arg("work", 300)
-            .rollcall("ledger", ledger.location());
+            .rollcall("ledger", ledger.place().location());
     Job consumer =
         workspace
             .job(CLIENT_3_9, Program.PLAIN_CONSUMER, broker)

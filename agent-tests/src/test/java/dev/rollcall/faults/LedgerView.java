@@ -1,39 +1,25 @@
 package dev.rollcall.faults;
 
-import dev.rollcall.harness.ZooKeeper;
+import dev.rollcall.harness.LedgerPlace;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Reads a ledger in ZooKeeper by its documented format, with none of the agent's code. */
-record LedgerView(ZooKeeper zooKeeper, String root) {
+/** Says which records a ledger covers. */
+record LedgerView(LedgerPlace place) {
   private static final int OWN_PARTITIONS = 2;
-
-  String location() {
-    return "zk://" + zooKeeper.address() + root;
-  }
 
   /** Matches the records of added partitions that lie beyond what the ledger holds now. */
   Predicate<RecordMetadata> unrecorded() {
     Map<String, Long> recorded = new HashMap<>();
-    children(root)
-        .flatMap(this::children)
-        .flatMap(this::children)
-        .map(topic -> topic + "/entry")
-        .filter(zooKeeper::exists)
-        .forEach(entry -> readInto(recorded, zooKeeper.read(entry)));
+    place.entries().forEach(entry -> readInto(recorded, entry));
     return record ->
         record.partition() >= OWN_PARTITIONS
             && record.offset() >= recorded.getOrDefault(record.topic() + record.partition(), 0L);
-  }
-
-  private Stream<String> children(String path) {
-    return zooKeeper.children(path).stream().map(child -> path + "/" + child);
   }
 
   private static void readInto(Map<String, Long> recorded, String entry) {

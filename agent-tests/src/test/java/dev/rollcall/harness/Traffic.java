@@ -14,10 +14,10 @@ public final class Traffic implements AutoCloseable {
   public Traffic(Topic topic, int... partitions) {
     Unchecked.Step write =
         () -> {
-          while (!closed) {
+          do {
             topic.produce(RECORDS_EACH, partitions);
             Thread.sleep(PAUSE_MILLIS);
-          }
+          } while (!closed);
         };
     writing =
         CompletableFuture.runAsync(() -> Unchecked.run(write), task -> new Thread(task).start());

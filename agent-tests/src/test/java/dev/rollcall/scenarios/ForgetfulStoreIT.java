@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Job;
+import dev.rollcall.harness.LedgerPlace;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -32,18 +33,21 @@ class ForgetfulStoreIT extends LifeScenario {
     Topic orders = grownTopic(broker, "orders");
     OffsetStore store = workspace.store(SPARK_2_4, broker).seed(orders, 0, 1);
     // The oldest ZooKeeper, which is what such jobs have at hand.
-    String ledger =
+    LedgerPlace ledger =
         backEnd.equals("folder")
-            ? workspace.file("ledger").toString()
-            : "zk://" + Brokers.shared(KAFKA_0_8).zooKeeper().address() + "/ledger";
-    Job job = sqlStoreJob(SPARK_2_4, broker, store).withAgent().rollcall("ledger", ledger);
-    job.run(100);
+            ? new LedgerPlace.InFolder(workspace.file("ledger"))
+            : new LedgerPlace.InZooKeeper(
+                Brokers.shared(KAFKA_0_8).zooKeeper(), "/ledger-of-" + orders);
+    Job job =
+        sqlStoreJob(SPARK_2_4, broker, store).withAgent().rollcall("ledger", ledger.location());
+    readAllAndStop(job, orders, ledger);
 
     for (int offset = 25; offset < 28; offset++) {
       orders.produce(1);
       RunningJob restarted = job.start();
       assertReadsExactly(restarted, recordsFrom(orders, offset));
       restarted.awaitFinding("STORE_DROPS_PARTITION", orders, "2:" + offset, "3:" + offset);
+      ledger.awaitLine(orders, "added=2:%1$d,%1$d".formatted(offset + 1));
       if (offset == 25) {
         restarted.kill();
       } else {
@@ -60,7 +64,7 @@ class ForgetfulStoreIT extends LifeScenario {
     Topic orders = grownTopic(oldBroker, "orders");
     workspace.store(SPARK_1_6, oldBroker).seed(orders, 0, 1);
     Job job = workspace.directStream(SPARK_1_6, oldBroker).topics(orders).withAgent();
-    job.run(100);
+    readAllAndStop(job, orders, defaultLedger());
     // The sample keeps new rows, so its next start gets the store that an UPDATE would have left.
     OffsetStore forgetful = new ZooKeeperStore(oldBroker.zooKeeper(), "/offsets/of-" + orders);
     forgetful.put(orders, 0, 25);
@@ -77,7 +81,8 @@ class ForgetfulStoreIT extends LifeScenario {
   void batchWhoseOutputFailedIsReadAgain() {
     Topic orders = grownTopic(broker, "orders");
     Job job = jobOn(orders);
-    RunningJob failing = job.arg("failOn", orders + "/2/25").start().awaitRecords(100).awaitIdle();
+    RunningJob failing = job.arg("failOn", orders + "/2/25").start().awaitRecords(100);
+    defaultLedger().awaitLine(orders, "added=2:25,25");
     orders.produce(1, 2);
     failing.awaitLine("The output failed on");
     orders.produce(1, 2);
@@ -110,8 +115,7 @@ class ForgetfulStoreIT extends LifeScenario {
             .assign(orders, 0, 1)
             .rollcall("topics", orders)
             .rollcall("job", "billing");
-    RunningJob first = job.start().awaitRecords(100);
-    first.awaitBatches(8).stop();
+    readAllAndStop(job, orders, defaultLedger());
     orders.produce(1);
 
     RunningJob committed = job.start();
@@ -120,6 +124,12 @@ class ForgetfulStoreIT extends LifeScenario {
     committed.stop();
 
     assertReadsExactly(job.kafka("group.id", "no-commits-" + orders).start(), orders.records());
+  }
+
+  private static void readAllAndStop(Job job, Topic orders, LedgerPlace ledger) {
+    RunningJob first = job.start().awaitRecords(100).awaitIdle();
+    ledger.awaitLine(orders, "added=2:25,25");
+    first.stop();
   }
 
   private Job jobOn(Topic orders) {

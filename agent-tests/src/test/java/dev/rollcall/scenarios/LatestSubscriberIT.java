@@ -78,7 +78,7 @@ class LatestSubscriberIT extends LifeScenario {
         List.of(subscriber.withAgent(), subscriber.kafka("group.id", "alone-" + orders));
     List<RunningJob> first = jobs.stream().map(Job::start).toList();
     awaitFlow(first, orders, 0);
-    first.forEach(job -> job.awaitIdle().stop());
+    first.forEach(job -> job.awaitRecords(orders.recordsFrom(0, orders.endOffset(0) - 1)).stop());
     assertThat(broker.admin().committed(workspace.group(), orders.name())).containsOnlyKeys(0);
 
     long committed = orders.endOffset(0);

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 
@@ -35,14 +34,17 @@ class LedgerTroubleIT extends LifeScenario {
     Topic newer = grownTopic(broker, "newer");
     OffsetStore before = store("before");
     OffsetStore after = store("after");
-    for (Topic topic : List.of(intact, split, rewound, recreated, torn, newer)) {
+    List<Topic> topics = List.of(intact, split, rewound, recreated, torn, newer);
+    for (Topic topic : topics) {
       before.seed(topic, 0, 1);
       after.put(topic, 0, topic == rewound ? 20 : 25);
       if (topic != split) {
         after.put(topic, 1, 25);
       }
     }
-    sqlStoreJob(SPARK_3_5, broker, before).withAgent().run(600);
+    RunningJob first = sqlStoreJob(SPARK_3_5, broker, before).withAgent().start().awaitRecords(600);
+    topics.forEach(topic -> defaultLedger().awaitLine(topic, "added=2:25,25"));
+    first.stop();
 
     // Longer than before, so that only the topic's id gives it away.
     recreated.recreate(4).produce(30);
@@ -127,15 +129,8 @@ class LedgerTroubleIT extends LifeScenario {
     return new SqlStore(workspace.file(name));
   }
 
-  private Path entryOf(Topic topic) throws IOException {
-    String folder = topic.name().replace('-', '_');
-    try (Stream<Path> files = Files.walk(workspace.home().resolve(".rollcall"))) {
-      return files
-          .filter(file -> file.endsWith("entry"))
-          .filter(file -> file.getParent().getFileName().toString().startsWith(folder))
-          .findAny()
-          .orElseThrow();
-    }
+  private Path entryOf(Topic topic) {
+    return defaultLedger().fileOf(topic);
   }
 
   private static String asVersionTwo(String entry) {

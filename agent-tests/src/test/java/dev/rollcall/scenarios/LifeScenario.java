@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Job;
+import dev.rollcall.harness.LedgerPlace;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -24,6 +25,10 @@ abstract class LifeScenario extends Scenario {
   /** A Spark stream on the store's rows. Unless told otherwise, it saves by {@code UPDATE}. */
   Job sqlStoreJob(Stack spark, Broker broker, OffsetStore store) {
     return workspace.job(spark, Program.testJob("SqlStoreJob"), broker).offsets(store);
+  }
+
+  LedgerPlace.InFolder defaultLedger() {
+    return new LedgerPlace.InFolder(workspace.home().resolve(".rollcall"));
   }
 
   Traffic traffic(Topic topic, int... partitions) {

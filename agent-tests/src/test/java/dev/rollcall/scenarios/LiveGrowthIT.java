@@ -80,7 +80,7 @@ class LiveGrowthIT extends LifeScenario {
 
     assertReadsExactly(job, orders.records(0, 1));
     job.stop();
-    assertThat(workspace.home().resolve(".rollcall")).doesNotExist();
+    assertThat(defaultLedger().root()).doesNotExist();
   }
 
   private void growTwiceUnder(RunningJob job, Topic orders) {

@@ -88,11 +88,11 @@ class PaceIT extends LifeScenario {
   @Test
   void backlogShrinksUnderAnInflowAboveTheRate() {
     Broker broker = Brokers.shared(KAFKA_0_8);
-    Topic orders = broker.createTopic("orders", 2).produce(20, 1);
+    Topic orders = broker.createTopic("orders", 2).produce(40, 1);
     workspace.store(SPARK_1_6, broker).seed(orders, 0);
     Job slow = workspace.directStream(SPARK_1_6, broker).rollcall("catchup.rate", 8);
     RunningJob job = slow.topics(orders).withAgent().start();
-    job.awaitFinding("PARTITIONS_ADDED", orders, "20 records waiting");
+    job.awaitFinding("PARTITIONS_ADDED", orders, "40 records waiting");
     Traffic traffic = traffic(orders, 1);
 
     job.awaitFinding("CAUGHT_UP", orders);
@@ -107,12 +107,11 @@ class PaceIT extends LifeScenario {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = broker.createTopic("orders", 2).produce(1000, 1);
     OffsetStore store = workspace.store(SPARK_2_4, broker).seed(orders, 0);
-    Job slow =
-        sqlStoreJob(SPARK_2_4, broker, store).arg("batch", 3000).rollcall("catchup.rate", 10);
+    Job slow = sqlStoreJob(SPARK_2_4, broker, store).arg("batch", 6000).rollcall("catchup.rate", 5);
     RunningJob job = slow.withAgent().start().awaitRecords(30);
 
     // A batch that is already planned cannot be saved, so delete well before the next one.
-    job.await("a pause between batches", () -> System.currentTimeMillis() - lastBatch(job) < 1000);
+    job.await("a pause between batches", () -> System.currentTimeMillis() - lastBatch(job) < 2000);
     List<String> read = job.records();
     orders.deleteRecordsBefore(1, 980);
 
