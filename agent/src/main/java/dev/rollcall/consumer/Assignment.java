@@ -20,8 +20,13 @@ final class Assignment extends Reading {
   private final Set<Partition> paused = new HashSet<>();
   private Set<Partition> own = Collections.emptySet();
   private boolean allPaused;
+  private boolean addedArePaused;
   private boolean startsFromOffsets;
   private boolean polledBefore;
+  private boolean begun;
+
+  /** After a first poll with no seek before it: the partitions that are still to be sought. */
+  private final Set<Partition> unsought = new HashSet<>();
 
   Assignment(Watches watches, Object consumer, KafkaSettings kafkaSettings) {
     super(watches, consumer, kafkaSettings);
@@ -42,6 +47,7 @@ final class Assignment extends Reading {
       paused.retainAll(own);
       notePaused();
       holdingsChanged();
+      resumeAddedIfFree();
     }
     return withAdded(theirs);
   }
@@ -50,14 +56,16 @@ final class Assignment extends Reading {
   Object pausing(Object theirs) {
     paused.addAll(TopicPartitions.readAll(theirs));
     notePaused();
+    addedArePaused |= allPaused;
     return allPaused ? withAdded(theirs) : theirs;
   }
 
   Object resuming(Object theirs) {
-    boolean wasAllPaused = allPaused;
     TopicPartitions.readAll(theirs).forEach(paused::remove);
     notePaused();
-    return wasAllPaused && !allPaused ? withAdded(theirs) : theirs;
+    boolean resumesAdded = addedArePaused && !allPaused;
+    addedArePaused &= allPaused;
+    return resumesAdded ? withAdded(theirs) : theirs;
   }
 
   @Override
@@ -74,10 +82,23 @@ final class Assignment extends Reading {
   }
 
   @Override
+  void polling(StreamWatch running) {
+    unsought.clear();
+    if (!begun && !startsFromOffsets) {
+      unsought.addAll(own);
+    }
+    begun = true;
+  }
+
+  @Override
   void seeking(Partition partition, long offset) {
     startsFromOffsets |= offset != Holdings.LOG_START && offset != Holdings.LOG_END;
     if (holdings.holds(partition)) {
       holdings.startAt(partition, offset);
+      if (offset != Holdings.LOG_END && unsought.remove(partition) && unsought.isEmpty()) {
+        // Such a job polls once only to be able to seek, and throws those records away.
+        restartAdded();
+      }
     } else if (watches.settings().repairs() && holdings.topics().contains(partition.topic())) {
       addForSeek(partition);
     }
@@ -99,6 +120,14 @@ final class Assignment extends Reading {
         .changes()
         .addAtJobsOffset(partition, () -> call("assign", keys.append(assignment(), one)));
     holdingsChanged();
+  }
+
+  /** The job does not know the added partitions, so it would never resume them. */
+  private void resumeAddedIfFree() {
+    if (addedArePaused && !allPaused) {
+      addedArePaused = false;
+      callWith("resume", holdings.added());
+    }
   }
 
   private void notePaused() {

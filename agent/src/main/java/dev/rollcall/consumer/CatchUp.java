@@ -6,7 +6,6 @@ import dev.rollcall.watch.Holdings;
 import dev.rollcall.watch.StreamWatch;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -27,8 +26,8 @@ final class CatchUp {
     return !behind.isEmpty();
   }
 
-  Set<Partition> partitions() {
-    return behind.keySet();
+  Map<Partition, Start> starts() {
+    return behind;
   }
 
   void advance(StreamWatch watch, Holdings holdings, Map<Partition, Long> positions) {

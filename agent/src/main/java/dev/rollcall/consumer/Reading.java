@@ -92,7 +92,7 @@ abstract class Reading implements Reader {
     takeInChange(running);
     polling(running);
     if (catchUp.isActive()) {
-      catchUp.advance(running, holdings, positionsOf(catchUp.partitions()));
+      catchUp.advance(running, holdings, positionsOf(catchUp.starts().keySet()));
     }
     applyChanges(running);
     if (positionsWanted || !catchUp.isActive()) {
@@ -153,6 +153,11 @@ abstract class Reading implements Reader {
     }
   }
 
+  /** Sends the partitions that are catching up back to where the agent started them. */
+  final void restartAdded() {
+    catchUp.starts().forEach(this::seek);
+  }
+
   /** Whether the hook that is firing was set off by the agent's own call. */
   final boolean isInsideOwnCall() {
     return insideOwnCall;
@@ -167,6 +172,13 @@ abstract class Reading implements Reader {
     }
   }
 
+  /** Calls a method that takes a collection of partitions, or in 0.9 an array. */
+  final void callWith(String method, Collection<Partition> partitions) {
+    List<Object> theirs = keys.append(Collections.emptyList(), partitions);
+    Object argument = Reflect.canCall(consumer(), method, theirs) ? theirs : keys.toArray(theirs);
+    call(method, argument);
+  }
+
   final List<Object> assignment() {
     return new ArrayList<>((Collection<?>) Reflect.call(consumer(), "assignment"));
   }
@@ -175,7 +187,7 @@ abstract class Reading implements Reader {
     StreamWatch running = watch;
     watches.forget(holdings);
     if (running != null) {
-      running.close();
+      running.close(watches.deadline());
     }
   }
 
@@ -229,13 +241,10 @@ abstract class Reading implements Reader {
 
   /** The log's start may move before the first fetch, so the consumer is left to look it up. */
   private void seek(Partition partition, Start start) {
-    List<Object> one = Collections.singletonList(keys.write(partition));
-    if (start.source() != Start.Source.LOG_START) {
-      call("seek", one.get(0), start.offset());
-    } else if (Reflect.canCall(consumer(), "seekToBeginning", one)) {
-      call("seekToBeginning", one);
+    if (start.source() == Start.Source.LOG_START) {
+      callWith("seekToBeginning", Collections.singleton(partition));
     } else {
-      call("seekToBeginning", (Object) keys.toArray(one));
+      call("seek", keys.write(partition), start.offset());
     }
   }
 

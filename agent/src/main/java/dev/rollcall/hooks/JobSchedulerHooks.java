@@ -16,6 +16,10 @@ final class JobSchedulerHooks {
             "submitJobSet(JobSet)",
             0,
             (scheduler, jobs, n) -> streams.submitting(scheduler, Hook.given(jobs))),
+        Hook.before(
+            "reportError(String,Throwable)",
+            Hook.NO_ARGUMENT,
+            (scheduler, none, n) -> streams.erring(scheduler)),
         Hook.after(
             "stop(boolean)", Hook.NO_ARGUMENT, (scheduler, none, n) -> streams.stopped(scheduler)));
   }

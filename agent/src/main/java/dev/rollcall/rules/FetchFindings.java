@@ -168,7 +168,7 @@ final class FetchFindings {
             + Words.list(places)
             + ". "
             + (solved
-                ? "The raised fetch size is enough."
+                ? "Rollcall raises the size if the job goes on, or else at its next start."
                 : "The job cannot read on from there with that size.");
     String fix =
         needed > fetcher.fetchSize()

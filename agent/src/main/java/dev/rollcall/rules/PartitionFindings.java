@@ -89,6 +89,21 @@ public final class PartitionFindings {
         .build();
   }
 
+  /** For new partitions that got a commit before they could be judged. */
+  public static Finding judgedTooLate(String topic, Set<Integer> partitions) {
+    String message =
+        "The job entered the new "
+            + Words.partitions(partitions)
+            + " of "
+            + topic
+            + " before Rollcall had an answer, and the group now has a commit there. If it had none"
+            + " before, the job has skipped what was written until then.";
+    return Finding.of(Code.CHECK_FAILED, topic, message)
+        .subject("start")
+        .fix("To read those records, stop the job and set the group's offsets there back.")
+        .build();
+  }
+
   /** For a partition that the job seeks in without having assigned it. */
   public static Finding addedForSeek(Partition partition) {
     String message =
@@ -148,8 +163,8 @@ public final class PartitionFindings {
                 + " as they stood at this start: "
                 + Words.list(pairs)
                 + "."
-            : "Each start reads them from the group's commit, or without one from the log's start."
-                + " Add them to the job's own list of partitions.";
+            : "Each start reads from the group's commit there, or without one from the log's start."
+                + " Extend the job's own list of partitions.";
     return Finding.of(Code.STORE_DROPS_PARTITION, topic, message)
         .fix(fix)
         .number("dropped", offsets.size())
@@ -176,6 +191,10 @@ public final class PartitionFindings {
         return "Rollcall changes nothing in this mode.";
       case LEDGER_SILENT:
         return "Rollcall adds what is missing once the ledger answers.";
+      case NOT_LOOKING:
+        return "Rollcall adds partitions only at the start.";
+      case NOT_POLLING:
+        return "Rollcall adds them at the consumer's next poll that is not paused.";
       case NO_LEADER:
         return "Rollcall adds a partition once it has a leader.";
       default:
@@ -206,6 +225,10 @@ public final class PartitionFindings {
         return "To add them, run with -Drollcall.mode=repair.";
       case LEDGER_SILENT:
         return "To go on without it, set -Drollcall.ledger=off.";
+      case NOT_LOOKING:
+        return "Restart the job, or set -Drollcall.discovery.interval above 0.";
+      case NOT_POLLING:
+        return "Find out why it does not poll, and close it if it is no longer used.";
       case NO_LEADER:
         return "Bring back a broker that holds a replica.";
       default:

@@ -13,6 +13,8 @@ public enum Reason {
   CRASH_LOOP(false),
   ONLY_REPORTING(false),
   LEDGER_SILENT(false),
+  NOT_LOOKING(false),
+  NOT_POLLING(false),
   NO_LEADER(false);
 
   private final boolean adds;

@@ -37,8 +37,8 @@ final class BatchPart {
     }
   }
 
-  void failed() {
-    watch.failed(offsets("fromOffset"));
+  void failed(long deadline) {
+    watch.failed(offsets("fromOffset"), deadline);
   }
 
   private Map<Partition, Long> offsets(String which) {

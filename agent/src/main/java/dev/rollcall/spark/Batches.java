@@ -22,7 +22,12 @@ final class Batches {
     }
   }
 
-  void outputEnded(Object output) {
+  /** A batch that could not be made has used up its offsets all the same. */
+  void failedToSubmit() {
+    run.submit(new Content(Collections.emptyList(), false), 1).outputEnded(false);
+  }
+
+  void outputEnded(Object output, long deadline) {
     BatchRun<Content>.Batch batch = byOutput.remove(output);
     if (batch == null) {
       return;
@@ -30,7 +35,7 @@ final class Batches {
     boolean success = (Boolean) Reflect.call(Reflect.call(output, "result"), "isSuccess");
     batch.outputEnded(success);
     if (!success) {
-      batch.content().parts.forEach(BatchPart::failed);
+      batch.content().parts.forEach(part -> part.failed(deadline));
     }
   }
 

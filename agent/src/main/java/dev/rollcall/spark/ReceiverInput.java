@@ -37,7 +37,8 @@ final class ReceiverInput extends KafkaInput {
   @Override
   void submitted(Object time, List<BatchPart> parts) {
     if (watch().changes().arePending()) {
-      // It is too late for that, and trying says so.
+      // The receiver has left, so a raise is too late. Trying says so.
+      kafka.forbidRaise();
       applyRaise();
     }
   }

@@ -80,7 +80,8 @@ final class SparkApp {
   }
 
   void close() {
-    inputs.forEach(input -> input.watch().close());
+    long deadline = watches.deadline();
+    inputs.forEach(input -> input.watch().close(deadline));
   }
 
   private synchronized @Nullable KafkaInput open(Object stream) {

@@ -38,9 +38,6 @@ public final class SparkStreams {
         input.watch().await();
         input.applyRaise();
       }
-      if (input instanceof ReceiverInput) {
-        input.kafka.forbidRaise();
-      }
     }
     try {
       app.inputs().forEach(input -> input.watch().enforce());
@@ -79,14 +76,21 @@ public final class SparkStreams {
   }
 
   public void submitting(Object scheduler, Object jobSet) {
-    SparkApp app = runningApp(Reflect.call(scheduler, "ssc"));
+    SparkApp app = appOf(Reflect.call(scheduler, "ssc"), false);
     if (app != null) {
       app.submitted(jobSet);
     }
   }
 
   public void outputEnded(Object job) {
-    apps.values().forEach(app -> app.batches.outputEnded(job));
+    apps.values().forEach(app -> app.batches.outputEnded(job, watches.deadline()));
+  }
+
+  public void erring(Object scheduler) {
+    SparkApp app = apps.get(Reflect.call(scheduler, "ssc"));
+    if (app != null) {
+      app.batches.failedToSubmit();
+    }
   }
 
   /** Puts a stream's worst finding into the text that the UI shows on the batch's page. */
@@ -110,24 +114,11 @@ public final class SparkStreams {
   }
 
   private @Nullable DirectInput directInput(Object stream) {
-    SparkApp app = runningApp(Reflect.call(stream, "context"));
+    SparkApp app = appOf(Reflect.call(stream, "context"), false);
     return app == null ? null : (DirectInput) app.inputOf(stream, true);
   }
 
-  /** An application that is unknown by now was started before the agent was attached. */
-  private @Nullable SparkApp runningApp(Object context) {
-    SparkApp app = apps.get(context);
-    if (app == null) {
-      app = appOf(context, false);
-      if (app != null) {
-        app.inputs().stream()
-            .filter(ReceiverInput.class::isInstance)
-            .forEach(input -> input.kafka.forbidRaise());
-      }
-    }
-    return app;
-  }
-
+  /** An application that is unknown at a batch was started before the agent was attached. */
   private @Nullable SparkApp appOf(Object context, boolean recovered) {
     SparkApp app = apps.get(context);
     if (app == null && watches.settings().mode() != Mode.OFF) {

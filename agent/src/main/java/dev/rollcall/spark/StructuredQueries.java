@@ -48,7 +48,7 @@ public final class StructuredQueries {
   public void closed(Object offsetReader) {
     Optional<StreamWatch> watch = byOffsetReader.remove(offsetReader);
     if (watch != null) {
-      watch.ifPresent(StreamWatch::close);
+      watch.ifPresent(open -> open.close(watches.deadline()));
     }
   }
 

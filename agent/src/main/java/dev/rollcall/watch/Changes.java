@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What the checks have decided for one stream, until the job's own thread applies it. */
 public final class Changes {
+  private static final long OVERDUE_MILLIS = 60_000;
+
   private final StreamWatch stream;
   private final Watches watches;
   private final AtomicReference<@Nullable Plan> plan = new AtomicReference<>();
   private final AtomicReference<@Nullable SizeVerdict> raise = new AtomicReference<>();
   private volatile boolean applying;
+  private volatile long pendingSince;
 
   Changes(StreamWatch stream, Watches watches) {
     this.stream = stream;
@@ -80,6 +83,7 @@ public final class Changes {
 
   void offer(Plan checked) {
     stream.topics.refresh();
+    noteOffer();
     plan.set(checked.isEmpty() ? null : checked);
     if (checked.isEmpty()) {
       stream.holdings.accept(checked);
@@ -87,6 +91,7 @@ public final class Changes {
   }
 
   void offer(SizeVerdict verdict) {
+    noteOffer();
     raise.set(verdict.raiseTo() > 0 ? verdict : null);
   }
 
@@ -94,10 +99,21 @@ public final class Changes {
     return arePending() || applying;
   }
 
+  /** Whether the reader has had something to apply for a long time. */
+  boolean areOverdue() {
+    return arePending() && Agenda.now() - pendingSince > OVERDUE_MILLIS;
+  }
+
   /** The partitions that the pending plan would move. */
   Set<Partition> planned() {
     Plan pending = plan.get();
     return pending == null ? Collections.emptySet() : pending.starts().keySet();
+  }
+
+  private void noteOffer() {
+    if (!arePending()) {
+      pendingSince = Agenda.now();
+    }
   }
 
   /** Runs a step of the adapter's. A failure becomes a finding, and false. */

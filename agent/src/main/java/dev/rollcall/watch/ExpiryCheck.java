@@ -17,7 +17,7 @@ import java.util.TreeMap;
 final class ExpiryCheck {
   private final TopicWatch watch;
   private boolean ranBefore;
-  private boolean startsAreStale;
+  private volatile boolean startsAreStale;
 
   ExpiryCheck(TopicWatch watch) {
     this.watch = watch;

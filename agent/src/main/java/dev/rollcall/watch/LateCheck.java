@@ -8,6 +8,7 @@ import dev.rollcall.rules.Start;
 import dev.rollcall.rules.Style;
 import dev.rollcall.rules.Supply;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,12 +22,19 @@ final class LateCheck {
 
   private final TopicWatch watch;
   private final Set<Integer> rewound = ConcurrentHashMap.newKeySet();
+  private final Set<Integer> readThrough = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Undecided partitions that had no commit. One that they get later is from entering at the end.
+   */
+  private final Set<Integer> uncommitted = new HashSet<>();
 
   /** Partitions from this one up are newer than the job's knowledge of the topic. */
   private volatile int seenCount = UNKNOWN;
 
   private int firstCount = UNKNOWN;
   private boolean askedLedger;
+  private volatile boolean wentInUnjudged;
 
   LateCheck(TopicWatch watch) {
     this.watch = watch;
@@ -44,12 +52,26 @@ final class LateCheck {
     return !holding.newWithoutOffset(style, Math.max(seenCount, 0)).isEmpty();
   }
 
+  void wentInUnjudged() {
+    wentInUnjudged = true;
+  }
+
+  void readThrough(Set<Integer> partitions) {
+    readThrough.addAll(partitions);
+  }
+
   /** Returns false if a partition could not be judged yet. */
-  boolean run(TopicView view, Plan plan) throws IOException {
+  boolean run(TopicView view, boolean ledgerAnswered, Plan plan) throws IOException {
     learnSeenCount(view);
+    uncommitted.retainAll(view.holding.unsettled);
     Set<Integer> late = view.traits.resetSkips ? lateOnes(view) : new TreeSet<>();
+    wentInUnjudged = false;
+    Set<Integer> undecided = ledgerAnswered ? new TreeSet<>() : withoutAnyOffset(view);
+    undecided.removeAll(late);
+    late.stream().filter(partition -> !view.bounds.containsKey(partition)).forEach(undecided::add);
+    uncommitted.addAll(undecided);
     Set<Integer> judged = new TreeSet<>(view.holding.unsettled);
-    boolean undecided = judged.removeIf(p -> late.contains(p) && !view.bounds.containsKey(p));
+    judged.removeAll(undecided);
     plan.judged.addAll(Partitions.of(view.topic, judged));
     late.retainAll(view.bounds.keySet());
     if (!late.isEmpty()) {
@@ -58,7 +80,7 @@ final class LateCheck {
     if (view.traits.style == Style.RECEIVER) {
       seenCount = view.layout.count();
     }
-    return !undecided;
+    return undecided.isEmpty();
   }
 
   /**
@@ -101,14 +123,30 @@ final class LateCheck {
       return late;
     }
     Map<Integer, Long> commits = view.commits();
+    Set<Integer> committed = new TreeSet<>(late);
+    committed.removeIf(
+        partition -> !commits.containsKey(partition) || uncommitted.contains(partition));
     // A running receiver may have skipped and committed since the last look.
-    late.removeIf(
-        partition -> commits.containsKey(partition) && !(receiver && partition >= firstCount));
+    committed.removeIf(partition -> receiver && partition >= firstCount);
+    late.removeAll(committed);
+    if (wentInUnjudged && !committed.isEmpty()) {
+      watch.board.announce(PartitionFindings.judgedTooLate(view.topic, committed));
+    }
     if (commits.isEmpty() && view.reliesOnCommits()) {
       // It keeps no offsets at all, so a rebalance must not replay what it has read.
-      late.removeIf(rewound::contains);
+      late.removeIf(readThrough::contains);
     }
     return late;
+  }
+
+  /** Only the ledger's count can tell whether these are new, or old and idle. */
+  private Set<Integer> withoutAnyOffset(TopicView view) throws IOException {
+    Set<Integer> found = new TreeSet<>();
+    if (view.traits.resetSkips && view.reliesOnCommits() && !view.holding.unsettled.isEmpty()) {
+      found.addAll(view.holding.unsettled);
+      found.removeIf(view.commits()::containsKey);
+    }
+    return found;
   }
 
   private void act(TopicView view, Set<Integer> late, Plan plan) throws IOException {

@@ -2,6 +2,7 @@ package dev.rollcall.watch;
 
 import dev.rollcall.findings.Board;
 import dev.rollcall.findings.Words;
+import dev.rollcall.ledger.ClaimPendingException;
 import dev.rollcall.ledger.Ledger;
 import dev.rollcall.ledger.LedgerKey;
 import dev.rollcall.ledger.UnusableEntryException;
@@ -38,6 +39,7 @@ final class LedgerPage {
   private boolean claimed;
   private boolean closed;
   private volatile boolean writable;
+  private volatile boolean claimPending;
   private volatile int earlierCount;
   private volatile @Nullable Future<?> lastSave;
 
@@ -54,8 +56,13 @@ final class LedgerPage {
     return earlierCount;
   }
 
+  /** Whether all that holds things up is the claim of a run that was killed moments ago. */
+  boolean awaitsClaim() {
+    return claimPending;
+  }
+
   /** Reads the entry into the progress, once. Returns false while the ledger does not answer. */
-  synchronized boolean recall(TopicView view, Family family) {
+  synchronized boolean recall(TopicView view, Family family) throws IOException {
     String place = view.settings.ledger();
     if (place == null || closed || view.traits.style == Style.FIXED) {
       return true;
@@ -65,15 +72,19 @@ final class LedgerPage {
       String name = family.slot == 0 ? job : job + "#" + (family.slot + 1);
       key = new LedgerKey(view.traits.client.clusterName(), name, topic);
     }
+    boolean loads = !recalled || (view.settings.repairs() && !recalledToWrite);
+    Map<Integer, Long> starts = loads ? realStarts(view, family) : family.supplied;
+    claimPending = false;
     try {
-      if (!recalled || (view.settings.repairs() && !recalledToWrite)) {
-        load(lease, key, view, family);
+      if (loads) {
+        load(lease, key, view, starts);
       } else if (claimed && writable && lease.ledger.isShared(key)) {
         writable = false;
         board.settle(scope("use"), LedgerFindings.shared(key, lease.ledger.placeOf(key)));
       }
       board.settle(scope("reach"), Collections.emptyList());
     } catch (IOException silence) {
+      claimPending = silence instanceof ClaimPendingException;
       board.settle(scope("reach"), LedgerFindings.unreachable(topic, silence));
     }
     return recalled && (recalledToWrite || !view.settings.repairs());
@@ -108,24 +119,29 @@ final class LedgerPage {
     }
   }
 
-  private void load(LedgerDesk.Lease from, LedgerKey name, TopicView view, Family family)
+  private void load(
+      LedgerDesk.Lease from, LedgerKey name, TopicView view, Map<Integer, Long> starts)
       throws IOException {
     LedgerEntry entry = null;
     String whyVoid;
     boolean newer = false;
     try {
       entry = from.ledger.read(name);
-      whyVoid = entry == null ? null : whyVoid(entry, view, family);
+      whyVoid = entry == null ? null : LedgerRules.whyRecreated(entry, view.layout, view.bounds);
     } catch (UnusableEntryException unusable) {
       whyVoid = String.valueOf(unusable.getMessage());
       newer = unusable.isNewer();
     }
     boolean repairs = view.settings.repairs();
     if (entry != null && whyVoid == null && repairs) {
-      // Before the claim, which can take a while after a kill: the first batch needs its pace.
+      // A pace skips nothing. The first batch needs it, even if the claim is slow or the entry
+      // void.
       progress.beginCatchUp(
           view.traits.style.isDirectStream() ? entry.catchingUp() : new HashSet<>());
       progress.needsFetchSize(entry.recordSize());
+    }
+    if (entry != null && whyVoid == null && !view.traits.style.subscribes()) {
+      whyVoid = LedgerRules.whyOutdated(entry, starts);
     }
     // A group's members share a name by design, and never resume from the ledger's offsets.
     boolean exclusive = !view.traits.style.subscribes();
@@ -141,7 +157,7 @@ final class LedgerPage {
       board.announce(LedgerFindings.unused(topic, whyVoid, newer, from.ledger.placeOf(name)));
     } else if (entry != null) {
       earlierCount = entry.count();
-      progress.recall(entry, family.supplied.keySet(), view.traits.recovered);
+      progress.recall(entry, starts.keySet(), view.traits.recovered);
     }
     if (claim == Ledger.Claim.UNWRITABLE) {
       String why = from.ledger.placeOf(name) + " takes no writes";
@@ -152,17 +168,20 @@ final class LedgerPage {
     recalledToWrite = repairs;
   }
 
-  private static @Nullable String whyVoid(LedgerEntry entry, TopicView view, Family family) {
-    String recreated = LedgerRules.whyRecreated(entry, view.layout, view.bounds);
-    if (recreated != null || view.traits.style.subscribes()) {
-      return recreated;
-    }
-    Map<Integer, Long> supplied = new HashMap<>(family.supplied);
+  /** Where the job starts its own partitions, as far as that can show a rewind. */
+  private static Map<Integer, Long> realStarts(TopicView view, Family family) throws IOException {
+    Map<Integer, Long> starts = new HashMap<>(family.supplied);
     if (view.traits.recovered) {
       // A checkpoint may trail the last batch, which is no rewind.
-      supplied.replaceAll((partition, offset) -> LedgerEntry.NO_OFFSET);
+      starts.replaceAll((partition, offset) -> LedgerEntry.NO_OFFSET);
+    } else if (view.traits.style == Style.SPARK_ASSIGN
+        && !view.traits.resetSkips
+        && view.reliesOnCommits()
+        && view.commits().isEmpty()) {
+      // It reads everything again at each start, so added partitions must not resume either.
+      view.bounds.forEach((partition, log) -> starts.replace(partition, log.start()));
     }
-    return LedgerRules.whyOutdated(entry, supplied);
+    return starts;
   }
 
   private synchronized void write() {

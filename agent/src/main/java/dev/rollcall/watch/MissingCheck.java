@@ -21,6 +21,7 @@ import java.util.TreeSet;
 final class MissingCheck {
   private final TopicWatch watch;
   private int firstCount = -1;
+  private int lastCount = Integer.MAX_VALUE;
 
   MissingCheck(TopicWatch watch) {
     this.watch = watch;
@@ -30,8 +31,7 @@ final class MissingCheck {
   boolean run(TopicView view, Family family, boolean speaks, boolean remembers, Plan plan)
       throws IOException {
     firstCount = firstCount < 0 ? view.layout.count() : firstCount;
-    int count = view.settings.discoveryMillis() == 0 ? firstCount : view.layout.count();
-    Supply supply = new Supply(view.topic, view.traits.style, count, family.held);
+    Supply supply = new Supply(view.topic, view.traits.style, view.layout.count(), family.held);
     Set<Integer> missing = PartitionRules.missing(supply, view.settings);
     List<Finding> findings = new ArrayList<>();
     boolean done = missing.isEmpty();
@@ -44,7 +44,7 @@ final class MissingCheck {
           .failedStarts(watch.progress.failedBefore())
           .gapsWouldFail(view.gapsWouldFail());
       Reason why = act(view, supply, remembers, plan);
-      if (!view.unread.isEmpty()) {
+      if (!view.unread.isEmpty() && !passesByItself(why, view)) {
         findings.add(PartitionFindings.unread(supply, view.unread, why, view.states()));
       }
       done = view.unread.isEmpty() || why != Reason.NO_LEADER;
@@ -55,11 +55,19 @@ final class MissingCheck {
       findings.add(PartitionFindings.readTwice(view.topic, twice));
     }
     watch.board.settle(scope(), findings);
+    lastCount = view.layout.count();
     return done;
   }
 
   void withdraw() {
     watch.board.settle(scope(), Collections.emptyList());
+  }
+
+  /** A brand-new partition lacks a leader for a moment, and a killed run's claim for seconds. */
+  private boolean passesByItself(Reason why, TopicView view) {
+    return why == Reason.NO_LEADER
+        ? Collections.min(view.unread) >= lastCount
+        : why == Reason.LEDGER_SILENT && watch.page.awaitsClaim();
   }
 
   /** Plans what can be added, and returns why the rest cannot. */
@@ -86,7 +94,14 @@ final class MissingCheck {
       watch.planToRead(view, supply, starts, why, plan);
       tellOfDrops(view, starts.keySet(), plan);
     }
-    return Reason.NO_LEADER;
+    if (plan.replacesOverdue && !view.traits.style.isDirectStream() && !starts.isEmpty()) {
+      view.unread.addAll(starts.keySet());
+      view.offsets.keySet().removeAll(starts.keySet());
+      return Reason.NOT_POLLING;
+    }
+    return view.unread.stream().allMatch(p -> mayAdd(view, p))
+        ? Reason.NO_LEADER
+        : Reason.NOT_LOOKING;
   }
 
   private Map<Integer, Start> startsOf(TopicView view) throws IOException {
@@ -98,7 +113,7 @@ final class MissingCheck {
     Map<Integer, Start> starts = new TreeMap<>();
     for (Integer partition : view.unread) {
       Bounds bounds = view.bounds.get(partition);
-      if (bounds != null) {
+      if (bounds != null && mayAdd(view, partition)) {
         Long resume =
             view.traits.style.isDirectStream() ? watch.progress.resumeOffset(partition) : null;
         boolean atEnd = view.settings.startsAtLatest() || (jobWentToEnd && partition < firstCount);
@@ -106,6 +121,11 @@ final class MissingCheck {
       }
     }
     return starts;
+  }
+
+  /** With no interval there are still checks, such as the one after a catch-up. */
+  private boolean mayAdd(TopicView view, int partition) {
+    return partition < firstCount || view.settings.discoveryMillis() > 0;
   }
 
   private void tellOfDrops(TopicView view, Set<Integer> added, Plan plan) {

@@ -16,6 +16,9 @@ public final class Plan {
   /** The partitions whose starting point this check has judged. */
   final Set<Partition> judged = new HashSet<>();
 
+  /** Whether the reader has left the plans before this one unapplied for a long time. */
+  boolean replacesOverdue;
+
   private final Map<Partition, Start> additions = new TreeMap<>();
   private final Map<Partition, Start> rewinds = new TreeMap<>();
   private final Map<Partition, Start> skips = new TreeMap<>();

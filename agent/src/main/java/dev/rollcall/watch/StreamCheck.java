@@ -61,6 +61,7 @@ final class StreamCheck {
   /** Returns false if something is open that should be tried again soon. */
   boolean run(Look look) throws IOException {
     Plan plan = new Plan(version);
+    plan.replacesOverdue = stream.changes.areOverdue();
     Map<TopicWatch, TopicView> views = new LinkedHashMap<>();
     Set<String> absent = new TreeSet<>();
     for (String topic : topics) {
@@ -84,7 +85,7 @@ final class StreamCheck {
     }
     Census.take(views, stream.gauges, absent.isEmpty());
     boolean assigned = traits.style == Style.RECEIVER || stream.holdings.everAssigned();
-    if (!board.isClear()) {
+    if (!board.isClear() || !plan.isEmpty()) {
       board.settle(VERDICT, Collections.emptyList());
     } else if (done && assigned && !views.isEmpty() && stream.isSettled(version)) {
       board.settle(VERDICT, StreamFindings.ok(views.values(), look.settings));

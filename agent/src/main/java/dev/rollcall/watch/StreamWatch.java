@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,9 @@ public final class StreamWatch {
     Settings settings = watches.settings();
     boolean silent = settings.mode() == Mode.OFF || isWhollyExcluded(settings);
     if (!silent && !agenda.await(settings.timeoutMillis()) && agenda.isOverdue()) {
+      holdings.topics().stream()
+          .filter(topic -> !settings.excludes(topic))
+          .forEach(topic -> topics.get(topic).late.wentInUnjudged());
       cannot("cluster", StreamFindings.late(holdings.topics(), settings.timeoutMillis()));
       // The answer may have come in just now, and then only another check withdraws this.
       watches.ask(this, false);
@@ -110,17 +114,17 @@ public final class StreamWatch {
   }
 
   /** The job failed to process from these offsets on. It may end as soon as this returns. */
-  public void failed(Map<Partition, Long> from) {
+  public void failed(Map<Partition, Long> from, long deadline) {
     topics.failed(from);
     if (!failedBefore.getAndSet(true)) {
-      suspect(from);
+      suspect(from, deadline);
     }
   }
 
   /** The client has said that the records at these offsets are too large. */
   public void blockedAt(Map<Partition, Long> offsets) {
     if (size.know(offsets)) {
-      suspect(offsets);
+      suspect(offsets, watches.deadline());
     }
   }
 
@@ -135,9 +139,10 @@ public final class StreamWatch {
     return standing.isEmpty() || watches.settings().mode() == Mode.OFF ? null : standing.get(0);
   }
 
-  public void close() {
+  /** Ends the watch, and waits for the ledger until the {@link Watches#deadline() deadline}. */
+  public void close(long deadline) {
     watches.close(this);
-    topics.flush(watches.settings().timeoutMillis());
+    topics.flush(deadline);
   }
 
   /** Says what could not be done, which also withdraws {@code STREAM_OK}. */
@@ -162,12 +167,13 @@ public final class StreamWatch {
   }
 
   /** A record at or after these offsets may be too large. This waits for the answer. */
-  private void suspect(Map<Partition, Long> from) {
+  private void suspect(Map<Partition, Long> from, long deadline) {
     if (size.suspect(from)) {
       agenda.renewPatience();
-      checkNow();
+      watches.ask(this, true);
+      agenda.await(TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()));
     }
-    topics.flush(watches.settings().timeoutMillis());
+    topics.flush(deadline);
   }
 
   private boolean isWhollyExcluded(Settings settings) {

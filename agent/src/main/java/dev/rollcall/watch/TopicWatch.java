@@ -49,18 +49,17 @@ final class TopicWatch {
       throws IOException {
     boolean speaks = family.readerLeads() && !family.awaitsSibling();
     boolean remembers = !speaks || page.recall(view, family);
-    boolean lateDone = late.run(view, plan);
+    boolean lateDone = late.run(view, remembers, plan);
     expiry.run(view, earlier, plan);
-    if (speaks) {
-      progress.saw(late.accountedFor(view), view.layout.id(), family.supplied);
-    }
+    progress.saw(late.accountedFor(view), view.layout.id(), family.supplied);
     boolean missingDone = missing.run(view, family, speaks, remembers, plan);
     page.save();
     return remembers && lateDone && missingDone;
   }
 
-  /** The cluster did not answer, so offsets that the job started from are no longer current. */
+  /** The cluster did not answer in time, so the job has gone on from where it would have. */
   void missedItsStart() {
+    late.wentInUnjudged();
     expiry.distrustStartingOffsets();
   }
 
@@ -107,6 +106,7 @@ final class TopicWatch {
 
   /** Notes partitions whose backlog is read, and says so when the last one is. */
   void caughtUp(Set<Integer> partitions) {
+    late.readThrough(partitions);
     Set<Integer> all;
     synchronized (caughtUp) {
       Set<Integer> behind = progress.catchingUp();

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,11 @@ public final class Watches {
 
   public Settings settings() {
     return settings.get();
+  }
+
+  /** The {@link System#nanoTime()} at which a wait that begins now must end. */
+  public long deadline() {
+    return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(settings().timeoutMillis());
   }
 
   /** Names a stream. The program is the application's name or the main class. */
@@ -184,7 +190,8 @@ public final class Watches {
   }
 
   void checked(StreamWatch stream) {
-    if (!stream.changes.areUnderWay() && isOpen(stream)) {
+    boolean verdictIsIn = !stream.changes.areUnderWay() || stream.changes.areOverdue();
+    if (verdictIsIn && isOpen(stream)) {
       outlets.checked(stream.origin, stream.board.standing(), stream.gauges);
       if (!isOpen(stream)) {
         // It closed in between, and the sinks must not keep it.

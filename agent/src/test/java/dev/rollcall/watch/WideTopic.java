@@ -92,7 +92,7 @@ public final class WideTopic implements Cluster, Reader, FindingSink {
 
   void end(StreamWatch stream) {
     stream.topics.close();
-    stream.close();
+    stream.close(watches.deadline());
   }
 
   int longestLine() {
@@ -106,12 +106,13 @@ public final class WideTopic implements Cluster, Reader, FindingSink {
     holdings.assign(positions.keySet());
     positions.forEach(holdings::startAt);
     Map<String, Object> kafka = Collections.singletonMap("bootstrap.servers", "127.0.0.1:1");
-    Traits traits = new Traits(Style.SPARK_ASSIGN, JobClient.scala(kafka), kafka);
+    Traits traits =
+        new Traits(Style.SPARK_ASSIGN, JobClient.scala(kafka), new KafkaSettings(kafka));
     StreamWatch stream = watches.open(new Origin("job", "stream-0", null), traits, holdings, this);
     StreamCheck check = new StreamCheck(stream, watches.siblings);
 
     check.run(new Look(this, settings, check.prepare(this, settings)));
-    stream.applyPlan(plan -> positions.putAll(plan.offsets(positions)));
+    stream.changes().applyPlan(plan -> positions.putAll(plan.offsets(positions)));
     if (positions.size() != count) {
       throw new IllegalStateException("The partitions were not added: " + stream.worst());
     }
