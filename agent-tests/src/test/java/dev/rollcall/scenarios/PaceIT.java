@@ -35,8 +35,9 @@ class PaceIT extends LifeScenario {
   @Test
   void twoMillionRecordsPassThroughHalfAGigabyte() {
     Broker broker = Brokers.shared(KAFKA_2_8);
-    Topic orders = broker.createTopic("orders", 2).producerSetting("compression.type", "lz4");
-    orders.produceSized(2_000_000, 400, 1);
+    // Small enough to be read, so the heap gives out at once when they are serialized. Larger
+    // records would cost minutes of garbage collection first.
+    Topic orders = broker.createTopic("orders", 2).produceSized(2_000_000, 32, 1);
     Job job =
         sqlStoreJob(SPARK_2_4, broker, workspace.store(SPARK_2_4, broker).seed(orders, 0))
             .arg("store", "merge")
