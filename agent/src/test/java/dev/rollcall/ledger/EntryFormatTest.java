@@ -82,6 +82,16 @@ class EntryFormatTest {
   }
 
   @Test
+  void onlyALargeEntryIsPackedAndBothComeBackWhole() throws Exception {
+    byte[] small = EntryFormat.write(Entries.KEY, Entries.at(1));
+    byte[] large = EntryFormat.write(Entries.KEY, Entries.wide(20_000));
+
+    assertThat(NodeData.pack(small)).isEqualTo(small).isEqualTo(NodeData.unpack(small));
+    assertThat(NodeData.pack(large).length).isLessThan(large.length);
+    assertThat(Arrays.equals(NodeData.unpack(NodeData.pack(large)), large)).isTrue();
+  }
+
+  @Test
   void packedEntryThatIsCutShortIsTorn() throws IOException {
     byte[] packed = NodeData.pack(EntryFormat.write(Entries.KEY, Entries.wide(20_000)));
     for (int length : new int[] {1, 2, 10, packed.length / 2, packed.length - 1}) {

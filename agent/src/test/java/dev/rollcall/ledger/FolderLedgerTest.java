@@ -104,6 +104,36 @@ class FolderLedgerTest extends LedgerContract {
     job.destroyForcibly();
   }
 
+  @Test
+  void deletedClaimIsTakenAgainByTheNextWrite() throws Exception {
+    Ledger ledger = open();
+    ledger.claim(KEY);
+    Files.delete(fileOf("claim"));
+
+    ledger.write(KEY, Entries.at(1));
+
+    assertThat(ledger.isShared(KEY)).isFalse();
+    startOtherJob("TAKEN").destroyForcibly();
+  }
+
+  @Test
+  void refusedClaimSucceedsOnceTheOtherJobHasEnded() throws Exception {
+    Process job = startOtherJob("HELD");
+    Ledger ledger = open();
+    assertThat(ledger.claim(KEY)).isEqualTo(Claim.TAKEN);
+
+    job.destroyForcibly().waitFor();
+
+    assertThat(ledger.claim(KEY)).isEqualTo(Claim.HELD);
+  }
+
+  @Test
+  void folderThatFailsForAnotherReasonIsNotTakenForEmpty() throws Exception {
+    Files.createSymbolicLink(Path.of(place()), Path.of(place()));
+
+    assertThatThrownBy(() -> open().read(KEY)).hasMessageContaining("cannot be read");
+  }
+
   private Process startOtherJob(String expectedClaim) throws IOException {
     String java = System.getProperty("java.home") + "/bin/java";
     String classes = System.getProperty("java.class.path");

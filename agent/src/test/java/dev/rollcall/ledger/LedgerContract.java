@@ -103,6 +103,26 @@ abstract class LedgerContract {
   }
 
   @Test
+  void claimsGoByAllThreePartsOfAKey() throws Exception {
+    // "Aa" and "BB" have one hash code, so that equality alone tells these apart.
+    List<LedgerKey> others =
+        List.of(
+            new LedgerKey("BB", "Aa", "Aa"),
+            new LedgerKey("Aa", "BB", "Aa"),
+            new LedgerKey("Aa", "Aa", "BB"));
+    Ledger ledger = open();
+    ledger.claim(new LedgerKey("Aa", "Aa", "Aa"));
+    for (LedgerKey other : others) {
+      ledger.claim(other);
+      ledger.release(other);
+      assertThat(open().claim(other)).isEqualTo(Claim.HELD);
+    }
+
+    assertThat(ledger.claim(new LedgerKey("Aa", "Aa", "Aa"))).isEqualTo(Claim.HELD);
+    assertThat(others).doesNotContain(new LedgerKey("Aa", "Aa", "Aa"));
+  }
+
+  @Test
   void closedLedgerRefusesWork() {
     Ledger ledger = open();
     ledger.close();
