@@ -130,7 +130,6 @@ class MonitoringIT extends Scenario {
         .job(Stack.CLIENT_3_9, Program.PLAIN_CONSUMER, broker)
         .assign(topic, 0, 1)
         .withAgent()
-        .rollcall("timeout", "60s")
         .rollcall("job", name)
         .rollcall("topics", topic);
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The operating system's lock on a claim file. It ends with the process, however that dies. */
 final class FileClaim {
   /** Closing any descriptor of a file drops the process's lock, so a held file is never opened. */
-  private static final Map<Path, FileClaim> heldInThisJvm = new ConcurrentHashMap<>();
+  private static final Map<Path, FileClaim> HELD_IN_THIS_JVM = new ConcurrentHashMap<>();
 
   private final Path file;
   private @Nullable FileChannel channel;
@@ -28,7 +28,7 @@ final class FileClaim {
   /** Returns null if the entry in this folder is claimed already. */
   static @Nullable FileClaim take(Path folder) throws IOException {
     FileClaim claim = new FileClaim(folder.toRealPath().resolve(Layout.CLAIM));
-    if (heldInThisJvm.putIfAbsent(claim.file, claim) != null) {
+    if (HELD_IN_THIS_JVM.putIfAbsent(claim.file, claim) != null) {
       return null;
     }
     boolean locked = false;
@@ -69,7 +69,7 @@ final class FileClaim {
     } catch (IOException ignored) {
       // Nothing was written, and the descriptor is gone even so.
     } finally {
-      heldInThisJvm.remove(file, this);
+      HELD_IN_THIS_JVM.remove(file, this);
     }
   }
 }
