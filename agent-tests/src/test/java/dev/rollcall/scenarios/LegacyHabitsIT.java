@@ -1,0 +1,70 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.Stack.CLIENT_3_9;
+import static dev.rollcall.harness.Stack.SPARK_2_4;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.Program;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Topic;
+import org.junit.jupiter.api.Test;
+
+/** Ways of writing a job under which a careless repair would itself lose or repeat records. */
+class LegacyHabitsIT extends LifeScenario {
+  private final Broker broker = Brokers.shared(KAFKA_2_8);
+
+  @Test
+  void consumersThatDiscardPollsSeekEarlyOrClose() {
+    Topic dummyPoll = grownTopic(broker, "named-dummy");
+    Topic seekFirst = grownTopic(broker, "named-seek");
+    Topic pauses = grownTopic(broker, "named-pause");
+    Topic split = grownTopic(broker, "split");
+
+    RunningJob job =
+        watched(workspace.job(CLIENT_3_9, Program.testJob("HabitsJob"), broker))
+            .rollcall("topics", "named-*")
+            .kafka("max.poll.records", 80)
+            .partitions("dummyPoll", dummyPoll, 0, 1)
+            .partitions("seekFirst", seekFirst, 0, 1)
+            .partitions("pauses", pauses, 0, 1)
+            .partitions("leaves", split, 0, 1)
+            .partitions("stays", split, 2, 3)
+            .start();
+
+    job.awaitFinding("PARTITIONS_UNREAD", split, "partitions 0-1");
+    assertReadsExactly(
+        job,
+        all(
+            dummyPoll.records(),
+            seekFirst.records(0, 1, 3),
+            seekFirst.recordsFrom(2, 20),
+            pauses.records(),
+            split.records()));
+    assertThat(job.codes(split)).doesNotContain("PARTITIONS_ADDED");
+  }
+
+  @Test
+  void ledgerSkipsNeitherAReplayNorABatchThatWasNeverMade() {
+    Topic replayed = grownTopic(broker, "replayed");
+    Topic orders = grownTopic(broker, "orders");
+    Job job =
+        workspace
+            .job(SPARK_2_4, Program.testJob("StorelessJob"), broker)
+            .withAgent()
+            .partitions("replays", replayed, 0, 1)
+            .partitions("fixed", orders, 0, 1);
+
+    RunningJob first = job.arg("failAt", 25).start().awaitRecords(150).awaitIdle();
+    orders.produce(1, 2);
+    first.awaitLine("The batch could not be made");
+    orders.produce(1, 2);
+    first.awaitRecords(orders.recordsFrom(2, 26)).awaitIdle().stop();
+    assertThat(first.records()).doesNotContain(orders + "/2/25");
+
+    assertReadsExactly(job.start(), all(replayed.records(), orders.recordsFrom(2, 25)));
+  }
+}
