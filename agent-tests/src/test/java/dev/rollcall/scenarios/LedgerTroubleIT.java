@@ -79,7 +79,7 @@ class LedgerTroubleIT extends LifeScenario {
     ZooKeeper zooKeeper = workspace.privateZooKeeper(KAFKA_2_8);
     zooKeeper.stop();
     Job stream = jobOn(orders, "offsets").rollcall("ledger", "zk://" + zooKeeper.address() + "/l");
-    RunningJob job = stream.start();
+    RunningJob job = stream.rollcall("timeout", "5s").start();
     job.awaitFinding("CHECK_FAILED", orders, "ledger cannot be reached");
     assertReadsExactly(job, orders.records(0, 1));
 
