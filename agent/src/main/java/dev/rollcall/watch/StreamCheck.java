@@ -30,6 +30,7 @@ final class StreamCheck {
   private Map<String, Map<Integer, Long>> earlier = Collections.emptyMap();
   private @Nullable Set<String> namesAtStart;
   private Set<String> topics = Collections.emptySet();
+  private Set<String> seenLastTime = Collections.emptySet();
   private int version;
 
   StreamCheck(StreamWatch stream, Siblings siblings) {
@@ -77,7 +78,7 @@ final class StreamCheck {
       }
     }
     boolean done = checkPartitions(views, plan) && absent.isEmpty();
-    board.settle("cluster", absent.isEmpty() ? null : StreamFindings.absent(absent));
+    tellOfAbsent(absent);
     stream.changes.offer(plan);
     if (!views.isEmpty()) {
       stream.changes.offer(stream.size.run(look, stream.reader.fetcher(), views));
@@ -107,6 +108,15 @@ final class StreamCheck {
     }
     logStarts.keySet().retainAll(partitions);
     return moved;
+  }
+
+  /** A broker that has just started shows no topics for a moment, so a known one gets two looks. */
+  private void tellOfAbsent(Set<String> absent) {
+    Set<String> told = new TreeSet<>(absent);
+    told.removeAll(seenLastTime);
+    board.settle("cluster", told.isEmpty() ? null : StreamFindings.absent(told));
+    seenLastTime = new HashSet<>(topics);
+    seenLastTime.removeAll(absent);
   }
 
   private boolean checkPartitions(Map<TopicWatch, TopicView> views, Plan plan) throws IOException {
