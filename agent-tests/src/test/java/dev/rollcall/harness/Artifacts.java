@@ -9,10 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -57,22 +55,13 @@ public final class Artifacts {
     Path folder =
         Files.createTempDirectory(Files.createDirectories(cached.getParent()), "resolving");
     Files.writeString(folder.resolve("pom.xml"), pom(coordinates));
-    String home = System.getProperty("maven.home");
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                home == null ? "mvn" : home + "/bin/mvn",
-                "-B",
-                BUILD_CLASSPATH,
-                "-Dmdep.outputFile=classpath",
-                "-DincludeScope=runtime"));
-    Optional.ofNullable(System.getProperty("maven.repo.local"))
-        .ifPresent(path -> command.add("-Dmaven.repo.local=" + path));
-    Optional.ofNullable(System.getProperty("maven.settings"))
-        .filter(path -> new File(path).isFile())
-        .ifPresent(path -> command.addAll(List.of("--settings", path)));
-    String options = System.getenv().getOrDefault("MAVEN_OPTS", "") + " -XX:TieredStopAtLevel=1";
-    Child maven = new Child(command, Map.of("MAVEN_OPTS", options), folder.resolve("maven.log"));
+    Child maven =
+        Maven.start(
+            folder.resolve("maven.log"),
+            Map.of(),
+            BUILD_CLASSPATH,
+            "-Dmdep.outputFile=classpath",
+            "-DincludeScope=runtime");
     if (maven.awaitExit(Duration.ofMinutes(30)) != 0) {
       throw maven.failure("Could not resolve " + coordinates);
     }

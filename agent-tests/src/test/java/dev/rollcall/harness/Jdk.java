@@ -15,6 +15,9 @@ public enum Jdk {
   /** The one that runs the build: 17 or newer. */
   CURRENT(Runtime.version().feature());
 
+  static final List<String> SHORT_LIVED =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.net.preferIPv4Stack=true");
+
   private final int version;
   private Optional<Path> home;
 
@@ -50,12 +53,8 @@ public enum Jdk {
 
   /** The start of a command line, with the options that make a short-lived JVM cheap. */
   public List<String> command(String heap) {
-    return new ArrayList<>(
-        List.of(
-            java().toString(),
-            "-Xmx" + heap,
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Djava.net.preferIPv4Stack=true"));
+    List<String> command = new ArrayList<>(List.of(java().toString(), "-Xmx" + heap));
+    command.addAll(SHORT_LIVED);
+    return command;
   }
 }

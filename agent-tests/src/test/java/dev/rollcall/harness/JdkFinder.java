@@ -6,15 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Looks for a JDK in the usual places, and else installs one from conda-forge into the cache. */
 final class JdkFinder {
@@ -57,34 +54,8 @@ final class JdkFinder {
     return answer.find() && Integer.parseInt(answer.group(1)) == version;
   }
 
-  private static synchronized Optional<Path> install(int version) {
-    Optional<Path> installer = onPath("micromamba").or(() -> onPath("conda"));
-    if (installer.isEmpty()) {
-      return Optional.empty();
-    }
-    Path log = Project.emptyFolder("install-jdk" + version).resolve("install.log");
-    System.err.println(
-        "Installing JDK " + version + " into " + prefix(version) + ", log in " + log);
-    List<String> command =
-        List.of(
-            installer.get().toString(),
-            "create",
-            "-y",
-            "-p",
-            prefix(version).toString(),
-            "--override-channels",
-            "-c",
-            "conda-forge",
-            "openjdk=" + version);
-    new Child(command, Map.of(), log).awaitExit(Duration.ofMinutes(15));
-    return find(version);
-  }
-
-  private static Optional<Path> onPath(String program) {
-    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-        .map(folder -> Path.of(folder, program))
-        .filter(Files::isExecutable)
-        .findFirst();
+  private static Optional<Path> install(int version) {
+    return Conda.install(prefix(version), "openjdk=" + version) ? find(version) : Optional.empty();
   }
 
   private static Path prefix(int version) {

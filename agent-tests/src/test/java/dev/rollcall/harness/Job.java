@@ -28,6 +28,7 @@ public final class Job {
   final List<Path> classPath = new ArrayList<>();
   Jdk jdk;
   String heap;
+  Path fatJar;
 
   Job(Workspace workspace, Stack stack, Program program) {
     this.workspace = workspace;
@@ -135,6 +136,12 @@ public final class Job {
     return with(job -> job.classPath.add(entry));
   }
 
+  /** Runs from one jar that holds the job and its libraries, with these packages relocated. */
+  public Job relocating(String... packages) {
+    Path jar = FatJar.of(workspace, JobCommand.jars(this), packages);
+    return with(job -> job.fatJar = jar);
+  }
+
   public List<String> command() {
     return JobCommand.of(this);
   }
@@ -163,6 +170,7 @@ public final class Job {
     copy.classPath.addAll(classPath);
     copy.jdk = jdk;
     copy.heap = heap;
+    copy.fatJar = fatJar;
     change.accept(copy);
     return copy;
   }

@@ -16,6 +16,8 @@ public final class JobCommand {
   public static final Map<String, String> LOOPBACK =
       Map.of("SPARK_LOCAL_IP", "127.0.0.1", "SPARK_LOCAL_HOSTNAME", "127.0.0.1");
 
+  static final String SPARK_SUBMIT = "org.apache.spark.deploy.SparkSubmit";
+
   /** What Spark's launch scripts open on Java 17 and later. */
   public static final List<String> SPARK_OPENS =
       Stream.of(
@@ -62,24 +64,44 @@ public final class JobCommand {
     }
     command.addAll(job.jvmOptions);
 
-    List<String> coordinates = concat(job.stack.platform(), job.platform);
-    List<Path> platform = Artifacts.resolve(coordinates);
-    List<Path> own = concat(job.program.jars(job.stack), libraries(job, coordinates, platform));
-    List<Path> classPath =
-        concat(job.classPath, job.stack.isSpark() ? platform : concat(own, platform));
+    List<Path> classPath = concat(job.classPath, job.stack.isSpark() ? platform(job) : jars(job));
     if (needsLoopbackSubmit(job)) {
       classPath = concat(classPath, List.of(loopbackSubmitForJava7(job.workspace)));
     }
     command.addAll(List.of("-cp", Artifacts.classPath(classPath)));
-    command.addAll(job.stack.isSpark() ? sparkSubmit(job, own) : List.of(job.program.mainClass()));
-    job.arguments.forEach((name, value) -> command.add(name + "=" + value));
-    return command;
+    if (job.stack.isSpark()) {
+      command.add(needsLoopbackSubmit(job) ? LoopbackSubmit.class.getName() : SPARK_SUBMIT);
+      command.addAll(submitOptions(job));
+      command.add(jars(job).get(0).toString());
+    } else {
+      command.add(job.program.mainClass());
+    }
+    return concat(command, arguments(job));
+  }
+
+  /** What the job brings, its main jar first. A plain consumer brings its Kafka client too. */
+  static List<Path> jars(Job job) {
+    if (job.fatJar != null) {
+      return List.of(job.fatJar);
+    }
+    List<Path> own = concat(job.program.jars(job.stack), libraries(job));
+    return job.stack.isSpark() ? own : concat(own, platform(job));
+  }
+
+  static List<String> arguments(Job job) {
+    return job.arguments.entrySet().stream().map(Object::toString).toList();
+  }
+
+  private static List<Path> platform(Job job) {
+    return Artifacts.resolve(concat(job.stack.platform(), job.platform));
   }
 
   /** The job's libraries and their dependencies, less what the platform has in any version. */
-  private static List<Path> libraries(Job job, List<String> coordinates, List<Path> platform) {
+  private static List<Path> libraries(Job job) {
+    List<String> coordinates = concat(job.stack.platform(), job.platform);
     List<String> wanted = concat(job.stack.libraries(), job.libraries);
-    Set<Path> provided = platform.stream().map(JobCommand::artifact).collect(Collectors.toSet());
+    Set<Path> provided =
+        platform(job).stream().map(JobCommand::artifact).collect(Collectors.toSet());
     return Artifacts.resolve(concat(coordinates, wanted)).stream()
         .filter(jar -> !provided.contains(artifact(jar)))
         .toList();
@@ -89,23 +111,20 @@ public final class JobCommand {
     return jar.getParent().getParent();
   }
 
-  private static List<String> sparkSubmit(Job job, List<Path> jars) {
+  /** What stands between {@code spark-submit} and the main jar. */
+  static List<String> submitOptions(Job job) {
     Map<String, String> conf = new TreeMap<>(SPARK_DEFAULTS);
     conf.putAll(job.sparkConf);
     List<String> command =
         new ArrayList<>(
             List.of(
-                needsLoopbackSubmit(job)
-                    ? LoopbackSubmit.class.getName()
-                    : "org.apache.spark.deploy.SparkSubmit",
                 "--master",
                 conf.getOrDefault("spark.master", "local[2]"),
                 "--class",
                 job.program.mainClass(),
                 "--jars",
-                jars.stream().skip(1).map(Path::toString).collect(Collectors.joining(","))));
+                jars(job).stream().skip(1).map(Path::toString).collect(Collectors.joining(","))));
     conf.forEach((name, value) -> command.addAll(List.of("--conf", name + "=" + value)));
-    command.add(jars.get(0).toString());
     return command;
   }
 

@@ -1,0 +1,97 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.Stack.SPARK_2_4;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Artifacts;
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Scenario;
+import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Topic;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jobs whose Kafka classes have other names or loaders than usual, or a second agent's advice. */
+class ClassLoadingIT extends Scenario {
+  private static final String OPEN_TELEMETRY =
+      "io.opentelemetry.javaagent:opentelemetry-javaagent:2.34.0";
+  private static final int TWO_MB = 2_000_000;
+
+  private final Broker broker = Brokers.shared(KAFKA_2_8);
+  private final Topic orders =
+      grownTopic(broker, "orders")
+          .configure("max.message.bytes", 5_000_000)
+          .produceSized(1, TWO_MB, 3);
+
+  @ParameterizedTest
+  @CsvSource({"SPARK_2_4_KAFKA_0_8", "SPARK_2_4", "CLIENT_0_10", "CLIENT_3_9"})
+  void fatJarWithARelocatedClient(Stack stack) {
+    Job job = staleJob(stack).relocating("org.apache.kafka", "kafka");
+
+    RunningJob guarded = assertRepaired(job.jvmOption("-verbose:class").withAgent());
+
+    assertThat(guarded.lines())
+        .anyMatch(line -> line.matches(".* kafkashaded\\.\\S*\\.(Kafka|Simple)Consumer .*"));
+  }
+
+  @Test
+  void userClassPathFirstOverThePlatformsOlderClient() {
+    Path olderClient = Artifacts.jar("org.apache.kafka:kafka-clients:0.9.0.1");
+
+    assertRepaired(
+        staleJob(SPARK_2_4)
+            .classPathFirst(olderClient)
+            .conf("spark.driver.userClassPathFirst", true)
+            .conf("spark.executor.userClassPathFirst", true)
+            .withAgent());
+  }
+
+  @ParameterizedTest(name = "{0}, {1} first")
+  @CsvSource({
+    "CLIENT_3_9, Rollcall",
+    "CLIENT_3_9, OpenTelemetry",
+    "SPARK_3_5, Rollcall",
+    "SPARK_3_5, OpenTelemetry"
+  })
+  void besideOpenTelemetry(Stack stack, String first) {
+    Job job = staleJob(stack).jvmOption("-verbose:class");
+    for (String signal : List.of("traces", "metrics", "logs")) {
+      job = job.jvmOption("-Dotel." + signal + ".exporter=none");
+    }
+    String other = "-javaagent:" + Artifacts.jar(OPEN_TELEMETRY);
+
+    RunningJob guarded =
+        assertRepaired(
+            first.equals("Rollcall")
+                ? job.withAgent().jvmOption(other)
+                : job.jvmOption(other).withAgent());
+
+    assertThat(guarded.lines())
+        .as("OpenTelemetry's advice on poll() ran too")
+        .anyMatch(
+            line ->
+                line.matches(
+                    ".* io\\.opentelemetry\\.\\S*\\.kafka\\S*\\.Tracing(List|Iterable|Iterator) .*"))
+        .noneMatch(line -> line.matches("\\[otel.javaagent.* (WARN|ERROR) .*"));
+  }
+
+  private Job staleJob(Stack stack) {
+    return StaleJob.on(workspace, stack, broker, orders);
+  }
+
+  private RunningJob assertRepaired(Job job) {
+    RunningJob guarded = job.rollcall("fetch", "raise").run(101);
+    Outcome.of(guarded, orders).readAll().added();
+    assertThat(guarded.codes())
+        .contains("FETCH_RAISED")
+        .doesNotContain("CHECK_FAILED", "LIMIT_UNKNOWN");
+    return guarded;
+  }
+}

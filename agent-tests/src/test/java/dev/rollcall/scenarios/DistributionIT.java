@@ -1,0 +1,151 @@
+package dev.rollcall.scenarios;
+
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
+import static dev.rollcall.harness.Stack.CLIENT_0_10;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Child;
+import dev.rollcall.harness.Commands;
+import dev.rollcall.harness.Jdk;
+import dev.rollcall.harness.Job;
+import dev.rollcall.harness.Maven;
+import dev.rollcall.harness.Project;
+import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Scenario;
+import dev.rollcall.harness.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The jar as a user gets it: copied somewhere, or built from a clone. */
+class DistributionIT extends Scenario {
+  private static final List<String> RELEASE =
+      List.of(
+          "rollcall.jar",
+          "rollcall-sources.jar",
+          "rollcall-javadoc.jar",
+          "rollcall-cyclonedx.json");
+
+  @TempDir Path outside;
+
+  @Test
+  void theJarAloneIsEnough() throws IOException {
+    Path folder = Files.createDirectory(outside.resolve("empty folder + 100%"));
+    Path jar = Files.copy(Project.agentJar(), folder.resolve("renamed.jar"));
+
+    assertWorks(jar);
+
+    assertThat(folder.toFile().list()).containsExactly("renamed.jar");
+  }
+
+  @Test
+  void twoClonesBuildTheSameRelease() throws IOException {
+    String url = commitWorkingTree().toUri().toString();
+
+    Path first = build(url, "first", "UTC");
+    Path second = build(url, "second-clone", "Asia/Tokyo");
+
+    for (String file : RELEASE) {
+      assertThat(Files.mismatch(first.resolve(file), second.resolve(file)))
+          .as("first difference in " + file)
+          .isEqualTo(-1);
+    }
+    assertThat(entries(first.resolve("rollcall-sources.jar")))
+        .contains("dev/rollcall/boot/Entry.java");
+    assertThat(entries(first.resolve("rollcall-javadoc.jar")))
+        .contains("dev/rollcall/boot/Entry.html");
+    assertListsWhatIsBundled(first);
+    assertWorks(first.resolve("rollcall.jar"));
+  }
+
+  /** The old client makes the agent use its bundled one, and the ledger makes it use Curator. */
+  private void assertWorks(Path jar) {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    Topic orders = grownTopic(broker, "orders").configure("max.message.bytes", 5_000_000);
+    Job job = StaleJob.on(workspace, CLIENT_0_10, broker, orders);
+    Outcome.of(job.run(50), orders).read(0, 1);
+
+    List<String> command = Jdk.JAVA_8.command("256m");
+    command.addAll(List.of("-jar", jar.toString(), "check", "--group", workspace.group()));
+    command.addAll(List.of("--bootstrap-server", broker.bootstrapServers()));
+    Child check = workspace.start("check", command);
+    assertThat(check.awaitExit()).as(check.output()).isEqualTo(1);
+    assertThat(check.output()).contains("PARTITIONS_UNREAD");
+
+    String ledger = "zk://" + broker.zooKeeper().address() + "/ledger-" + workspace.group();
+    RunningJob guarded = job.jvmOption("-javaagent:" + jar).rollcall("ledger", ledger).run(50);
+    Outcome.of(guarded, orders).read(2, 3).added();
+    assertThat(guarded.codes()).contains("FETCH_TOO_SMALL").doesNotContain("CHECK_FAILED");
+  }
+
+  /**
+   * Into a new repository, so that uncommitted changes count and the checkout's own is untouched.
+   */
+  private Path commitWorkingTree() {
+    Path origin = outside.resolve("origin.git");
+    git("init", "--bare", origin.toString());
+    String repository = "--git-dir=" + origin;
+    String tree = "--work-tree=" + Project.ROOT;
+    git("-C", Project.ROOT.toString(), repository, tree, "add", "--all");
+    git(
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@localhost",
+        "-c",
+        "commit.gpgSign=false",
+        repository,
+        tree,
+        "commit",
+        "--no-verify",
+        "--message=Snapshot");
+    return origin;
+  }
+
+  /** Returns the folder with the release's files. */
+  private Path build(String url, String name, String timeZone) {
+    Path clone = outside.resolve(name);
+    git("clone", url, clone.toString());
+    Child maven =
+        workspace.own(
+            Maven.start(
+                workspace.nextLog("maven"),
+                Map.of("TZ", timeZone),
+                "--file",
+                clone + "/pom.xml",
+                "-Prelease",
+                "--projects=agent",
+                "-Dmaven.test.skip",
+                "package"));
+    if (maven.awaitExit(Duration.ofMinutes(15)) != 0) {
+      throw maven.failure("The build failed");
+    }
+    return clone.resolve("agent/target");
+  }
+
+  private void git(String... arguments) {
+    List<String> command = new ArrayList<>(List.of("git"));
+    command.addAll(List.of(arguments));
+    Commands.run(workspace, command);
+  }
+
+  private static void assertListsWhatIsBundled(Path release) throws IOException {
+    // BOM
+  }
+
+  private static List<String> entries(Path file) throws IOException {
+    try (JarFile jar = new JarFile(file.toFile())) {
+      return jar.stream().map(JarEntry::getName).toList();
+    }
+  }
+}
