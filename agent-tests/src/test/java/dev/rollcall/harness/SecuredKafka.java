@@ -80,7 +80,8 @@ public final class SecuredKafka {
     Map<String, String> settings = settings();
     if (job.stack == Stack.CLIENT_0_10 || job.stack == Stack.SPARK_2_1) {
       String entry = "KafkaClient { " + settings.remove("sasl.jaas.config") + " };";
-      Path file = unchecked(() -> Files.writeString(job.workspace.file("jaas.conf"), entry));
+      Path file = job.workspace.file("jaas.conf");
+      Unchecked.run(() -> Files.writeString(file, entry));
       job = job.jvmOption("-Djava.security.auth.login.config=" + file);
     }
     for (Map.Entry<String, String> setting : settings.entrySet()) {

@@ -61,6 +61,10 @@ public enum Stack {
 
   /** What is on the JVM's own class path. */
   public List<String> platform() {
+    if (this == SPARK_3_5) {
+      // As in Spark's distribution. Maven would pick an SLF4J that Spark's binding does not fit.
+      return List.of(sparkModule("spark-streaming"), "org.slf4j:slf4j-api:2.0.7");
+    }
     return isSpark()
         ? List.of(sparkModule("spark-streaming"))
         : List.of(

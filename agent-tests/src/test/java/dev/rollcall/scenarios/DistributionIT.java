@@ -22,8 +22,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +39,9 @@ class DistributionIT extends Scenario {
           "rollcall-sources.jar",
           "rollcall-javadoc.jar",
           "rollcall-cyclonedx.json");
+
+  private static final Pattern LIBRARY =
+      Pattern.compile("\"purl\" *: *\"pkg:maven/(?!dev.rollcall)([^/]+)/([^@]+)@([^?]+)");
 
   @TempDir Path outside;
 
@@ -140,7 +147,25 @@ class DistributionIT extends Scenario {
   }
 
   private static void assertListsWhatIsBundled(Path release) throws IOException {
-    // BOM
+    Set<String> bundled = new TreeSet<>();
+    for (String name : entries(release.resolve("rollcall.jar"))) {
+      if (name.matches("rollcall-private/(?!dev/rollcall/).*\\.classdata")) {
+        bundled.add(name.replaceAll("^rollcall-private/|data$", ""));
+      }
+    }
+    String list = Files.readString(release.resolve("rollcall-cyclonedx.json"));
+    for (MatchResult library : LIBRARY.matcher(list).results().toList()) {
+      Path jar =
+          Path.of(
+              System.getProperty("maven.repo.local"),
+              library.group(1).replace('.', '/'),
+              library.group(2),
+              library.group(3),
+              library.group(2) + "-" + library.group(3) + ".jar");
+      assertThat(bundled.removeAll(Set.copyOf(entries(jar)))).as(jar + " is bundled").isTrue();
+    }
+    assertThat(bundled).as("classes of no listed library").isEmpty();
+    assertThat(list).contains("kafka-clients");
   }
 
   private static List<String> entries(Path file) throws IOException {
