@@ -24,11 +24,12 @@ def process(batch: KafkaRDD) -> None:
 
 def main(arguments: Dict[str, str]) -> None:
     kafka = {name[len(KAFKA) :]: arguments[name] for name in arguments if name.startswith(KAFKA)}
-    entries = (entry.split(":") for entry in arguments["partitions"].split(","))
+    entries = [entry.split(":") for entry in arguments["partitions"].split(",")]
+    topics = [topic for topic, _ in entries]
     offsets = {TopicAndPartition(topic, int(partition)): 0 for topic, partition in entries}
 
     context = StreamingContext(SparkContext(), int(arguments["batch"]) / 1000)
-    KafkaUtils.createDirectStream(context, [], kafka, fromOffsets=offsets).foreachRDD(process)
+    KafkaUtils.createDirectStream(context, topics, kafka, fromOffsets=offsets).foreachRDD(process)
     context.start()
     context.awaitTermination()
 

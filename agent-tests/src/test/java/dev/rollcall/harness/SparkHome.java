@@ -94,6 +94,10 @@ final class SparkHome {
   private static String javaOptions(Job job, String own) {
     List<String> options = baseOptions(job.workspace);
     options.addAll(job.stack.loggingOptions());
+    if (job.jdk.version() >= 17) {
+      // A standalone worker does not pass these to a driver by itself.
+      options.addAll(JobCommand.SPARK_OPENS);
+    }
     options.add(own);
     return String.join(" ", options);
   }
