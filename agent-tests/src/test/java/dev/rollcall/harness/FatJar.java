@@ -17,6 +17,10 @@ import java.util.zip.ZipOutputStream;
 /** Merges jars into one, and moves packages below {@code kafkashaded} with Jar Jar Links. */
 final class FatJar {
   private static final String JARJAR = "org.pantsbuild:jarjar:1.7.2";
+
+  /** Subpackages only. A wider rule would also rewrite the samples' argument prefix "kafka.". */
+  private static final String RULE = "rule %1$s.*.** kafkashaded.%1$s.@1.@2";
+
   private static final Pattern LEFT_OUT =
       Pattern.compile("META-INF/(?!services/).*|module-info.class|.*/");
 
@@ -29,9 +33,7 @@ final class FatJar {
     Unchecked.run(
         () -> {
           merge(jars, merged);
-          Files.write(
-              rules,
-              Stream.of(packages).map("rule %1$s.** kafkashaded.%1$s.@1"::formatted).toList());
+          Files.write(rules, Stream.of(packages).map(RULE::formatted).toList());
         });
     List<String> command = Jdk.CURRENT.command("512m");
     command.addAll(List.of("-cp", Artifacts.classPath(Artifacts.resolve(List.of(JARJAR)))));

@@ -138,8 +138,13 @@ public final class Job {
 
   /** Runs from one jar that holds the job and its libraries, with these packages relocated. */
   public Job relocating(String... packages) {
-    Path jar = FatJar.of(workspace, JobCommand.jars(this), packages);
+    Path jar = FatJar.of(workspace, jars(), packages);
     return with(job -> job.fatJar = jar);
+  }
+
+  /** What the job brings, its main jar first. */
+  public List<Path> jars() {
+    return JobCommand.jars(this);
   }
 
   public List<String> command() {

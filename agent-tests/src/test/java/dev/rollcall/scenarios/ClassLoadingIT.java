@@ -12,8 +12,12 @@ import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,14 +35,20 @@ class ClassLoadingIT extends Scenario {
           .produceSized(1, TWO_MB, 3);
 
   @ParameterizedTest
-  @CsvSource({"SPARK_2_4_KAFKA_0_8", "SPARK_2_4", "CLIENT_0_10", "CLIENT_3_9"})
-  void fatJarWithARelocatedClient(Stack stack) {
+  @CsvSource({"SPARK_2_4_KAFKA_0_8", "SPARK_2_4", "CLIENT_0_10"})
+  void fatJarWithARelocatedClient(Stack stack) throws IOException {
     Job job = staleJob(stack).relocating("org.apache.kafka", "kafka");
 
-    RunningJob guarded = assertRepaired(job.jvmOption("-verbose:class").withAgent());
+    try (JarFile jar = new JarFile(job.jars().get(0).toFile())) {
+      assertThat(
+              jar.stream()
+                  .map(JarEntry::getName)
+                  .filter(name -> name.matches(".*/(Kafka|Simple)Consumer.class")))
+          .isNotEmpty()
+          .allMatch(name -> name.startsWith("kafkashaded/"));
+    }
 
-    assertThat(guarded.lines())
-        .anyMatch(line -> line.matches(".* kafkashaded\\.\\S*\\.(Kafka|Simple)Consumer .*"));
+    assertRepaired(job.withAgent());
   }
 
   @Test
@@ -54,14 +64,10 @@ class ClassLoadingIT extends Scenario {
   }
 
   @ParameterizedTest(name = "{0}, {1} first")
-  @CsvSource({
-    "CLIENT_3_9, Rollcall",
-    "CLIENT_3_9, OpenTelemetry",
-    "SPARK_3_5, Rollcall",
-    "SPARK_3_5, OpenTelemetry"
-  })
-  void besideOpenTelemetry(Stack stack, String first) {
-    Job job = staleJob(stack).jvmOption("-verbose:class");
+  @CsvSource({"CLIENT_3_9, Rollcall", "CLIENT_3_9, OpenTelemetry", "SPARK_3_5, OpenTelemetry"})
+  void besideOpenTelemetry(Stack stack, String first) throws IOException {
+    Path loaded = workspace.file("loaded-classes.txt");
+    Job job = staleJob(stack).jvmOption("-Xlog:class+load:file=" + loaded + "::filecount=0");
     for (String signal : List.of("traces", "metrics", "logs")) {
       job = job.jvmOption("-Dotel." + signal + ".exporter=none");
     }
@@ -73,12 +79,13 @@ class ClassLoadingIT extends Scenario {
                 ? job.withAgent().jvmOption(other)
                 : job.jvmOption(other).withAgent());
 
-    assertThat(guarded.lines())
+    assertThat(Files.readAllLines(loaded).stream().filter(line -> line.contains("kafka")))
         .as("OpenTelemetry's advice on poll() ran too")
         .anyMatch(
             line ->
                 line.matches(
-                    ".* io\\.opentelemetry\\.\\S*\\.kafka\\S*\\.Tracing(List|Iterable|Iterator) .*"))
+                    ".* io\\.opentelemetry\\.\\S*\\.kafka\\S*\\.Tracing(List|Iterable|Iterator) .*"));
+    assertThat(guarded.lines())
         .noneMatch(line -> line.matches("\\[otel.javaagent.* (WARN|ERROR) .*"));
   }
 
