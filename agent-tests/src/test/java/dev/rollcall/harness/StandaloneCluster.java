@@ -13,7 +13,6 @@ public final class StandaloneCluster {
   private final SparkHome spark;
   private final ClusterLogs logs;
   private final String url;
-  private final Child worker;
 
   public StandaloneCluster(Workspace workspace, Stack stack) {
     spark = new SparkHome(workspace, stack);
@@ -22,8 +21,8 @@ public final class StandaloneCluster {
     int port = Ports.free();
     url = "spark://127.0.0.1:" + port;
     daemon("master.Master", port).awaitLine("New state: ALIVE");
-    // Room for a job to start while the one before it still ends.
-    worker =
+    // Room for two jobs.
+    Child worker =
         daemon(
             "worker.Worker",
             Ports.free(),
@@ -42,23 +41,9 @@ public final class StandaloneCluster {
     return spark.submit(placed(job));
   }
 
-  /** Cluster mode: the worker starts the driver. End it with {@link #stopDrivers}. */
+  /** Cluster mode: the worker starts the driver, which runs until the workspace closes. */
   public RunningJob submitInClusterMode(Job job) {
     return logs.followNew(DRIVERS, () -> spark.submit(placed(job), "--deploy-mode", "cluster"));
-  }
-
-  public void stopDrivers() {
-    List<ProcessHandle> drivers =
-        ProcessHandle.of(worker.pid())
-            .orElseThrow()
-            .children()
-            .filter(child -> child.info().commandLine().orElse("").contains(".DriverWrapper"))
-            .toList();
-    if (drivers.isEmpty()) {
-      throw worker.failure("No driver is running");
-    }
-    drivers.forEach(ProcessHandle::destroy);
-    Await.until("the drivers to end", () -> drivers.stream().noneMatch(ProcessHandle::isAlive));
   }
 
   /** What all executors have printed, without the command lines that the worker puts first. */

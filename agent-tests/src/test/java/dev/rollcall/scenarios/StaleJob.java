@@ -3,6 +3,7 @@ package dev.rollcall.scenarios;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
+import dev.rollcall.harness.SqlStore;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Workspace;
@@ -22,5 +23,11 @@ final class StaleJob {
       job = job.assign(topic, 0, 1);
     }
     return job;
+  }
+
+  /** The 0-10 sample with a table of its own, so that several can run at once. */
+  static Job named(String name, Workspace workspace, Stack stack, Broker broker, Topic topic) {
+    SqlStore store = new SqlStore(workspace.file(name));
+    return workspace.directStream(stack, broker).topics(topic).offsets(store.seed(topic, 0, 1));
   }
 }

@@ -13,6 +13,7 @@ import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.StandaloneCluster;
 import dev.rollcall.harness.Topic;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** A master, a worker and executors in JVMs of their own, with the agent in extraJavaOptions. */
@@ -53,7 +54,6 @@ class StandaloneClusterIT extends Scenario {
   void clusterModeRepairsFromTheDriverAndDoesNothingOnExecutors() {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = grownTopic(broker, "orders");
-    workspace.store(SPARK_3_5, broker).seed(orders, 0, 1);
     StandaloneCluster cluster = new StandaloneCluster(workspace, SPARK_3_5);
     // An executor's consumer assigns one partition, which these settings would widen in a plain
     // job.
@@ -64,18 +64,16 @@ class StandaloneClusterIT extends Scenario {
                 orders,
                 workspace.file("executors.jsonl"),
                 workspace.file("executors-ledger"));
-    Job job =
-        workspace
-            .directStream(SPARK_3_5, broker)
-            .topics(orders)
-            .conf("spark.executor.extraJavaOptions", agentOnExecutors);
+    Function<String, Job> job =
+        name ->
+            StaleJob.named(name, workspace, SPARK_3_5, broker, orders)
+                .conf("spark.executor.extraJavaOptions", agentOnExecutors);
 
-    RunningJob unguardedDriver = cluster.submitInClusterMode(job).awaitRecords(50).awaitIdle();
-    cluster.stopDrivers();
-    Outcome.of(unguardedDriver, orders).read(0, 1);
+    RunningJob executorsOnly = cluster.submitInClusterMode(job.apply("executors-only"));
+    RunningJob guarded = cluster.submitInClusterMode(job.apply("guarded").withAgent());
 
-    RunningJob guarded = cluster.submitInClusterMode(job.withAgent()).awaitRecords(50).awaitIdle();
-    Outcome.of(guarded, orders).read(2, 3).added();
+    Outcome.of(executorsOnly.awaitRecords(50).awaitIdle(), orders).read(0, 1);
+    Outcome.of(guarded.awaitRecords(100).awaitIdle(), orders).readAll().added();
     assertThat(guarded.codes()).doesNotContain("CHECK_FAILED");
 
     assertThat(cluster.executorLines())

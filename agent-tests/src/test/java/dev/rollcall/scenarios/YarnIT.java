@@ -6,12 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
-import dev.rollcall.harness.Job;
-import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Project;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
-import dev.rollcall.harness.SqlStore;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.YarnCluster;
 import org.junit.jupiter.api.Tag;
@@ -25,13 +22,12 @@ class YarnIT extends Scenario {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = grownTopic(broker, "orders");
     YarnCluster yarn = new YarnCluster(workspace, SPARK_3_5);
-    Job job = workspace.directStream(SPARK_3_5, broker).topics(orders);
     String ledger = "/ledger-" + workspace.group();
 
-    RunningJob alone = yarn.submit(job.offsets(staleStore("alone", orders)));
+    RunningJob alone = yarn.submit(StaleJob.named("alone", workspace, SPARK_3_5, broker, orders));
     RunningJob guarded =
         yarn.submit(
-            job.offsets(staleStore("guarded", orders))
+            StaleJob.named("guarded", workspace, SPARK_3_5, broker, orders)
                 .conf("spark.yarn.dist.files", Project.agentJar())
                 .jvmOption("-javaagent:rollcall.jar")
                 .rollcall("ledger", "zk://" + broker.zooKeeper().address() + ledger));
@@ -40,9 +36,5 @@ class YarnIT extends Scenario {
     Outcome.of(guarded.awaitRecords(100).awaitIdle(), orders).readAll().added();
     assertThat(guarded.codes()).doesNotContain("CHECK_FAILED");
     assertThat(broker.zooKeeper().children(ledger)).isNotEmpty();
-  }
-
-  private OffsetStore staleStore(String name, Topic topic) {
-    return new SqlStore(workspace.file(name)).seed(topic, 0, 1);
   }
 }
