@@ -194,6 +194,26 @@ class CheckIT extends Scenario {
   }
 
   @Test
+  void aNewBrokersResponseSizeStopsAnOldClient() throws IOException {
+    Broker broker = Brokers.shared(BrokerStack.KAFKA_2_8);
+    String films = broker.createTopic("films", 1, Map.of("max.message.bytes", "101000000")).name();
+    String consumer = file("max.partition.fetch.bytes=101000000");
+    assertThat(
+            check(
+                    0,
+                    broker,
+                    "--topic",
+                    films,
+                    "--client-version",
+                    "0.10.0",
+                    "--consumer-config",
+                    consumer)
+                .output())
+        .contains("SIZE_CHAIN_BROKEN", "fetch.max.bytes is 57,671,680")
+        .doesNotContain("STREAM_OK");
+  }
+
+  @Test
   void whatCouldNotBeCheckedIsNeverFine() throws IOException {
     LocalBroker broker = workspace.privateBroker(KAFKA_0_10, Map.of());
     String offsets = file("misspelt,0,12");

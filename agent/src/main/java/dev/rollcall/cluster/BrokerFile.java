@@ -37,6 +37,8 @@ final class BrokerFile {
             name + " in " + path + " is \"" + given.get(name) + "\", not a number of bytes");
       }
     }
+    // It has no default here, since the file does not tell whether the broker knows it.
+    config.put(Configs.RESPONSE_SIZE, given.getOrDefault(Configs.RESPONSE_SIZE, ""));
     config.put(Configs.BROKER_CLEANUP, given.getOrDefault(Configs.BROKER_CLEANUP, "delete"));
     return config;
   }

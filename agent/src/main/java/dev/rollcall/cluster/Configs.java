@@ -12,6 +12,7 @@ final class Configs {
   static final String BROKER_CLEANUP = "log.cleanup.policy";
   static final String REQUEST_SIZE = "socket.request.max.bytes";
   static final String REPLICA_FETCH_SIZE = "replica.fetch.max.bytes";
+  static final String RESPONSE_SIZE = "fetch.max.bytes";
 
   private static final List<String> ALL =
       Arrays.asList(
@@ -20,7 +21,8 @@ final class Configs {
           BROKER_LIMIT,
           BROKER_CLEANUP,
           REQUEST_SIZE,
-          REPLICA_FETCH_SIZE);
+          REPLICA_FETCH_SIZE,
+          RESPONSE_SIZE);
 
   private Configs() {}
 

@@ -86,7 +86,8 @@ final class LimitSources {
           new BrokerLimits(
               brokers.areOld(),
               brokerSize(Configs.REQUEST_SIZE),
-              brokerSize(Configs.REPLICA_FETCH_SIZE)));
+              brokerSize(Configs.REPLICA_FETCH_SIZE),
+              brokerSize(Configs.RESPONSE_SIZE)));
     }
 
     private Map<String, String> overrides(String topic) {

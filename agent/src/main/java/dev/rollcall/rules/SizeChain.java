@@ -7,6 +7,7 @@ import dev.rollcall.model.BrokerLimits;
 import dev.rollcall.model.TopicLimits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The other sizes that a large record must pass on its way to a consumer. */
 public final class SizeChain {
@@ -77,6 +78,18 @@ public final class SizeChain {
               "brokers"));
     }
     return findings;
+  }
+
+  /**
+   * A broker cuts each response at its own size, and only a newer client gets a record above it.
+   */
+  static Optional<Finding> oldClientLink(String topic, TopicLimits limits) {
+    long size = limits.broker().responseSize();
+    String follows =
+        "That is the brokers' own setting. A client older than 0.10.1 stops at a larger record, whatever its fetch size.";
+    return size > 0 && size < limits.limit()
+        ? Optional.of(below(topic, "fetch.max.bytes", size, limits, follows, "brokers"))
+        : Optional.empty();
   }
 
   private static Finding below(

@@ -64,6 +64,9 @@ public final class SizeRules {
           (topic, known) -> {
             fetch.againstLimit(topic, known, size).ifPresent(findings::add);
             findings.addAll(SizeChain.brokerLinks(topic, known));
+            if (fetcher.isOld()) {
+              SizeChain.oldClientLink(topic, known).ifPresent(findings::add);
+            }
           });
       boolean unbounded =
           fetcher.isOld() || judged.values().stream().anyMatch(known -> known.broker().isOld());

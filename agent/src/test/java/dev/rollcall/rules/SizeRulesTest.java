@@ -106,6 +106,18 @@ class SizeRulesTest {
   }
 
   @Test
+  void noRaiseGetsAnOldClientPastTheBrokersResponseSize() {
+    BrokerLimits broker = new BrokerLimits(false, 0, 0, 55 * MB);
+    TopicLimits above = new TopicLimits(56 * MB, false, "", "", false, broker);
+    assertThat(judge(OLD, above, RAISE).findings())
+        .extracting(Finding::subject)
+        .containsExactly("fetch.max.bytes");
+    assertThat(codes(judge(MODERN, above, RAISE))).isEmpty();
+    assertThat(codes(judge(OLD, new TopicLimits(55 * MB, false, "", "", false, broker), RAISE)))
+        .isEmpty();
+  }
+
+  @Test
   void theProducersEndIsJudgedBeforeCompression() {
     assertThat(SizeChain.producerLinks("orders", limit(1_048_588), MB, false)).isEmpty();
     assertThat(SizeChain.producerLinks("orders", limit(1_000_012), MB, false)).isEmpty();
@@ -229,7 +241,7 @@ class SizeRulesTest {
   private static TopicLimits onBroker(
       long limit, boolean replicated, boolean old, long request, long replicaFetch) {
     return new TopicLimits(
-        limit, false, "", "", replicated, new BrokerLimits(old, request, replicaFetch));
+        limit, false, "", "", replicated, new BrokerLimits(old, request, replicaFetch, 0));
   }
 
   private static SizeVerdict judge(Fetcher fetcher, TopicLimits limits, Settings settings) {
