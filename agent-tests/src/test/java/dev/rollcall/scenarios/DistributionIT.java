@@ -84,13 +84,14 @@ class DistributionIT extends Scenario {
 
     List<String> command = Jdk.JAVA_8.command("256m");
     command.addAll(List.of("-jar", jar.toString(), "check", "--group", workspace.group()));
-    command.addAll(List.of("--bootstrap-server", broker.bootstrapServers()));
+    command.addAll(List.of("--bootstrap-server", broker.bootstrapServers(), "--timeout", "30s"));
     Child check = workspace.start("check", command);
     assertThat(check.awaitExit()).as(check.output()).isEqualTo(1);
     assertThat(check.output()).contains("PARTITIONS_UNREAD");
 
     String ledger = "zk://" + broker.zooKeeper().address() + "/ledger-" + workspace.group();
-    RunningJob guarded = job.jvmOption("-javaagent:" + jar).rollcall("ledger", ledger).run(50);
+    RunningJob guarded =
+        job.jvmOption("-javaagent:" + jar + "=timeout=30s").rollcall("ledger", ledger).run(50);
     Outcome.of(guarded, orders).read(2, 3).added();
     assertThat(guarded.codes()).contains("FETCH_TOO_SMALL").doesNotContain("CHECK_FAILED");
   }

@@ -90,7 +90,7 @@ class SecuredClusterIT extends Scenario {
   @CsvSource({
     "wrong password, sasl.jaas.config, login-, wrong-, Authentication failed",
     "missing equals sign, sasl.jaas.config, 'password=\"', 'password=x \"', JAAS",
-    "wrong store password, ssl.keystore.password, store-, wrong-, password"
+    "wrong store password, ssl.keystore.password, store-, wrong-, Password verification failed"
   })
   void checkKeepsTheSecretOfABadLogin(
       String mistake, String setting, String right, String wrong, String cause) throws IOException {
@@ -122,7 +122,9 @@ class SecuredClusterIT extends Scenario {
         List.of("-jar", Project.agentJar().toString(), "check", "--topic", topic.name()));
     command.addAll(List.of("--bootstrap-server", settings.get("bootstrap.servers")));
     command.addAll(List.of("--command-config", config.toString(), "--offsets", offsets.toString()));
-    command.addAll(List.of("--consumer-config", config.toString(), "--client-version", "2.8"));
+    command.addAll(
+        List.of(
+            "--consumer-config", config.toString(), "--client-version", "2.8", "--timeout", "30s"));
     command.addAll(List.of(flags));
     return workspace.start("check", command);
   }

@@ -29,7 +29,7 @@ class YarnIT extends Scenario {
         yarn.submit(
             StaleJob.named("guarded", workspace, SPARK_3_5, broker, orders)
                 .conf("spark.yarn.dist.files", Project.agentJar())
-                .jvmOption("-javaagent:rollcall.jar")
+                .jvmOption("-javaagent:rollcall.jar=timeout=30s")
                 .rollcall("ledger", "zk://" + broker.zooKeeper().address() + ledger));
 
     Outcome.of(alone.awaitRecords(50).awaitIdle(), orders).read(0, 1);
