@@ -26,6 +26,7 @@ final class ReplyListener implements Closeable {
 
   private final ServerSocket server;
   private final String token = UUID.randomUUID().toString();
+  private final long openedNanos = System.nanoTime();
   private final long waitMillis;
 
   ReplyListener(long waitMillis) throws IOException {
@@ -61,8 +62,7 @@ final class ReplyListener implements Closeable {
   }
 
   private void listen(BufferedReader in, Verdict verdict) throws IOException {
-    long start = System.nanoTime();
-    long lastNews = start;
+    long lastNews = System.nanoTime();
     for (String line = nextLine(in); line != null; line = nextLine(in)) {
       if (verdict.take(line)) {
         lastNews = System.nanoTime();
@@ -71,7 +71,7 @@ final class ReplyListener implements Closeable {
         return;
       }
     }
-    if (millisSince(start) < waitMillis - CALL_MILLIS && !verdict.isWhole()) {
+    if (millisSince(openedNanos) < waitMillis && !verdict.isWhole()) {
       throw new CommandFailure("The job ended, or broke the connection, before its verdict.");
     }
   }

@@ -99,6 +99,8 @@ final class AttachReply implements FindingSink {
         // An empty line finds out whether the command has left.
         out.write((lines == null ? "\n" : lines).getBytes(UTF_8));
       }
+      live = false;
+      out.write(String.join("", outbox).getBytes(UTF_8));
     } catch (IOException | InterruptedException left) {
       // Nobody listens. The log has the findings too.
     } finally {

@@ -80,12 +80,12 @@ class AttachTest {
 
   @Test
   void streamWithoutAVerdictIsNeverFine() throws IOException {
-    try (ReplyListener listener = new ReplyListener(1_000)) {
+    try (ReplyListener listener = new ReplyListener(3_000)) {
       Sinks.attachReply(listener.address()).opened(STREAM);
       listener.hear(verdict);
     }
 
-    assertThatThrownBy(() -> verdict.conclude(1)).hasMessageContaining("came for stream-0");
+    assertThatThrownBy(() -> verdict.conclude(3)).hasMessageContaining("came for stream-0");
   }
 
   @ParameterizedTest

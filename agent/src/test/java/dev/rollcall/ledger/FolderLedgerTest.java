@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.ledger.Ledger.Claim;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -56,8 +57,11 @@ class FolderLedgerTest extends LedgerContract {
 
     assertThatThrownBy(() -> ledger.read(KEY)).hasMessageEndingWith("does not answer");
 
-    Files.write(pipe, new byte[0]);
-    assertThat(eventually(() -> ledger.claim(KEY))).isEqualTo(Claim.HELD);
+    eventually(
+        () -> {
+          new RandomAccessFile(pipe.toFile(), "rw").close();
+          return assertThat(ledger.claim(KEY)).isEqualTo(Claim.HELD);
+        });
   }
 
   @Test

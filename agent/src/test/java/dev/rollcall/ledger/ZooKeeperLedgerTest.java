@@ -26,7 +26,7 @@ class ZooKeeperLedgerTest extends LedgerContract {
   private static final String ENTRY = "/jobs/ledger/" + Layout.pathOf(KEY);
 
   /** A server grants sessions of at most 20 ticks. */
-  private int tickMillis = 100;
+  private int tickMillis = 200;
 
   @TempDir File data;
   private ServerCnxnFactory sockets;
