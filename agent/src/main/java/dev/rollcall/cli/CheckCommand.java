@@ -60,7 +60,11 @@ final class CheckCommand implements Callable<Integer> {
     PrintWriter out = Objects.requireNonNull(spec).commandLine().getOut();
     if (options.complete && stored != null) {
       result.printFindings(Objects.requireNonNull(spec).commandLine().getErr());
-      out.print(stored.completedWith(offsets.missingStarts()));
+      try {
+        out.print(stored.safelyCompletedWith(offsets.missingStarts()));
+      } catch (IOException odd) {
+        throw new CommandFailure("Could not complete the file: " + odd.getMessage() + ".", odd);
+      }
     } else if (options.json) {
       out.println(result.json());
     } else {

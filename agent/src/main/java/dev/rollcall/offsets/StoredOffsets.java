@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredOffsets {
   private final SortedMap<Partition, Long> offsets = new TreeMap<>();
   private final Form form;
+  private boolean fromText;
 
   StoredOffsets(Form form) {
     this.form = form;
@@ -54,6 +55,7 @@ public final class StoredOffsets {
       throw new IOException(
           "it holds no offsets as {\"orders\":{\"0\":12}}, as 0:12,1:40 or as topic,partition,offset rows");
     }
+    stored.fromText = true;
     return stored;
   }
 
@@ -66,6 +68,25 @@ public final class StoredOffsets {
     SortedMap<Partition, Long> all = new TreeMap<>(more);
     all.putAll(offsets);
     return form.write(all);
+  }
+
+  /** As {@link #completedWith}, but it fails rather than give text that would be misread. */
+  public String safelyCompletedWith(Map<Partition, Long> more) throws IOException {
+    String text = completedWith(more);
+    if (fromText && !readsAs(text, more)) {
+      throw new IOException("its layout cannot take more rows (save it as topic,partition,offset)");
+    }
+    return text;
+  }
+
+  private boolean readsAs(String text, Map<Partition, Long> more) {
+    Map<Partition, Long> all = new TreeMap<>(more);
+    all.putAll(offsets);
+    try {
+      return parse(text, offsets.firstKey().topic()).offsets.equals(all);
+    } catch (IOException unreadable) {
+      return false;
+    }
   }
 
   Set<String> topics() {

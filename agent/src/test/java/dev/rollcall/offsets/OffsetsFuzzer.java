@@ -24,6 +24,12 @@ public final class OffsetsFuzzer {
 
     Map<Partition, Long> all = new TreeMap<>(stored.offsets());
     all.putIfAbsent(new Partition(stored.offsets().firstKey().topic(), 77), 1_234_567L);
-    assertThat(StoredOffsets.parse(stored.completedWith(all), "orders").offsets()).isEqualTo(all);
+    String completed;
+    try {
+      completed = stored.safelyCompletedWith(all);
+    } catch (IOException refused) {
+      return;
+    }
+    assertThat(StoredOffsets.parse(completed, "orders").offsets()).isEqualTo(all);
   }
 }

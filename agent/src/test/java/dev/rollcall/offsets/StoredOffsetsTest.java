@@ -102,6 +102,16 @@ class StoredOffsetsTest {
   }
 
   @Test
+  void refusesToCompleteALayoutThatWouldNotReadBack() throws IOException {
+    Map<Partition, Long> more = Map.of(orders(2), 7L);
+    StoredOffsets odd = StoredOffsets.parse(":0:1:1", "orders");
+
+    assertThatThrownBy(() -> odd.safelyCompletedWith(more)).hasMessageContaining("layout");
+    assertThat(StoredOffsets.parse("0:1", "orders").safelyCompletedWith(more))
+        .isEqualTo("0:1,2:7\n");
+  }
+
+  @Test
   void asksForTheTopicWhereTheTextHasNone() {
     assertThatThrownBy(() -> StoredOffsets.parse("0:12", null)).hasMessageContaining("--topic");
     assertThatThrownBy(() -> StoredOffsets.parse("partition,offset\n0,12", null))
