@@ -22,7 +22,11 @@ final class GrowthRow implements Row {
       lines.add(contest(lab, jdk, job, topic, lab.sized(3)).time(grown + "plain consumer", 1.6));
     }
     for (Jdk jdk : Lab.JDKS) {
-      Job job = lab.spark(jdk, "all", topic, old);
+      // Each task opens a consumer, and closing one waits for the fetch that is out.
+      Job job =
+          lab.spark(jdk, "all", topic, old)
+              .kafka("fetch.max.wait.ms", 0)
+              .kafka("retry.backoff.ms", 1);
       lines.add(contest(lab, jdk, job, topic, lab.sized(1)).time(grown + "Spark", 1.6));
     }
     return lines;

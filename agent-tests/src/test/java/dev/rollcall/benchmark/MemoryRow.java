@@ -21,8 +21,13 @@ final class MemoryRow implements Row {
       pending.add(start(lab, jdk, job, "batches", "CAUGHT_UP"));
     }
     for (Jdk jdk : Lab.JDKS) {
-      // Closing waits for the fetch that is out.
-      Job job = lab.consumer(jdk, "many", lab.small(), 4).kafka("fetch.max.wait.ms", 0);
+      // Eight at a time, and without the client's own pauses and MBeans, to save minutes.
+      Job job =
+          lab.consumer(jdk, "many", lab.small(), 4)
+              .kafka("fetch.max.wait.ms", 0)
+              .kafka("retry.backoff.ms", 1)
+              .kafka("auto.include.jmx.reporter", false)
+              .jvmOption("-Djava.util.concurrent.ForkJoinPool.common.parallelism=7");
       pending.add(start(lab, jdk, job, "consumers", "STREAM_OK"));
     }
     return pending.stream().map(Supplier::get).toList();
@@ -32,7 +37,9 @@ final class MemoryRow implements Row {
     int times = lab.sized(10_000);
     int warm = lab.sized(1_000);
     Job warming = job.arg("warm", warm).arg("times", warm);
-    Job whole = Agent.ROLLCALL.attachTo(warming.arg("times", times), lab.workspace);
+    Job whole =
+        Agent.ROLLCALL.attachTo(
+            warming.arg("times", times).rollcall("timeout", "1m"), lab.workspace);
     Run plain = new Run(lab.workspace, "memory", warming.command());
     Run guarded = new Run(lab.workspace, "memory", whole.command());
     return () -> {

@@ -4,6 +4,7 @@ import com.example.consumer.Arguments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 
 /** A plain consumer, in the form that {@code run} names. */
@@ -61,20 +62,27 @@ public final class ConsumerRuns {
     Figures.printTime("ready");
   }
 
-  /** Each consumer is assigned, polls until it has records, and is closed. */
   private static void openAndClose(Arguments arguments) throws InterruptedException {
-    for (long done = 1; done <= Inputs.number(arguments, "times"); done++) {
-      try (KafkaConsumer<String, byte[]> consumer = Inputs.consumer(arguments)) {
-        int records = 0;
-        while (records == 0) {
-          records = Inputs.poll(consumer);
-        }
-      }
-      if (done == Inputs.number(arguments, "warm")) {
-        Figures.printMemory("warm");
-      }
-    }
+    long warm = Inputs.number(arguments, "warm");
+    useUp(arguments, warm);
+    Figures.printMemory("warm");
+    useUp(arguments, Inputs.number(arguments, "times") - warm);
     Figures.printMemory("end");
+  }
+
+  /** Each consumer is assigned, polls until it has records, and is closed. Several run at once. */
+  private static void useUp(Arguments arguments, long consumers) {
+    LongStream.range(0, consumers)
+        .parallel()
+        .forEach(
+            each -> {
+              try (KafkaConsumer<String, byte[]> consumer = Inputs.consumer(arguments)) {
+                int records = 0;
+                while (records == 0) {
+                  records = Inputs.poll(consumer);
+                }
+              }
+            });
   }
 
   /** One consumer for each of the {@code topics}, until the job is stopped. */

@@ -37,6 +37,7 @@ final class Figures {
       }
     }
     print(name, bytes);
+    printTime(name + "-at");
   }
 
   /** An orderly end is not measured, and takes Spark seconds. */
