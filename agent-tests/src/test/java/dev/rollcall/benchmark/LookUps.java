@@ -38,7 +38,7 @@ public record LookUps(Workspace workspace, RequestTap tap) {
     }
   }
 
-  /** A busy machine can split a look-up or join two, but not in the same way time after time. */
+  /** A busy machine can split a look-up, but not in the same way time after time. */
   private List<String> repeated() {
     List<List<String>> bursts = tap.bursts(INTERVAL.dividedBy(2));
     List<List<String>> last =

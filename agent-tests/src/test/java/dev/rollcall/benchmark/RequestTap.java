@@ -66,14 +66,19 @@ public final class RequestTap implements AutoCloseable {
     requests.clear();
   }
 
-  /** The kinds of the requests so far, in groups that each ended with this much silence. */
+  /**
+   * The kinds of the requests so far, in groups that each ended with this much silence. A group
+   * that lasted longer than that may be two, and is left out.
+   */
   List<List<String>> bursts(Duration silence) {
     List<Request> all = List.copyOf(requests);
     List<List<String>> bursts = new ArrayList<>();
     int from = 0;
     for (int next = 1; next < all.size(); next++) {
       if (all.get(next).nanos - all.get(next - 1).nanos >= silence.toNanos()) {
-        bursts.add(all.subList(from, next).stream().map(Request::kind).toList());
+        if (all.get(next - 1).nanos - all.get(from).nanos < silence.toNanos()) {
+          bursts.add(all.subList(from, next).stream().map(Request::kind).toList());
+        }
         from = next;
       }
     }
