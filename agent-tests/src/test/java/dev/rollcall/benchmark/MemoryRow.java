@@ -36,7 +36,9 @@ final class MemoryRow implements Row {
   private static Supplier<Line> start(Lab lab, Jdk jdk, Job job, String what, String finding) {
     int times = lab.sized(10_000);
     int warm = lab.sized(1_000);
-    Job warming = job.arg("warm", warm).arg("times", warm);
+    // Otherwise a full collection may leave dead objects in place.
+    Job warming =
+        job.jvmOption("-XX:MarkSweepAlwaysCompactCount=1").arg("warm", warm).arg("times", warm);
     Job whole =
         Agent.ROLLCALL.attachTo(
             warming.arg("times", times).rollcall("timeout", "1m"), lab.workspace);
