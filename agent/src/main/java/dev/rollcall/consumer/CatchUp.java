@@ -15,7 +15,10 @@ import java.util.concurrent.TimeUnit;
 final class CatchUp {
   private static final long RECORD_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  private static final long LOOK_EVERY_NANOS_PER_PARTITION = TimeUnit.MICROSECONDS.toNanos(200);
+
   private final Map<Partition, Start> behind = new HashMap<>();
+  private long nextLookAt = System.nanoTime();
   private long nextRecordAt = System.nanoTime();
 
   void follow(Map<Partition, Start> starts) {
@@ -26,11 +29,17 @@ final class CatchUp {
     return !behind.isEmpty();
   }
 
+  /** Reading a thousand positions at every poll would slow the very catch-up that it follows. */
+  boolean isDue() {
+    return isActive() && System.nanoTime() - nextLookAt >= 0;
+  }
+
   Map<Partition, Start> starts() {
     return behind;
   }
 
   void advance(StreamWatch watch, Holdings holdings, Map<Partition, Long> positions) {
+    nextLookAt = System.nanoTime() + behind.size() * LOOK_EVERY_NANOS_PER_PARTITION;
     Map<Partition, Long> advanced = new HashMap<>();
     Map<Partition, Long> reached = new HashMap<>();
     Map<Partition, Long> givenUp = new HashMap<>();

@@ -91,7 +91,7 @@ abstract class Reading implements Reader {
     needsAttention = false;
     takeInChange(running);
     polling(running);
-    if (catchUp.isActive()) {
+    if (catchUp.isDue()) {
       catchUp.advance(running, holdings, positionsOf(catchUp.starts().keySet()));
     }
     applyChanges(running);
