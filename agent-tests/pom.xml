@@ -11,7 +11,7 @@
   <name>Rollcall scenarios</name>
 
   <properties>
-    <scenarios.parallel>2</scenarios.parallel>
+    <scenarios.parallel>3</scenarios.parallel>
     <scenarios.excluded>platform</scenarios.excluded>
     <docker.brokers>false</docker.brokers>
     <docker.sources>**/DockerBroker.java</docker.sources>
