@@ -46,7 +46,10 @@ class PaceIT extends LifeScenario {
             .withAgent();
 
     RunningJob flooded = job.rollcall("catchup.rate", 0).rollcall("ledger", "off").start();
-    flooded.awaitLine("OutOfMemoryError");
+    flooded.await(
+        "the heap to give out",
+        Duration.ofMinutes(5),
+        () -> flooded.output().contains("OutOfMemoryError"));
     flooded.kill();
     assertThat(slices(flooded, 1)).isEmpty();
 
