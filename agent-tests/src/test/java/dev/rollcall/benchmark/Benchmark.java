@@ -18,10 +18,10 @@ public final class Benchmark {
     ROWS.put("spark", new SparkRow());
     ROWS.put("consumer", new ConsumerRow());
     ROWS.put("hooks", new HooksRow());
-    ROWS.put("memory", new MemoryRow());
     ROWS.put("growth", new GrowthRow());
     ROWS.put("requests", new RequestsRow());
     ROWS.put("scale", new ScaleRow());
+    ROWS.put("memory", new MemoryRow());
     ROWS.put("jar", Benchmark::jarSize);
   }
 

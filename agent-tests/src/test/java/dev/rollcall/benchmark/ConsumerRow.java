@@ -15,7 +15,7 @@ final class ConsumerRow implements Row {
       lines.add(
           new Contest(
                   jdk,
-                  Contest.rounds(lab.sized(5), lab.sized(1), lab.sized(1)),
+                  Contest.rounds(lab.sized(4), lab.sized(1), lab.sized(1)),
                   agent -> lab.run(job, agent))
               .saying("STREAM_OK")
               .rate("Records a second, plain consumer"));

@@ -26,7 +26,8 @@ final class GrowthRow implements Row {
       Job job =
           lab.spark(jdk, "all", topic, old)
               .kafka("fetch.max.wait.ms", 0)
-              .kafka("retry.backoff.ms", 1);
+              .kafka("retry.backoff.ms", 1)
+              .kafka("auto.include.jmx.reporter", false);
       lines.add(contest(lab, jdk, job, topic, lab.sized(1)).time(grown + "Spark", 1.6));
     }
     return lines;

@@ -21,9 +21,10 @@ final class MemoryRow implements Row {
       pending.add(start(lab, jdk, job, "batches", "CAUGHT_UP"));
     }
     for (Jdk jdk : Lab.JDKS) {
-      // Eight at a time, and without the client's own pauses and MBeans, to save minutes.
+      // Eight at a time, and without a group, pauses or MBeans, to save minutes.
       Job job =
           lab.consumer(jdk, "many", lab.small(), 4)
+              .kafka("group.id", null)
               .kafka("fetch.max.wait.ms", 0)
               .kafka("retry.backoff.ms", 1)
               .kafka("auto.include.jmx.reporter", false)

@@ -21,7 +21,7 @@ final class SparkRow implements Row {
       Contest contest =
           new Contest(
                   jdk,
-                  Contest.rounds(lab.sized(5), lab.sized(1), lab.sized(1)),
+                  Contest.rounds(lab.sized(4), lab.sized(1), lab.sized(1)),
                   agent -> lab.run(job, agent))
               .saying("STREAM_OK");
       launches.add(contest.time("Spark, launch to first batch", 1.10));

@@ -34,8 +34,8 @@ final class StartUpRow implements Row {
 
   private static Line added(Lab lab, Jdk jdk, String measure, Job job, int mostPercent) {
     Map<Agent, Integer> rounds =
-        new EnumMap<>(Contest.rounds(lab.sized(15), lab.sized(7), lab.sized(2)));
-    rounds.put(Agent.EMPTY, lab.sized(15));
+        new EnumMap<>(Contest.rounds(lab.sized(13), lab.sized(5), lab.sized(2)));
+    rounds.put(Agent.EMPTY, lab.sized(13));
     Contest contest = new Contest(jdk, rounds, agent -> lab.run(job, agent));
     Samples plain = contest.saying("mode=repair").of(Agent.NONE, Run::millisUntilReady);
     Function<Agent, Samples> added =

@@ -34,11 +34,11 @@ public final class ConsumerRuns {
     KafkaConsumer<String, byte[]> consumer = Inputs.consumer(arguments);
     long inTopic = Inputs.number(arguments, "records");
     long nanos = TimeUnit.MILLISECONDS.toNanos(Inputs.number(arguments, "millis"));
-    long inPass = Inputs.poll(consumer);
+    long inPass = Inputs.awaitRecords(consumer);
     for (boolean warm : new boolean[] {false, true}) {
       long start = System.nanoTime();
       long records = 0;
-      while (System.nanoTime() - start < nanos) {
+      while (records == 0 || System.nanoTime() - start < nanos) {
         int polled = Inputs.poll(consumer);
         records += polled;
         inPass += polled;
@@ -77,10 +77,7 @@ public final class ConsumerRuns {
         .forEach(
             each -> {
               try (KafkaConsumer<String, byte[]> consumer = Inputs.consumer(arguments)) {
-                int records = 0;
-                while (records == 0) {
-                  records = Inputs.poll(consumer);
-                }
+                Inputs.awaitRecords(consumer);
               }
             });
   }

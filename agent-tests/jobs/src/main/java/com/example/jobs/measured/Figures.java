@@ -37,7 +37,6 @@ final class Figures {
       }
     }
     print(name, bytes);
-    printTime(name + "-at");
   }
 
   /** An orderly end is not measured, and takes Spark seconds. */

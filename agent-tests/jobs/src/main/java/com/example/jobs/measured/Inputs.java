@@ -34,6 +34,14 @@ final class Inputs {
     return consumer;
   }
 
+  static int awaitRecords(KafkaConsumer<String, byte[]> consumer) {
+    int records = 0;
+    while (records == 0) {
+      records = poll(consumer);
+    }
+    return records;
+  }
+
   static int poll(KafkaConsumer<String, byte[]> consumer) {
     return AnyClient.poll(consumer, 100).count();
   }
