@@ -33,8 +33,7 @@ public class Child implements AutoCloseable {
             .redirectOutput(log.toFile());
     builder.environment().putAll(environment);
     unchecked(() -> Files.write(Path.of(log + ".command"), command));
-    process = unchecked(builder::start);
-    Reaper.watch(process);
+    process = Reaper.start(builder);
   }
 
   public long pid() {

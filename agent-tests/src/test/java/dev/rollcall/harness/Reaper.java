@@ -15,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class Reaper {
   private static final List<ProcessHandle> CHILDREN = new CopyOnWriteArrayList<>();
   private static PrintStream watcher;
+  private static boolean ending;
 
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(Reaper::endAll));
@@ -30,7 +31,12 @@ final class Reaper {
     }
   }
 
-  static synchronized void watch(Process child) {
+  static synchronized Process start(ProcessBuilder builder) {
+    // Scenarios run on while the JVM shuts down, and nothing would end a child of that time.
+    if (ending) {
+      throw new IllegalStateException("The JVM is shutting down");
+    }
+    Process child = unchecked(builder::start);
     CHILDREN.add(child.toHandle());
     if (watcher == null) {
       ProcessBuilder jvm =
@@ -44,6 +50,7 @@ final class Reaper {
       watcher = new PrintStream(unchecked(jvm::start).getOutputStream(), true, UTF_8);
     }
     watcher.println(child.pid());
+    return child;
   }
 
   static void end(ProcessHandle process) {
@@ -54,7 +61,8 @@ final class Reaper {
     }
   }
 
-  private static void endAll() {
+  private static synchronized void endAll() {
+    ending = true;
     CHILDREN.forEach(Reaper::end);
   }
 }
