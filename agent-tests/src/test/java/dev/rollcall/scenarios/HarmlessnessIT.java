@@ -48,7 +48,7 @@ class HarmlessnessIT extends Scenario {
   @CsvSource({
     "org.apache.kafka.clients.consumer, KafkaConsumer",
     "org.apache.spark.streaming.kafka, DirectKafkaInputDStream",
-    "org.apache.spark.streaming.kafka, KafkaInputDStream",
+    "org.apache.spark.streaming.scheduler, JobScheduler",
     "org.apache.spark.streaming.kafka010, DirectKafkaInputDStream"
   })
   void knownClassWithoutTheExpectedMembersIsReported(String inPackage, String name)
