@@ -46,7 +46,7 @@ final class StartUpRow implements Row {
         measure,
         jdk,
         added.apply(Agent.ROLLCALL).show(0, " ms") + Line.format(", %.0f%%", percent),
-        contest.beside(plain.show(0, " ms"), agent -> "+" + added.apply(agent).show(0, " ms")),
+        contest.beside(plain.show(0, " ms"), agent -> "adds " + added.apply(agent).show(0, " ms")),
         "at most " + mostPercent + "% of jmx_exporter's",
         percent <= mostPercent);
   }
