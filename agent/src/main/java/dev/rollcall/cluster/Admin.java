@@ -43,16 +43,16 @@ final class Admin {
     }
   }
 
-  Map<String, TopicView> describe(Set<String> topics, Deadline deadline) throws IOException {
+  Map<String, TopicMetadata> describe(Set<String> topics, Deadline deadline) throws IOException {
     Object result = Reflect.call(client(), "describeTopics", topics);
     String byName = Reflect.canCall(result, "topicNameValues") ? "topicNameValues" : "values";
-    Map<String, TopicView> views = new HashMap<>();
+    Map<String, TopicMetadata> views = new HashMap<>();
     for (Map.Entry<?, ?> topic : ((Map<?, ?>) Reflect.call(result, byName)).entrySet()) {
       try {
         Object description = await(topic.getValue(), deadline);
         views.put(
             topic.getKey().toString(),
-            Nodes.view(id(description), Reflect.call(description, "partitions")));
+            ClientValues.view(id(description), Reflect.call(description, "partitions")));
       } catch (IOException failure) {
         if (!isMissingTopic(failure)) {
           throw failure;

@@ -14,7 +14,7 @@ interface Client {
   long END = -1;
 
   /** Those of the topics that exist. */
-  Map<String, TopicView> describe(Set<String> topics, Deadline deadline) throws IOException;
+  Map<String, TopicMetadata> describe(Set<String> topics, Deadline deadline) throws IOException;
 
   Set<String> topicNames(Deadline deadline) throws IOException;
 

@@ -133,8 +133,9 @@ final class ClientCluster implements Cluster {
         });
   }
 
-  private Map<String, TopicView> describe(Set<String> names, Deadline deadline) throws IOException {
-    Map<String, TopicView> views =
+  private Map<String, TopicMetadata> describe(Set<String> names, Deadline deadline)
+      throws IOException {
+    Map<String, TopicMetadata> views =
         names.isEmpty() ? new HashMap<>() : client.describe(names, deadline);
     replicated.removeAll(names);
     views.forEach(
@@ -149,11 +150,11 @@ final class ClientCluster implements Cluster {
   /** Asks anew each time: naming a topic that has been deleted since could create it again. */
   private Map<Address, List<Partition>> byLeader(Set<Partition> partitions, Deadline deadline)
       throws IOException {
-    Map<String, TopicView> views =
+    Map<String, TopicMetadata> views =
         describe(partitions.stream().map(Partition::topic).collect(Collectors.toSet()), deadline);
     Map<Address, List<Partition>> led = new HashMap<>();
     for (Partition partition : partitions) {
-      TopicView view = views.get(partition.topic());
+      TopicMetadata view = views.get(partition.topic());
       Address leader = view == null ? null : view.leader(partition.number());
       if (leader != null) {
         led.computeIfAbsent(leader, any -> new ArrayList<>()).add(partition);

@@ -41,11 +41,12 @@ final class ConsumerClient implements Client {
   }
 
   @Override
-  public Map<String, TopicView> describe(Set<String> topics, Deadline deadline) throws IOException {
-    Map<String, TopicView> views =
+  public Map<String, TopicMetadata> describe(Set<String> topics, Deadline deadline)
+      throws IOException {
+    Map<String, TopicMetadata> views =
         admin == null ? fromListing(topics, deadline) : admin.describe(topics, deadline);
     for (String topic : topics) {
-      TopicView view = views.get(topic);
+      TopicMetadata view = views.get(topic);
       String id = view == null ? null : Objects.toString(view.id(), "");
       String before = id == null ? seen.remove(topic) : seen.put(topic, id);
       if (before != null && !before.equals(id)) {
@@ -73,7 +74,7 @@ final class ConsumerClient implements Client {
     Map<Partition, Long> offsets = new HashMap<>();
     // Client 2.0 answers only for the partitions already in its metadata, if there are any.
     do {
-      List<Object> asked = Nodes.topicPartitions(classes, unanswered);
+      List<Object> asked = ClientValues.topicPartitions(classes, unanswered);
       offsets.putAll(
           call(deadline, open -> byPartition(Reflect.call(open, method, asked), Long.class::cast)));
     } while (unanswered.removeIf(offsets::containsKey) && !unanswered.isEmpty());
@@ -87,7 +88,7 @@ final class ConsumerClient implements Client {
       close();
       group = groupId;
     }
-    Set<Object> asked = new HashSet<>(Nodes.topicPartitions(classes, partitions));
+    Set<Object> asked = new HashSet<>(ClientValues.topicPartitions(classes, partitions));
     long millis = deadline.millisLeft();
     Object commits = call(deadline, open -> committed(open, asked, millis));
     return byPartition(commits, commit -> (Long) Reflect.call(commit, "offset"));
@@ -130,14 +131,14 @@ final class ConsumerClient implements Client {
   }
 
   /** Without an admin client, the only call that cannot create a topic lists them all. */
-  private Map<String, TopicView> fromListing(Set<String> topics, Deadline deadline)
+  private Map<String, TopicMetadata> fromListing(Set<String> topics, Deadline deadline)
       throws IOException {
     Map<?, ?> listing = listing(deadline);
-    Map<String, TopicView> views = new HashMap<>();
+    Map<String, TopicMetadata> views = new HashMap<>();
     for (String topic : topics) {
       Object partitions = listing.get(topic);
       if (partitions != null) {
-        views.put(topic, Nodes.view(null, partitions));
+        views.put(topic, ClientValues.view(null, partitions));
         oldOffsets.noteLeaders((Collection<?>) partitions);
       }
     }
@@ -185,7 +186,7 @@ final class ConsumerClient implements Client {
         .forEach(
             (partition, value) -> {
               if (value != null) {
-                offsets.put(Nodes.partition(partition), offset.apply(value));
+                offsets.put(ClientValues.partition(partition), offset.apply(value));
               }
             });
     offsets.values().removeIf(value -> value < 0);

@@ -30,14 +30,14 @@ final class MetadataQuery {
     return version == NEVER_CREATES ? request.int8(0) : request;
   }
 
-  Map<String, TopicView> read(Response response, Predicate<String> wanted) throws IOException {
+  Map<String, TopicMetadata> read(Response response, Predicate<String> wanted) throws IOException {
     Map<Integer, Address> brokers = readBrokers(response);
-    Map<String, TopicView> views = new HashMap<>();
+    Map<String, TopicMetadata> views = new HashMap<>();
     for (int topics = response.int32(); topics > 0; topics--) {
       int error = response.int16();
       String name = response.string();
       response.skip(version == NEVER_CREATES ? 1 : 0);
-      TopicView view = readPartitions(response, brokers);
+      TopicMetadata view = readPartitions(response, brokers);
       if (!wanted.test(name) || error == UNKNOWN_TOPIC || error == INVALID_TOPIC) {
         continue;
       }
@@ -72,9 +72,9 @@ final class MetadataQuery {
     return brokers;
   }
 
-  private static TopicView readPartitions(Response response, Map<Integer, Address> brokers)
+  private static TopicMetadata readPartitions(Response response, Map<Integer, Address> brokers)
       throws IOException {
-    TopicView view = new TopicView(null);
+    TopicMetadata view = new TopicMetadata(null);
     for (int partitions = response.int32(); partitions > 0; partitions--) {
       response.int16(); // An error here may only mean that a follower is down.
       int number = response.int32();

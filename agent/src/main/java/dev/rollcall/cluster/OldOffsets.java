@@ -25,7 +25,7 @@ final class OldOffsets {
   void noteLeaders(Collection<?> partitionInfos) {
     for (Object info : partitionInfos) {
       Object node = Reflect.callOrNull(info, "leader");
-      Address address = Nodes.address(node);
+      Address address = ClientValues.address(node);
       if (node != null && address != null) {
         nodes.put(address, node);
       }
@@ -40,7 +40,8 @@ final class OldOffsets {
     Map<Partition, Long> offsets = new HashMap<>();
     for (Map.Entry<Address, List<Partition>> led : byLeader.entrySet()) {
       Map<Object, Object> asked = new HashMap<>();
-      Nodes.topicPartitions(classes, led.getValue()).forEach(each -> asked.put(each, oneOffset));
+      ClientValues.topicPartitions(classes, led.getValue())
+          .forEach(each -> asked.put(each, oneOffset));
       Object request = Reflect.create(classes.type(REQUEST), Request.CONSUMER, asked);
       Object future = Reflect.call(network, "send", nodes.get(led.getKey()), api, request);
       Reflect.run(network, "poll", future);
@@ -55,7 +56,7 @@ final class OldOffsets {
   private void read(Object body, Map<Partition, Long> offsets) throws IOException {
     Object response = Reflect.create(classes.type("common.requests.ListOffsetResponse"), body);
     for (Map.Entry<?, ?> answer : ((Map<?, ?>) Reflect.call(response, "responseData")).entrySet()) {
-      Partition partition = Nodes.partition(answer.getKey());
+      Partition partition = ClientValues.partition(answer.getKey());
       short error = (Short) Reflect.get(answer.getValue(), "errorCode");
       List<?> found = (List<?>) Reflect.get(answer.getValue(), "offsets");
       if (error != 0 && !PlainClient.isBetweenLeaders(error)) {

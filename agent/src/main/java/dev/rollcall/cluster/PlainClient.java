@@ -31,7 +31,8 @@ final class PlainClient implements Client {
   }
 
   @Override
-  public Map<String, TopicView> describe(Set<String> topics, Deadline deadline) throws IOException {
+  public Map<String, TopicMetadata> describe(Set<String> topics, Deadline deadline)
+      throws IOException {
     if (versions.speaks(Request.METADATA, MetadataQuery.NEVER_CREATES)) {
       return metadata(
           new MetadataQuery(MetadataQuery.NEVER_CREATES, topics), topics::contains, deadline);
@@ -113,7 +114,7 @@ final class PlainClient implements Client {
     return new LookupException("the broker answered error " + error + " for " + about);
   }
 
-  private Map<String, TopicView> metadata(
+  private Map<String, TopicMetadata> metadata(
       MetadataQuery query, Predicate<String> wanted, Deadline deadline) throws IOException {
     return wire.askAny(
         seeds(),

@@ -8,13 +8,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A topic's metadata: its layout, and who leads each partition. */
-final class TopicView {
+final class TopicMetadata {
   private final Map<Integer, Address> leaders = new HashMap<>();
   private final @Nullable String id;
   private int count;
   private boolean replicated;
 
-  TopicView(@Nullable String id) {
+  TopicMetadata(@Nullable String id) {
     this.id = id;
   }
 

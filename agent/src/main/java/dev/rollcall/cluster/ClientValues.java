@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the metadata objects of any version of kafka-clients. */
-final class Nodes {
-  private Nodes() {}
+final class ClientValues {
+  private ClientValues() {}
 
   /** From a list of {@code PartitionInfo} or of {@code TopicPartitionInfo}. */
-  static TopicView view(@Nullable String topicId, Object partitions) {
-    TopicView view = new TopicView(topicId);
+  static TopicMetadata view(@Nullable String topicId, Object partitions) {
+    TopicMetadata view = new TopicMetadata(topicId);
     for (Object info : (Collection<?>) partitions) {
       Object replicas = Reflect.call(info, "replicas");
       view.add(
