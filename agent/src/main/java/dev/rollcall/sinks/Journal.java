@@ -71,7 +71,7 @@ final class Journal {
     }
     for (Finding finding : standing) {
       Finding written = stale.remove(finding.key());
-      if (written == null || (refresh && !written.numbers().equals(finding.numbers()))) {
+      if (written == null || isOutdated(written, finding, refresh)) {
         found(origin, finding, time);
       }
     }
@@ -87,6 +87,12 @@ final class Journal {
   void closed(Origin origin, Instant time) throws IOException {
     told.remove(origin);
     append("closed", origin, time, Collections.emptyMap());
+  }
+
+  /** A consumer has no positions at its first check, so its partitions' rows come later. */
+  private static boolean isOutdated(Finding written, Finding now, boolean refresh) {
+    return (written.partitions().isEmpty() && !now.partitions().isEmpty())
+        || (refresh && !FindingJson.of(written).equals(FindingJson.of(now)));
   }
 
   private Told toldOf(Origin origin) {

@@ -57,6 +57,18 @@ class PartitionFindingsTest {
     assertThat(unread(STALE, Reason.NO_LEADER, 25).saysTheSameAs(first)).isFalse();
   }
 
+  @Test
+  void onlyAStreamIsGivenOffsetsToStoreSinceTheLedgerResumesNoConsumer() {
+    List<PartitionState> dropped =
+        List.of(new PartitionState(new Partition("orders", 2), 17L, new Bounds(0, 25)));
+
+    assertThat(PartitionFindings.storeDrops("orders", Style.SPARK_ASSIGN, dropped).fix())
+        .endsWith(": 2:17.");
+    assertThat(PartitionFindings.storeDrops("orders", Style.PLAIN_ASSIGN, dropped).fix())
+        .contains("the group's commit")
+        .doesNotContain("17");
+  }
+
   @Property(seed = "10")
   void everyReasonHasAFixAndAShortLineAtAnySize(@ForAll Reason why) {
     Set<Integer> even = IntStream.range(0, 5_000).mapToObj(n -> 2 * n).collect(Collectors.toSet());

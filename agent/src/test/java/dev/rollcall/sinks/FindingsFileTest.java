@@ -82,6 +82,21 @@ class FindingsFileTest {
   }
 
   @Test
+  void partitionsAreWrittenOnceKnownAndThenHourly() throws IOException {
+    journal.checked(STREAM, List.of(Finding.of(Code.STREAM_OK, "orders", "Fine.").build()), START);
+    for (long minute : new long[] {1, 2, 60}) {
+      PartitionState state =
+          new PartitionState(new Partition("orders", 0), minute, new Bounds(0, 99));
+      Finding fine =
+          Finding.of(Code.STREAM_OK, "orders", "Fine.").partitions(List.of(state)).build();
+      journal.checked(STREAM, List.of(fine), START.plusSeconds(60 * minute));
+    }
+
+    assertThat(events()).containsExactly("found", "checked", "found", "found", "checked");
+    assertThat(file).content().containsSubsequence("[[0,1,0,99]]", "[[0,60,0,99]]");
+  }
+
+  @Test
   void rotatedFileGetsTheStandingFindingsAgain() throws IOException {
     journal.checked(STREAM, List.of(FAILED), START);
     Files.move(file, folder.resolve("findings.jsonl.1"));
