@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +50,7 @@ class FaultRunIT extends Scenario {
   private List<Topic> topics;
   private Load load;
   private List<Subject> jobs;
+  private Subject control;
 
   @Test
   void nothingIsMissingAndEachRepeatHasACause() throws IOException {
@@ -73,10 +75,15 @@ class FaultRunIT extends Scenario {
     }
     load.close();
     boolean allRecorded = awaitRecorded(ledger);
-    jobs.forEach(Subject::finish);
+    Predicate<String> inFirstPartitions = key -> load.acknowledged().get(key).partition() < 2;
+    jobs.forEach(job -> job.finish(job == control ? inFirstPartitions : key -> true));
 
     report(Duration.ofNanos(System.nanoTime() - start));
-    for (Subject job : jobs) {
+    assertThat(control.audit().missing())
+        .as("missing from " + control)
+        .isNotEmpty()
+        .noneMatch(inFirstPartitions);
+    for (Subject job : jobs.stream().filter(each -> each != control).toList()) {
       assertThat(job.audit().missing()).as("missing from " + job).isEmpty();
       assertThat(job.audit().unexplained()).as("repeated with no cause by " + job).isEmpty();
     }
@@ -112,9 +119,15 @@ class FaultRunIT extends Scenario {
       store.seed(topic, 0, 1);
       consumer = consumer.assign(topic, 0, 1);
     }
+    control = withoutLedger("consumer without the agent", consumer.kafka("group.id", "control"));
     return List.of(
         new Subject("Spark stream", guarded(stream), new Audit(load, ledger::unrecorded)),
-        new Subject("plain consumer", guarded(consumer), new Audit(load, () -> record -> false)));
+        withoutLedger("plain consumer", guarded(consumer)),
+        control);
+  }
+
+  private Subject withoutLedger(String name, Job consumer) {
+    return new Subject(name, consumer, new Audit(load, () -> record -> false));
   }
 
   /** With the topics named, since two early kills in a row look like a crash loop. */

@@ -4,6 +4,8 @@ import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** A job under a supervisor, which starts it again whenever it has ended. */
 final class Subject {
@@ -49,14 +51,15 @@ final class Subject {
     run.kill();
   }
 
-  /** Lets the job read the rest. If it never does, the audit names what is missing. */
-  void finish() {
+  /** Lets the job read what it still owes. If it never does, the audit names what is missing. */
+  void finish(Predicate<String> owed) {
     boolean readAll =
         Await.within(
             Await.PATIENCE,
             () -> {
               keepRunning();
-              return run.isIdle() && new HashSet<>(run.records()).containsAll(audit.missing());
+              Set<String> read = new HashSet<>(run.records());
+              return run.isIdle() && audit.missing().stream().filter(owed).allMatch(read::contains);
             });
     if (readAll) {
       run.awaitIdle();
