@@ -7,6 +7,7 @@ import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Child;
 import dev.rollcall.harness.Jdk;
+import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Project;
 import dev.rollcall.harness.RunningJob;
@@ -54,6 +55,23 @@ class AttachIT extends Scenario {
     assertThat(job.awaitRecords(100).awaitIdle().records())
         .containsExactlyInAnyOrderElementsOf(orders.records());
     assertThat(workspace.file("late.jsonl")).content().contains("\"PARTITIONS_ADDED\"");
+  }
+
+  @Test
+  void agentThatLooksOnlyAtTheStartCanBeToldToKeepLooking() {
+    Broker broker = Brokers.shared(BrokerStack.KAFKA_2_8);
+    Topic orders = broker.createTopic("orders", 2);
+    Job consumer = workspace.job(Stack.CLIENT_3_9, Program.PLAIN_CONSUMER, broker);
+    RunningJob job =
+        consumer.assign(orders, 0, 1).withAgent().rollcall("discovery.interval", 0).start();
+    job.awaitFinding("STREAM_OK", orders);
+    orders.growTo(4).produce(25);
+
+    assertThat(attach(Jdk.JAVA_17, job, 1)).contains("PARTITIONS_UNREAD", "only at the start");
+    Outcome.of(job.awaitRecords(50).awaitIdle(), orders).read(0, 1);
+
+    assertThat(attach(Jdk.JAVA_17, job, 0, "discovery.interval=1s")).contains("PARTITIONS_ADDED");
+    Outcome.of(job.awaitRecords(100).awaitIdle(), orders).readAll();
   }
 
   @Test

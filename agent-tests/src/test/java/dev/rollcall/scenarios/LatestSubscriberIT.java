@@ -1,6 +1,7 @@
 package dev.rollcall.scenarios;
 
 import static dev.rollcall.harness.BrokerStack.KAFKA_0_8;
+import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
 import static dev.rollcall.harness.BrokerStack.KAFKA_4_4;
 import static dev.rollcall.harness.Stack.CLIENT_4_4;
 import static dev.rollcall.harness.Stack.SPARK_1_6;
@@ -10,11 +11,13 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Job;
+import dev.rollcall.harness.LedgerPlace;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Traffic;
+import dev.rollcall.harness.ZooKeeper;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +90,67 @@ class LatestSubscriberIT extends LifeScenario {
     assertReadsExactly(
         jobs.get(0).start(), all(orders.recordsFrom(0, committed), orders.records(2, 3)));
     assertReadsExactly(jobs.get(1).start(), orders.recordsFrom(0, committed));
+  }
+
+  @Test
+  void partitionStaysNewUntilItHasACommitAndARebalanceReplaysNothing() {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic orders = broker.createTopic("orders", 2);
+    Job subscriber = watched(subscriber(broker, orders)).kafka("heartbeat.interval.ms", 500);
+    RunningJob first = subscriber.start();
+    awaitFlow(List.of(first), orders, 0, 1);
+    orders.growTo(4);
+    first.awaitFinding("STREAM_OK", "4 partitions");
+    first.awaitIdle().stop();
+
+    orders.produce(EARLY, 2, 3);
+    RunningJob second = subscriber.start();
+    assertReadsExactly(second, orders.records(2, 3));
+
+    RunningJob joiner = subscriber.start();
+    joiner.awaitLine("The listener was given");
+    assertReadsExactly(joiner, List.of());
+    joiner.stop();
+    orders.produce(1, 2, 3);
+    assertReadsExactly(second, orders.records(2, 3));
+  }
+
+  @Test
+  void answerThatComesLateStillSendsItBack() {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic orders = broker.createTopic("orders", 2);
+    RunningJob job = subscriber(broker, orders).withAgent("timeout=1ms").start();
+    job.awaitFinding("STREAM_OK", orders);
+
+    growUnnoticed(List.of(job), orders);
+
+    assertReadsExactly(job, orders.records());
+    job.awaitFinding("CHECK_FAILED", "a late answer is still used");
+  }
+
+  @Test
+  void ledgerThatAnswersLateSendsItBackPastItsOwnCommit() {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic orders = broker.createTopic("orders", 2);
+    ZooKeeper zooKeeper = workspace.privateZooKeeper(KAFKA_2_8);
+    LedgerPlace ledger = new LedgerPlace.InZooKeeper(zooKeeper, "/ledger");
+    Job subscriber = watched(subscriber(broker, orders)).rollcall("ledger", ledger.location());
+    RunningJob first = subscriber.start();
+    awaitFlow(List.of(first), orders, 0, 1);
+    ledger.awaitLine(orders, "count=2");
+    first.awaitIdle().stop();
+    orders.growTo(4).produce(EARLY, 2, 3);
+    List<String> early = orders.records(2, 3);
+    zooKeeper.stop();
+
+    RunningJob job = subscriber.rollcall("timeout", "5s").start();
+    job.awaitFinding("CHECK_FAILED", orders, "ledger cannot be reached");
+    job.awaitLine("The listener was given");
+    awaitFlow(List.of(job), orders, 2, 3);
+    assertThat(job.records()).doesNotContainAnyElementsOf(early);
+    zooKeeper.start();
+
+    job.awaitRecords(orders.records(2, 3)).awaitFinding("PARTITIONS_ADDED", orders);
   }
 
   @Test

@@ -22,6 +22,7 @@ class LegacyHabitsIT extends LifeScenario {
     Topic dummyPoll = grownTopic(broker, "named-dummy");
     Topic seekFirst = grownTopic(broker, "named-seek");
     Topic pauses = grownTopic(broker, "named-pause");
+    Topic reassigns = grownTopic(broker, "named-reassign").produce(25);
     Topic split = grownTopic(broker, "split");
 
     RunningJob job =
@@ -31,6 +32,8 @@ class LegacyHabitsIT extends LifeScenario {
             .partitions("dummyPoll", dummyPoll, 0, 1)
             .partitions("seekFirst", seekFirst, 0, 1)
             .partitions("pauses", pauses, 0, 1)
+            .partitions("reassigns", reassigns, 0)
+            .partitions("thenAlso", reassigns, 1)
             .partitions("leaves", split, 0, 1)
             .partitions("stays", split, 2, 3)
             .start();
@@ -43,8 +46,21 @@ class LegacyHabitsIT extends LifeScenario {
             seekFirst.records(0, 1, 3),
             seekFirst.recordsFrom(2, 20),
             pauses.records(),
+            reassigns.records(),
             split.records()));
     assertThat(job.codes(split)).doesNotContain("PARTITIONS_ADDED");
+  }
+
+  @Test
+  void consumerThatStaysPausedIsNotCalledRepaired() {
+    Topic orders = grownTopic(broker, "orders");
+    Job paused =
+        workspace.job(CLIENT_3_9, Program.testJob("ConsumersJob"), broker).arg("paused", true);
+    RunningJob job = watched(paused.assign(orders, 0, 1)).rollcall("topics", orders).start();
+
+    job.awaitFinding("PARTITIONS_UNREAD", orders, "next poll that is not paused");
+    assertThat(job.codes()).doesNotContain("PARTITIONS_ADDED", "STREAM_OK");
+    assertThat(job.records()).isEmpty();
   }
 
   @Test

@@ -107,6 +107,29 @@ class PaceIT extends LifeScenario {
   }
 
   @Test
+  void paceOutlastsARewindThatVoidsTheLedger() {
+    Broker broker = Brokers.shared(KAFKA_0_8);
+    Topic orders = broker.createTopic("orders", 2).produce(5, 0).produce(2000, 1);
+    OffsetStore store = workspace.store(SPARK_1_6, broker).seed(orders, 0);
+    Job slow =
+        workspace
+            .directStream(SPARK_1_6, broker)
+            .topics(orders)
+            .withAgent()
+            .rollcall("catchup.rate", 20);
+    slow.start().awaitRecords(25).awaitBatches(2).stop();
+    assertThat(store.offsets(orders)).containsEntry(0, 5L).containsKey(1);
+
+    store.put(orders, 0, 0);
+    RunningJob rewound = slow.start().awaitRecords(orders.records(0)).awaitBatches(2);
+
+    rewound.awaitFinding("CHECK_FAILED", orders, "not used");
+    assertThat(Collections.max(rewound.batches()))
+        .as("the rewound 5, and 10 of the backlog")
+        .isEqualTo(15);
+  }
+
+  @Test
   void retentionOvertakesTheBacklogAndTheJobLives() {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = broker.createTopic("orders", 2).produce(1000, 1);

@@ -19,6 +19,7 @@ import org.apache.kafka.common.TopicPartition;
  *   <li>{@code laterSeek}: the same, as soon as it finds the partition in its assignment
  *   <li>{@code sibling}: a second consumer that polls these, from poll {@code siblingAfter} on
  *   <li>{@code helper}: a consumer that stays open, but only looks up its position in these
+ *   <li>{@code paused=true}: it pauses its partitions for good
  *   <li>{@code unassigned=true}: a consumer with an empty assignment
  * </ul>
  */
@@ -65,6 +66,9 @@ public final class ConsumersJob {
     }
     for (String entry : arguments.list("seek")) {
       seekIfAssigned(consumer, entry);
+    }
+    if (Boolean.parseBoolean(arguments.get("paused", ""))) {
+      consumer.pause(arguments.partitions("partitions"));
     }
     return consumer;
   }

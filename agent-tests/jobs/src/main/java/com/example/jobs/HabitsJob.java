@@ -15,6 +15,7 @@ import org.apache.kafka.common.TopicPartition;
  *   <li>{@code dummyPoll}: throws its first poll away, and then seeks to 0
  *   <li>{@code seekFirst}: before it polls, seeks to 20 in partition 2, which it did not assign
  *   <li>{@code pauses}: pauses its partitions after one poll, and throws a few polls away
+ *   <li>{@code reassigns}: pauses too, and reads on by assigning {@code thenAlso} beside its own
  *   <li>{@code leaves} and {@code stays}: siblings, of which the first closes once it has read 50
  * </ul>
  */
@@ -29,6 +30,7 @@ public final class HabitsJob {
     readers.add(withDummyPoll(arguments));
     readers.add(seekingFirst(arguments));
     readers.add(afterAPause(arguments));
+    readers.add(widenedWhilePaused(arguments));
     readers.add(outlivingItsSibling(arguments));
     while (true) {
       readers.forEach(reader -> PlainConsumer.processBatch(reader, POLL.toMillis()));
@@ -56,6 +58,17 @@ public final class HabitsJob {
       System.out.println("Threw away " + consumer.poll(POLL).count() + " while paused");
     }
     consumer.resume(arguments.partitions("pauses"));
+    return consumer;
+  }
+
+  private static KafkaConsumer<String, byte[]> widenedWhilePaused(Arguments arguments) {
+    KafkaConsumer<String, byte[]> consumer = assigned(arguments, "reassigns");
+    PlainConsumer.processBatch(consumer, 1);
+    List<TopicPartition> partitions = new ArrayList<>(arguments.partitions("reassigns"));
+    consumer.pause(partitions);
+    partitions.addAll(arguments.partitions("thenAlso"));
+    consumer.assign(partitions);
+    consumer.resume(arguments.partitions("reassigns"));
     return consumer;
   }
 
