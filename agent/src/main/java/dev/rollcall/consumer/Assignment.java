@@ -42,12 +42,13 @@ final class Assignment extends Reading {
   Object assigning(Collection<?> theirs) {
     Set<Partition> assigned = new HashSet<>(TopicPartitions.readAll(theirs));
     if (!assigned.equals(own)) {
+      Set<Partition> wereAdded = holdings.added();
       own = assigned;
       holdings.assign(own);
       paused.retainAll(own);
       notePaused();
       holdingsChanged();
-      resumeAddedIfFree();
+      resumeIfFree(wereAdded);
     }
     return withAdded(theirs);
   }
@@ -122,11 +123,12 @@ final class Assignment extends Reading {
     holdingsChanged();
   }
 
-  /** The job does not know the added partitions, so it would never resume them. */
-  private void resumeAddedIfFree() {
+  /** The job did not pause these, so it would never resume them, even one that it now assigns. */
+  private void resumeIfFree(Set<Partition> wereAdded) {
     if (addedArePaused && !allPaused) {
       addedArePaused = false;
-      callWith("resume", holdings.added());
+      wereAdded.removeIf(partition -> !holdings.holds(partition) || paused.contains(partition));
+      callWith("resume", wereAdded);
     }
   }
 
