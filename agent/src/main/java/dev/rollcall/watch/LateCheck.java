@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** Finds new partitions that the job holds but has no offset for, and so would enter at the end. */
 final class LateCheck {
@@ -60,16 +61,33 @@ final class LateCheck {
     readThrough.addAll(partitions);
   }
 
+  /** A slow ledger lets the job go in and commit, so the first commits are noted before it. */
+  void beforeTheLedger(TopicView view) throws IOException {
+    if (firstCount == UNKNOWN && view.settings.ledger() != null && startsByCommits(view)) {
+      view.from(0).stream().filter(withoutCommit(view)).forEach(uncommitted::add);
+    }
+  }
+
   /** Returns false if a partition could not be judged yet. */
   boolean run(TopicView view, boolean ledgerAnswered, Plan plan) throws IOException {
     learnSeenCount(view);
-    uncommitted.retainAll(view.holding.unsettled);
+    // A check that the job stopped waiting for may know nothing yet of what the job was given.
+    boolean conclusive = ledgerAnswered && !(wentInUnjudged && view.holding.own.isEmpty());
+    uncommitted.removeIf(
+        partition ->
+            !view.holding.unsettled.contains(partition) && (conclusive || partition >= seenCount));
     Set<Integer> late = view.traits.resetSkips ? lateOnes(view) : new TreeSet<>();
-    wentInUnjudged = false;
-    Set<Integer> undecided = ledgerAnswered ? new TreeSet<>() : withoutAnyOffset(view);
+    Set<Integer> undecided = ledgerAnswered ? new TreeSet<>() : leftToTheLedger(view);
+    if (conclusive) {
+      wentInUnjudged = false;
+    }
     undecided.removeAll(late);
-    late.stream().filter(partition -> !view.bounds.containsKey(partition)).forEach(undecided::add);
-    uncommitted.addAll(undecided);
+    for (int partition : late) {
+      if (!view.bounds.containsKey(partition)) {
+        undecided.add(partition);
+        uncommitted.add(partition);
+      }
+    }
     Set<Integer> judged = new TreeSet<>(view.holding.unsettled);
     judged.removeAll(undecided);
     plan.judged.addAll(Partitions.of(view.topic, judged));
@@ -89,7 +107,7 @@ final class LateCheck {
    */
   int accountedFor(TopicView view) throws IOException {
     int count = view.layout.count();
-    if (seenCount >= count || !view.traits.resetSkips || !view.reliesOnCommits()) {
+    if (seenCount >= count || !startsByCommits(view)) {
       return count;
     }
     if (view.commits().keySet().containsAll(view.from(seenCount))) {
@@ -124,8 +142,7 @@ final class LateCheck {
     }
     Map<Integer, Long> commits = view.commits();
     Set<Integer> committed = new TreeSet<>(late);
-    committed.removeIf(
-        partition -> !commits.containsKey(partition) || uncommitted.contains(partition));
+    committed.removeIf(withoutCommit(view));
     // A running receiver may have skipped and committed since the last look.
     committed.removeIf(partition -> receiver && partition >= firstCount);
     late.removeAll(committed);
@@ -140,13 +157,24 @@ final class LateCheck {
   }
 
   /** Only the ledger's count can tell whether these are new, or old and idle. */
-  private Set<Integer> withoutAnyOffset(TopicView view) throws IOException {
+  private Set<Integer> leftToTheLedger(TopicView view) throws IOException {
     Set<Integer> found = new TreeSet<>();
-    if (view.traits.resetSkips && view.reliesOnCommits() && !view.holding.unsettled.isEmpty()) {
-      found.addAll(view.holding.unsettled);
-      found.removeIf(view.commits()::containsKey);
+    if (startsByCommits(view) && !view.holding.unsettled.isEmpty()) {
+      Predicate<Integer> open = withoutCommit(view).or(partition -> wentInUnjudged);
+      view.holding.unsettled.stream()
+          .filter(open.and(partition -> partition < seenCount))
+          .forEach(found::add);
     }
     return found;
+  }
+
+  private Predicate<Integer> withoutCommit(TopicView view) throws IOException {
+    Map<Integer, Long> commits = view.commits();
+    return partition -> !commits.containsKey(partition) || uncommitted.contains(partition);
+  }
+
+  private static boolean startsByCommits(TopicView view) {
+    return view.traits.resetSkips && view.reliesOnCommits();
   }
 
   private void act(TopicView view, Set<Integer> late, Plan plan) throws IOException {

@@ -48,6 +48,7 @@ final class TopicWatch {
   boolean check(TopicView view, Family family, Map<Integer, Long> earlier, Plan plan)
       throws IOException {
     boolean speaks = family.readerLeads() && !family.awaitsSibling();
+    late.beforeTheLedger(view);
     boolean remembers = !speaks || page.recall(view, family);
     boolean lateDone = late.run(view, remembers, plan);
     expiry.run(view, earlier, plan);
