@@ -11,11 +11,11 @@ final class ConsumerRow implements Row {
   public List<Line> measure(Lab lab) {
     List<Line> lines = new ArrayList<>();
     for (Jdk jdk : Lab.JDKS) {
-      Job job = lab.consumer(jdk, "rate", lab.backlog(), 2).arg("millis", lab.sized(1_000));
+      Job job = lab.consumer(jdk, "rate", lab.backlog(), 2).arg("millis", lab.sized(2_000));
       lines.add(
           new Contest(
                   jdk,
-                  Contest.rounds(lab.sized(4), lab.sized(1), lab.sized(1)),
+                  Contest.rounds(lab.sized(11), lab.sized(1), lab.sized(1)),
                   agent -> lab.run(job, agent))
               .saying("STREAM_OK")
               .rate("Records a second, plain consumer"));

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -13,7 +14,9 @@ import java.util.stream.Collectors;
 /** The same job under each agent, in rounds, so that a drift of the machine hits all alike. */
 final class Contest {
   private final Jdk jdk;
-  private final Map<Agent, List<Run>> runs = new EnumMap<>(Agent.class);
+
+  /** Each agent's runs, by round. */
+  private final Map<Agent, Map<Integer, Run>> runs = new EnumMap<>(Agent.class);
 
   /** The order is reversed in every other round. An agent with fewer rounds has them spread out. */
   Contest(Jdk jdk, Map<Agent, Integer> rounds, Function<Agent, Run> launch) {
@@ -22,9 +25,9 @@ final class Contest {
     int most = Collections.max(rounds.values());
     for (int round = 0; round < most; round++) {
       for (Agent agent : order) {
-        List<Run> done = runs.computeIfAbsent(agent, first -> new ArrayList<>());
+        Map<Integer, Run> done = runs.computeIfAbsent(agent, first -> new TreeMap<>());
         if (done.size() * most <= round * rounds.get(agent)) {
-          done.add(launch.apply(agent));
+          done.put(round, launch.apply(agent));
         }
       }
       Collections.reverse(order);
@@ -45,18 +48,27 @@ final class Contest {
 
   /** Fails unless each of Rollcall's runs has this in its output. */
   Contest saying(String text) {
-    runs.get(Agent.ROLLCALL).forEach(run -> run.saying(text));
+    runs.get(Agent.ROLLCALL).values().forEach(run -> run.saying(text));
     return this;
   }
 
   Samples of(Agent agent, Function<Run, Double> figure) {
-    return new Samples(runs.get(agent).stream().map(figure).toList());
+    return new Samples(runs.get(agent).values().stream().map(figure).toList());
+  }
+
+  /** Each run against the one without an agent in its round, which cancels the machine's drift. */
+  private Samples ratios(Agent agent, Function<Run, Double> figure) {
+    Map<Integer, Run> plain = runs.get(Agent.NONE);
+    List<Double> ratios = new ArrayList<>();
+    runs.get(agent)
+        .forEach((round, run) -> ratios.add(figure.apply(run) / figure.apply(plain.get(round))));
+    return new Samples(ratios);
   }
 
   /** Compares the times from launch until the job was ready. */
   Line time(String measure, double mostTimes) {
     Samples plain = of(Agent.NONE, Run::millisUntilReady);
-    Function<Agent, Samples> ratio = agent -> of(agent, Run::millisUntilReady).over(plain.median());
+    Function<Agent, Samples> ratio = agent -> ratios(agent, Run::millisUntilReady);
     return new Line(
         measure,
         jdk,
@@ -66,21 +78,22 @@ final class Contest {
         ratio.apply(Agent.ROLLCALL).median() <= mostTimes);
   }
 
-  /** A median that is no lower than the slowest run without an agent is within the noise. */
+  /** A median below the target is within the noise if a quarter of the rounds reach it. */
   Line rate(String measure) {
     Function<Run, Double> rate = run -> run.figure("rate");
     Samples plain = of(Agent.NONE, rate);
-    Function<Agent, Samples> ratio = agent -> of(agent, rate).over(plain.median());
-    double reached = ratio.apply(Agent.ROLLCALL).median();
+    Function<Agent, Samples> ratio = agent -> ratios(agent, rate);
+    Samples own = ratio.apply(Agent.ROLLCALL);
+    boolean holds = own.median() >= 0.99;
     Line line =
         new Line(
             measure,
             jdk,
-            ratio.apply(Agent.ROLLCALL).show(2, "×"),
+            own.show(2, "×"),
             beside(plain.over(1e6).show(2, " million"), agent -> ratio.apply(agent).show(2, "×")),
             "at least 0.99×, or within the noise",
-            reached >= 0.99);
-    boolean noise = reached < 0.99 && reached >= ratio.apply(Agent.NONE).least();
+            holds);
+    boolean noise = !holds && own.shareOfAtLeast(0.99) >= 0.25;
     return noise ? line.withVerdict("within the noise") : line;
   }
 

@@ -19,7 +19,7 @@ final class GrowthRow implements Row {
     List<Line> lines = new ArrayList<>();
     for (Jdk jdk : Lab.JDKS) {
       Job job = lab.consumer(jdk, "all", topic, old).rollcall("topics", topic);
-      lines.add(contest(lab, jdk, job, topic, lab.sized(3)).time(grown + "plain consumer", 1.6));
+      lines.add(contest(lab, jdk, job, topic, lab.sized(5)).time(grown + "plain consumer", 1.6));
     }
     for (Jdk jdk : Lab.JDKS) {
       // Each task opens a consumer, and closing one waits for the fetch that is out.
@@ -28,7 +28,7 @@ final class GrowthRow implements Row {
               .kafka("fetch.max.wait.ms", 0)
               .kafka("retry.backoff.ms", 1)
               .kafka("auto.include.jmx.reporter", false);
-      lines.add(contest(lab, jdk, job, topic, lab.sized(1)).time(grown + "Spark", 1.6));
+      lines.add(contest(lab, jdk, job, topic, lab.sized(3)).time(grown + "Spark", 1.6));
     }
     return lines;
   }

@@ -50,7 +50,7 @@ final class Lab implements AutoCloseable {
   Topic backlog() {
     if (backlog == null) {
       backlog =
-          broker().createTopic("backlog", 2).produceSized(Math.max(500_000, sized(3_000_000)), 50);
+          broker().createTopic("backlog", 2).produceSized(Math.max(500_000, sized(12_000_000)), 50);
     }
     return backlog;
   }

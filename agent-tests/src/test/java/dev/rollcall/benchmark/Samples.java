@@ -14,6 +14,10 @@ record Samples(List<Double> values) {
     return Collections.min(values);
   }
 
+  double shareOfAtLeast(double bound) {
+    return values.stream().filter(value -> value >= bound).count() / (double) values.size();
+  }
+
   Samples minus(double base) {
     return new Samples(values.stream().map(value -> value - base).toList());
   }

@@ -16,12 +16,12 @@ final class SparkRow implements Row {
       Job job =
           lab.spark(jdk, "rate", lab.backlog(), 2)
               .arg("batch", 50)
-              .arg("millis", lab.sized(1_200))
+              .arg("millis", lab.sized(3_000))
               .conf("spark.streaming.kafka.maxRatePerPartition", 2_000_000);
       Contest contest =
           new Contest(
                   jdk,
-                  Contest.rounds(lab.sized(4), lab.sized(1), lab.sized(1)),
+                  Contest.rounds(lab.sized(11), lab.sized(1), lab.sized(1)),
                   agent -> lab.run(job, agent))
               .saying("STREAM_OK");
       launches.add(contest.time("Spark, launch to first batch", 1.10));
