@@ -11,9 +11,12 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
@@ -58,6 +61,20 @@ class ZooKeeperLedgerTest extends LedgerContract {
     return new ZooKeeper("127.0.0.1:" + port, 6_000, event -> {});
   }
 
+  /** A client that finds, whenever it could create this node, that another has just done so. */
+  private ZooKeeper overtakenAt(String contested) throws IOException {
+    return new ZooKeeper("127.0.0.1:" + port, 6_000, event -> {}) {
+      @Override
+      public String create(String path, byte[] bytes, List<ACL> acl, CreateMode mode)
+          throws KeeperException, InterruptedException {
+        if (path.equals(contested)) {
+          super.create(path, new byte[0], acl, mode);
+        }
+        return super.create(path, bytes, acl, mode);
+      }
+    };
+  }
+
   /** The session that holds the claim, or 0. */
   private long holder() throws Exception {
     try (ZooKeeper client = client()) {
@@ -91,6 +108,53 @@ class ZooKeeperLedgerTest extends LedgerContract {
 
     assertThat(eventually(() -> ledger.claim(KEY))).isEqualTo(Claim.HELD);
     assertThat(ledger.isShared(KEY)).isFalse();
+  }
+
+  @Test
+  void timeWithoutServersDoesNotMakeAKilledRunARival() throws Exception {
+    Ledger ledger = open();
+    ZooKeeper killed = client();
+    Nodes.create(killed, ENTRY + "/claim", new byte[0], CreateMode.EPHEMERAL);
+    assertThatThrownBy(() -> ledger.claim(KEY)).isInstanceOf(ClaimPendingException.class);
+    long lapsedAt =
+        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(2 * killed.getSessionTimeout());
+    killed.getTestable().injectSessionExpiration();
+    stopServer();
+    eventually(() -> assertThat(System.nanoTime() - lapsedAt).isPositive());
+
+    startServer();
+
+    assertThat(eventually(() -> ledger.claim(KEY))).isEqualTo(Claim.HELD);
+    assertThat(ledger.isShared(KEY)).isFalse();
+  }
+
+  @Test
+  void ownClaimMovesToTheNewSession() throws Exception {
+    NodeClaims claims = new NodeClaims();
+    try (ZooKeeper old = client();
+        ZooKeeper fresh = client()) {
+      claims.take(old, ENTRY);
+
+      assertThat(claims.take(fresh, ENTRY)).isEqualTo(Claim.HELD);
+      assertThat(holder()).isEqualTo(fresh.getSessionId());
+    }
+  }
+
+  @Test
+  void runThatLosesTheRaceForAFreeClaimDoesNotHoldIt() throws Exception {
+    try (ZooKeeper late = overtakenAt(ENTRY + "/claim")) {
+      assertThatThrownBy(() -> new NodeClaims().take(late, ENTRY))
+          .isInstanceOf(ClaimPendingException.class);
+    }
+  }
+
+  @Test
+  void firstWriteThatIsOvertakenStillStands() throws Exception {
+    try (ZooKeeper late = overtakenAt("/entry")) {
+      Nodes.put(late, "/entry", new byte[] {7});
+
+      assertThat(late.getData("/entry", false, null)).containsExactly(7);
+    }
   }
 
   @Test
