@@ -7,6 +7,7 @@ import static dev.rollcall.harness.Stack.CLIENT_4_4;
 import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
@@ -151,6 +152,32 @@ class LatestSubscriberIT extends LifeScenario {
     zooKeeper.start();
 
     job.awaitRecords(orders.records(2, 3)).awaitFinding("PARTITIONS_ADDED", orders);
+  }
+
+  /** Whether the job's commit or the agent's look comes first is a race, and either may win. */
+  @Test
+  void restartThatWaitsForNoAnswerIsSentBackOrTold() {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    Topic orders = broker.createTopic("orders", 2);
+    Job subscriber = watched(subscriber(broker, orders));
+    RunningJob first = subscriber.start();
+    awaitFlow(List.of(first), orders, 0, 1);
+    first.awaitIdle().stop();
+    orders.growTo(4).produce(EARLY, 2, 3);
+
+    RunningJob job =
+        subscriber
+            .rollcall("timeout", "1ms")
+            .kafka("enable.auto.commit", true)
+            .kafka("auto.commit.interval.ms", 1)
+            .start();
+
+    Await.until(
+        "the early records, or word that they may be skipped",
+        () ->
+            job.records().containsAll(orders.records(2, 3))
+                || job.findings("CHECK_FAILED").stream()
+                    .anyMatch(line -> line.contains("has skipped")));
   }
 
   @Test

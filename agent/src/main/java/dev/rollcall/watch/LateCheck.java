@@ -21,6 +21,8 @@ import java.util.function.Predicate;
 final class LateCheck {
   private static final int UNKNOWN = -1;
 
+  final HeadStarts headStarts = new HeadStarts();
+
   private final TopicWatch watch;
   private final Set<Integer> rewound = ConcurrentHashMap.newKeySet();
   private final Set<Integer> readThrough = ConcurrentHashMap.newKeySet();
@@ -35,7 +37,6 @@ final class LateCheck {
 
   private int firstCount = UNKNOWN;
   private boolean askedLedger;
-  private volatile boolean wentInUnjudged;
 
   LateCheck(TopicWatch watch) {
     this.watch = watch;
@@ -53,10 +54,6 @@ final class LateCheck {
     return !holding.newWithoutOffset(style, Math.max(seenCount, 0)).isEmpty();
   }
 
-  void wentInUnjudged() {
-    wentInUnjudged = true;
-  }
-
   void readThrough(Set<Integer> partitions) {
     readThrough.addAll(partitions);
   }
@@ -71,15 +68,14 @@ final class LateCheck {
   /** Returns false if a partition could not be judged yet. */
   boolean run(TopicView view, boolean ledgerAnswered, Plan plan) throws IOException {
     learnSeenCount(view);
-    // A check that the job stopped waiting for may know nothing yet of what the job was given.
-    boolean conclusive = ledgerAnswered && !(wentInUnjudged && view.holding.own.isEmpty());
+    boolean conclusive = ledgerAnswered && !headStarts.tookOneDuringThisCheck();
     uncommitted.removeIf(
         partition ->
             !view.holding.unsettled.contains(partition) && (conclusive || partition >= seenCount));
     Set<Integer> late = view.traits.resetSkips ? lateOnes(view) : new TreeSet<>();
     Set<Integer> undecided = ledgerAnswered ? new TreeSet<>() : leftToTheLedger(view);
-    if (conclusive) {
-      wentInUnjudged = false;
+    if (ledgerAnswered) {
+      headStarts.judgeEarlierOnes();
     }
     undecided.removeAll(late);
     for (int partition : late) {
@@ -110,7 +106,7 @@ final class LateCheck {
     if (seenCount >= count || !startsByCommits(view)) {
       return count;
     }
-    if (view.commits().keySet().containsAll(view.from(seenCount))) {
+    if (!headStarts.areUnjudged() && view.from(seenCount).stream().noneMatch(withoutCommit(view))) {
       seenCount = count;
     }
     return seenCount;
@@ -146,7 +142,7 @@ final class LateCheck {
     // A running receiver may have skipped and committed since the last look.
     committed.removeIf(partition -> receiver && partition >= firstCount);
     late.removeAll(committed);
-    if (wentInUnjudged && !committed.isEmpty()) {
+    if (headStarts.areUnjudged() && !committed.isEmpty()) {
       watch.board.announce(PartitionFindings.judgedTooLate(view.topic, committed));
     }
     if (commits.isEmpty() && view.reliesOnCommits()) {
@@ -160,7 +156,7 @@ final class LateCheck {
   private Set<Integer> leftToTheLedger(TopicView view) throws IOException {
     Set<Integer> found = new TreeSet<>();
     if (startsByCommits(view) && !view.holding.unsettled.isEmpty()) {
-      Predicate<Integer> open = withoutCommit(view).or(partition -> wentInUnjudged);
+      Predicate<Integer> open = withoutCommit(view).or(partition -> headStarts.areUnjudged());
       view.holding.unsettled.stream()
           .filter(open.and(partition -> partition < seenCount))
           .forEach(found::add);

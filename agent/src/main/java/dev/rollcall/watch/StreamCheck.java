@@ -56,6 +56,7 @@ final class StreamCheck {
     topics = stream.holdings.topics();
     topics.removeIf(settings::excludes);
     stream.topics.keepOnly(topics);
+    topics.forEach(topic -> stream.topics.get(topic).late.headStarts.checkBegins());
     return topics;
   }
 

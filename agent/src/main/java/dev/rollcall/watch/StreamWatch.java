@@ -60,10 +60,13 @@ public final class StreamWatch {
   public void await() {
     Settings settings = watches.settings();
     boolean silent = settings.mode() == Mode.OFF || isWhollyExcluded(settings);
-    if (!silent && !agenda.await(settings.timeoutMillis()) && agenda.isOverdue()) {
-      holdings.topics().stream()
-          .filter(topic -> !settings.excludes(topic))
-          .forEach(topic -> topics.get(topic).late.wentInUnjudged());
+    if (silent || agenda.await(settings.timeoutMillis())) {
+      return;
+    }
+    holdings.topics().stream()
+        .filter(topic -> !settings.excludes(topic))
+        .forEach(topic -> topics.get(topic).late.headStarts.take());
+    if (agenda.isOverdue()) {
       cannot("cluster", StreamFindings.late(holdings.topics(), settings.timeoutMillis()));
       // The answer may have come in just now, and then only another check withdraws this.
       watches.ask(this, false);

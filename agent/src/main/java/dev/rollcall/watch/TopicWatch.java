@@ -60,7 +60,7 @@ final class TopicWatch {
 
   /** The cluster did not answer in time, so the job has gone on from where it would have. */
   void missedItsStart() {
-    late.wentInUnjudged();
+    late.headStarts.take();
     expiry.distrustStartingOffsets();
   }
 
