@@ -10,10 +10,6 @@ record Samples(List<Double> values) {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  double least() {
-    return Collections.min(values);
-  }
-
   double shareOfAtLeast(double bound) {
     return values.stream().filter(value -> value >= bound).count() / (double) values.size();
   }
@@ -33,6 +29,9 @@ record Samples(List<Double> values) {
     return values.size() == 1
         ? median
         : median
-            + Line.format(" (" + number + " to " + number + ")", least(), Collections.max(values));
+            + Line.format(
+                " (" + number + " to " + number + ")",
+                Collections.min(values),
+                Collections.max(values));
   }
 }

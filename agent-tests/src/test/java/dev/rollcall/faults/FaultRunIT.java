@@ -76,14 +76,16 @@ class FaultRunIT extends Scenario {
     load.close();
     boolean allRecorded = awaitRecorded(ledger);
     Predicate<String> inFirstPartitions = key -> load.acknowledged().get(key).partition() < 2;
-    jobs.forEach(job -> job.finish(job == control ? inFirstPartitions : key -> true));
+    List<Subject> guarded = jobs.stream().filter(job -> job != control).toList();
+    guarded.forEach(job -> job.finish(key -> true));
+    control.finish(inFirstPartitions);
 
     report(Duration.ofNanos(System.nanoTime() - start));
     assertThat(control.audit().missing())
         .as("missing from " + control)
         .isNotEmpty()
         .noneMatch(inFirstPartitions);
-    for (Subject job : jobs.stream().filter(each -> each != control).toList()) {
+    for (Subject job : guarded) {
       assertThat(job.audit().missing()).as("missing from " + job).isEmpty();
       assertThat(job.audit().unexplained()).as("repeated with no cause by " + job).isEmpty();
     }

@@ -4,7 +4,6 @@ import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** A job under a supervisor, which starts it again whenever it has ended. */
@@ -58,8 +57,10 @@ final class Subject {
             Await.PATIENCE,
             () -> {
               keepRunning();
-              Set<String> read = new HashSet<>(run.records());
-              return run.isIdle() && audit.missing().stream().filter(owed).allMatch(read::contains);
+              return run.isIdle()
+                  && audit.missing().stream()
+                      .filter(owed)
+                      .allMatch(new HashSet<>(run.records())::contains);
             });
     if (readAll) {
       run.awaitIdle();

@@ -73,9 +73,11 @@ final class LateCheck {
         partition ->
             !view.holding.unsettled.contains(partition) && (conclusive || partition >= seenCount));
     Set<Integer> late = view.traits.resetSkips ? lateOnes(view) : new TreeSet<>();
-    Set<Integer> undecided = ledgerAnswered ? new TreeSet<>() : leftToTheLedger(view);
+    Set<Integer> undecided = new TreeSet<>();
     if (ledgerAnswered) {
       headStarts.judgeEarlierOnes();
+    } else {
+      undecided.addAll(leftToTheLedger(view));
     }
     undecided.removeAll(late);
     for (int partition : late) {
@@ -156,10 +158,12 @@ final class LateCheck {
   private Set<Integer> leftToTheLedger(TopicView view) throws IOException {
     Set<Integer> found = new TreeSet<>();
     if (startsByCommits(view) && !view.holding.unsettled.isEmpty()) {
-      Predicate<Integer> open = withoutCommit(view).or(partition -> headStarts.areUnjudged());
-      view.holding.unsettled.stream()
-          .filter(open.and(partition -> partition < seenCount))
-          .forEach(found::add);
+      Predicate<Integer> lacksCommit = withoutCommit(view);
+      for (int partition : view.holding.unsettled) {
+        if (partition < seenCount && (lacksCommit.test(partition) || headStarts.areUnjudged())) {
+          found.add(partition);
+        }
+      }
     }
     return found;
   }

@@ -83,6 +83,14 @@ class ZooKeeperLedgerTest extends LedgerContract {
     }
   }
 
+  /** Another run takes the claim, and the ledger finds it pending. */
+  private ZooKeeper runThatHoldsUp(Ledger ledger) throws Exception {
+    ZooKeeper run = client();
+    Nodes.create(run, ENTRY + "/claim", new byte[0], CreateMode.EPHEMERAL);
+    assertThatThrownBy(() -> ledger.claim(KEY)).isInstanceOf(ClaimPendingException.class);
+    return run;
+  }
+
   private void expireHolder() throws Exception {
     server.expire(holder());
     eventually(() -> assertThat(holder()).isZero());
@@ -100,9 +108,7 @@ class ZooKeeperLedgerTest extends LedgerContract {
   @Test
   void killedRunsClaimIsPendingUntilItLapses() throws Exception {
     Ledger ledger = open();
-    ZooKeeper killed = client();
-    Nodes.create(killed, ENTRY + "/claim", new byte[0], CreateMode.EPHEMERAL);
-    assertThatThrownBy(() -> ledger.claim(KEY)).isInstanceOf(ClaimPendingException.class);
+    ZooKeeper killed = runThatHoldsUp(ledger);
 
     killed.getTestable().injectSessionExpiration();
 
@@ -113,9 +119,7 @@ class ZooKeeperLedgerTest extends LedgerContract {
   @Test
   void timeWithoutServersDoesNotMakeAKilledRunARival() throws Exception {
     Ledger ledger = open();
-    ZooKeeper killed = client();
-    Nodes.create(killed, ENTRY + "/claim", new byte[0], CreateMode.EPHEMERAL);
-    assertThatThrownBy(() -> ledger.claim(KEY)).isInstanceOf(ClaimPendingException.class);
+    ZooKeeper killed = runThatHoldsUp(ledger);
     long lapsedAt =
         System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(2 * killed.getSessionTimeout());
     killed.getTestable().injectSessionExpiration();
