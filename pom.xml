@@ -4,7 +4,7 @@
 
   <groupId>dev.rollcall</groupId>
   <artifactId>rollcall-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Rollcall</name>
@@ -32,8 +32,9 @@
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <lint.skip>false</lint.skip>
-    <byte-buddy.version>1.18.17</byte-buddy.version>
+    <asm.version>9.10.1</asm.version>
     <kafka.version>3.9.2</kafka.version>
+    <lombok.version>1.18.42</lombok.version>
   </properties>
 
   <dependencyManagement>
@@ -121,6 +122,11 @@
                 <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.rollcall,com.example</arg>
               </compilerArgs>
               <annotationProcessorPaths>
+                <path>
+                  <groupId>org.projectlombok</groupId>
+                  <artifactId>lombok</artifactId>
+                  <version>${lombok.version}</version>
+                </path>
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>

@@ -5,21 +5,22 @@
   <parent>
     <groupId>dev.rollcall</groupId>
     <artifactId>rollcall-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>rollcall</artifactId>
   <name>Rollcall agent</name>
 
   <dependencies>
     <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy</artifactId>
-      <version>${byte-buddy.version}</version>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>${asm.version}</version>
     </dependency>
+    <!-- Finds the JDK's attach API, for the attach command. -->
     <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy-agent</artifactId>
-      <version>${byte-buddy.version}</version>
+      <version>1.18.17</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -98,6 +99,13 @@
       <artifactId>jackson-jr-objects</artifactId>
       <version>2.23.0</version>
     </dependency>
+    <!-- Writes accessors and constructors while compiling. Nothing of it is in the jar. -->
+    <dependency>
+      <groupId>org.projectlombok</groupId>
+      <artifactId>lombok</artifactId>
+      <version>${lombok.version}</version>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -174,9 +182,10 @@
               <executable>${java.home}/bin/java</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-cp</argument>
+                <classpath/>
                 <argument>${project.basedir}/../src/packaging/PackAgent.java</argument>
                 <argument>${project.build.directory}/rollcall.jar</argument>
-                <classpath/>
                 <argument>${project.basedir}/..</argument>
                 <argument>${project.build.outputTimestamp}</argument>
               </arguments>
@@ -246,8 +255,8 @@
     <profile>
       <id>mutation</id>
       <properties>
-        <mutated>dev.rollcall.rules.*,dev.rollcall.ledger.*</mutated>
-        <mutation.tests>dev.rollcall.rules.*Test,dev.rollcall.ledger.*Test</mutation.tests>
+        <mutated>dev.rollcall.core.*,dev.rollcall.rules.*,dev.rollcall.ledger.*</mutated>
+        <mutation.tests>dev.rollcall.core.*Test,dev.rollcall.simulation.*Test,dev.rollcall.rules.*Test,dev.rollcall.ledger.*Test</mutation.tests>
       </properties>
       <build>
         <plugins>

@@ -1,10 +1,11 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -21,22 +22,26 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.objectweb.asm.ClassReader;
 
 /**
  * Turns the agent's plain jar into the one that ships. The JVM puts an agent's jar on the job's
- * class path, so all but the entry points go under names that only the private loader looks for.
- * Every JVM reads the jar's directory, so library classes that nothing names are left out.
+ * class path, and every JVM reads its directory. So all classes but the entry points go into an
+ * archive inside it, and library classes that nothing names are left out.
  *
- * <p>Arguments: the jar, the class path of its libraries, the project's root, the entries' time.
+ * <p>It runs on the agent's class path. Arguments: the jar, the project's root, the entries' time.
  */
 public final class PackAgent {
   private static final String PRIVATE = "rollcall-private/";
+  private static final String ARCHIVE = PRIVATE + "classes.zip";
   private static final String ENTRY = "dev/rollcall/boot/Entry.class";
   private static final String MANIFEST = "META-INF/MANIFEST.MF";
   private static final byte JAVA_7 = 51;
+  private static final int UTF8_TAG = 1;
 
   private static final Pattern PUBLIC = Pattern.compile("dev/rollcall/(boot|settings)/.*");
   private static final Pattern LEGAL = Pattern.compile("(?i).*(licen[sc]e|notice).*");
@@ -44,35 +49,31 @@ public final class PackAgent {
   /** Ours, and what users name in their Kafka and JAAS settings. */
   private static final Pattern ROOTS =
       Pattern.compile(
-          "dev/rollcall/.*|net/bytebuddy/jar/asm/[^/]*|net/bytebuddy/utility/OpenedClassReader.*"
+          "dev/rollcall/.*"
               + "|org/apache/kafka/common/(security|config/provider|serialization)/.*"
               + "|org/apache/kafka/clients/admin/(Kafka)?AdminClient(Config)?.class"
               + "|org/apache/kafka/clients/consumer/\\w*Assignor.*"
               + "|org/apache/zookeeper/server/auth/DigestLoginModule.*"
               + "|com/fasterxml/jackson/core/JsonFactory.class");
 
-  /** All of Byte Buddy is reachable by name from the few parts that ever run. */
-  private static final Pattern NEVER_RUN =
-      Pattern.compile(
-          "net/bytebuddy/(?!agent/(?!builder/)|jar/asm/[^/]*$|ClassFileVersion|utility/("
-              + "OpenedClassReader|AsmClassReader|privilege/GetSystemPropertyAction)).*");
-
   private static final Pattern UNUSED_RESOURCES =
-      Pattern.compile("META-INF/(?!services/).*|common/message/.*|win32-.*");
+      Pattern.compile("META-INF/(?!services/).*|common/message/.*|win32-.*|.*/codec/language/.*");
   private static final Pattern TYPE_IN_DESCRIPTOR = Pattern.compile("L([\\w/$]+)[;<]");
 
   private final SortedMap<String, byte[]> classes = new TreeMap<>();
   private final SortedMap<String, byte[]> packed = new TreeMap<>();
 
+  private final SortedMap<String, byte[]> hidden = new TreeMap<>();
+
   private PackAgent() {}
 
   public static void main(String[] arguments) throws IOException {
     Path jar = Path.of(arguments[0]);
-    Path root = Path.of(arguments[2]);
+    Path root = Path.of(arguments[1]);
     PackAgent pack = new PackAgent();
     Map<String, byte[]> own = entriesOf(jar);
     own.forEach((name, bytes) -> pack.add("rollcall", name, bytes));
-    for (String element : arguments[1].split(File.pathSeparator, -1)) {
+    for (String element : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       if (element.endsWith(".jar")) {
         String library = Path.of(element).getFileName().toString().replaceAll("\\.jar$", "");
         entriesOf(Path.of(element)).forEach((name, bytes) -> pack.add(library, name, bytes));
@@ -82,7 +83,9 @@ public final class PackAgent {
     pack.addLegalFiles(root);
     // Compilers from 20 on cannot emit Java 7, whose class files differ in this number alone.
     pack.packed.get(ENTRY)[7] = JAVA_7;
-    pack.write(jar, own.get(MANIFEST), OffsetDateTime.parse(arguments[3]).toLocalDateTime());
+    LocalDateTime time = OffsetDateTime.parse(arguments[2]).toLocalDateTime();
+    pack.addArchive(time);
+    pack.write(jar, own.get(MANIFEST), time);
   }
 
   private static Map<String, byte[]> entriesOf(Path jar) throws IOException {
@@ -101,7 +104,7 @@ public final class PackAgent {
 
   private void add(String library, String name, byte[] bytes) {
     if (name.endsWith(".class")) {
-      if (!NEVER_RUN.matcher(name).matches() && !name.endsWith("/package-info.class")) {
+      if (!name.endsWith("/package-info.class")) {
         classes.put(name, bytes);
       }
     } else if (LEGAL.matcher(name).matches()) {
@@ -119,7 +122,7 @@ public final class PackAgent {
     while (!pending.isEmpty()) {
       String name = pending.pop();
       byte[] bytes = classes.get(name);
-      packed.put(PUBLIC.matcher(name).matches() ? name : PRIVATE + name + "data", bytes);
+      (PUBLIC.matcher(name).matches() ? packed : hidden).put(name, bytes);
       for (String type : typesNamedIn(bytes)) {
         String file = type + ".class";
         if (classes.containsKey(file) && seen.add(file)) {
@@ -132,28 +135,14 @@ public final class PackAgent {
   /** Reads the constant pool's text, so that names meant for reflection count too. */
   private static List<String> typesNamedIn(byte[] classFile) {
     List<String> names = new ArrayList<>();
-    ByteBuffer pool = ByteBuffer.wrap(classFile).position(8);
-    int count = pool.getChar();
-    for (int index = 1; index < count; index++) {
-      int tag = pool.get();
-      int length =
-          switch (tag) {
-            case 1 -> pool.getChar();
-            case 7, 8, 16, 19, 20 -> 2;
-            case 15 -> 3;
-            case 5, 6 -> 8;
-            default -> 4;
-          };
-      if (tag == 1) {
-        String text = new String(classFile, pool.position(), length, UTF_8);
+    ClassReader pool = new ClassReader(classFile);
+    for (int index = 1; index < pool.getItemCount(); index++) {
+      int at = pool.getItem(index);
+      if (at > 0 && pool.readByte(at - 1) == UTF8_TAG) {
+        String text = new String(classFile, at + Short.BYTES, pool.readUnsignedShort(at), UTF_8);
         names.add(text.replace('.', '/'));
-        if (text.indexOf(';') >= 0) {
-          TYPE_IN_DESCRIPTOR.matcher(text).results().forEach(type -> names.add(type.group(1)));
-        }
-      } else if (tag == 5 || tag == 6) {
-        index++;
+        TYPE_IN_DESCRIPTOR.matcher(text).results().forEach(type -> names.add(type.group(1)));
       }
-      pool.position(pool.position() + length);
     }
     return names;
   }
@@ -167,6 +156,24 @@ public final class PackAgent {
         packed.put("META-INF/licenses/" + file.getFileName(), Files.readAllBytes(file));
       }
     }
+  }
+
+  /** The index gives each class's name, where its entry begins, and its size. */
+  private void addArchive(LocalDateTime time) throws IOException {
+    ByteArrayOutputStream archive = new ByteArrayOutputStream();
+    ByteArrayOutputStream index = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(archive);
+        DataOutputStream places = new DataOutputStream(index)) {
+      places.writeInt(hidden.size());
+      for (Map.Entry<String, byte[]> entry : hidden.entrySet()) {
+        places.writeUTF(entry.getKey().replaceAll("\\.class$", "").replace('/', '.'));
+        places.writeInt(archive.size());
+        places.writeInt(entry.getValue().length);
+        put(zip, entry.getKey(), entry.getValue(), time);
+      }
+    }
+    packed.put(ARCHIVE, archive.toByteArray());
+    packed.put(PRIVATE + "classes.index", index.toByteArray());
   }
 
   private void write(Path jar, byte[] manifest, LocalDateTime time) throws IOException {
@@ -183,7 +190,16 @@ public final class PackAgent {
       throws IOException {
     ZipEntry entry = new ZipEntry(name);
     entry.setTimeLocal(time);
+    if (name.equals(ARCHIVE)) {
+      // Only a stored entry can be read from its middle.
+      CRC32 checksum = new CRC32();
+      checksum.update(bytes);
+      entry.setMethod(ZipEntry.STORED);
+      entry.setSize(bytes.length);
+      entry.setCrc(checksum.getValue());
+    }
     zip.putNextEntry(entry);
     zip.write(bytes);
+    zip.closeEntry();
   }
 }

@@ -8,7 +8,7 @@ public final class Bridge {
 
   private Bridge() {}
 
-  /** Returns the argument to go on with. It throws nothing but a {@link StrictFailure}. */
+  /** Returns the value to go on with. It throws nothing but a {@link StrictFailure}. */
   public static @Nullable Object fire(int hook, Object self, @Nullable Object value, long number) {
     try {
       return Engines.get().fire(hook, self, value, number);

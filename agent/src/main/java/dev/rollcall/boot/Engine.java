@@ -10,7 +10,7 @@ public interface Engine {
   /** The class with its hooks in place, or null to leave it as it is. */
   byte @Nullable [] weave(Target target, @Nullable ClassLoader loader, String name, byte[] bytes);
 
-  /** Handles a hook, and returns the argument that the hooked method is to go on with. */
+  /** Handles a hook, and returns the argument or result that the method is to go on with. */
   @Nullable Object fire(int hook, Object self, @Nullable Object argument, long number);
 
   /** The agent was loaded into this running JVM, perhaps not for the first time. */

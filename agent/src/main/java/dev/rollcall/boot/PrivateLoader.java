@@ -1,6 +1,5 @@
 package dev.rollcall.boot;
 
-import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.MalformedURLException;
@@ -10,7 +9,6 @@ import java.net.URL;
 import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PrivateLoader extends ClassLoader {
   private static final String FOLDER = "rollcall-private/";
-  private static final String CLASS_SUFFIX = ".classdata";
 
   static {
     registerAsParallelCapable();
@@ -30,11 +27,13 @@ final class PrivateLoader extends ClassLoader {
   private final ProtectionDomain domain = PrivateLoader.class.getProtectionDomain();
   private final File file;
   private final ZipFile jar;
+  private final PrivateClasses classes;
 
   private PrivateLoader(File file) throws IOException {
     super(jdkLoader());
     this.file = file;
     this.jar = new ZipFile(file);
+    this.classes = new PrivateClasses(jar, FOLDER);
   }
 
   static ClassLoader open() throws IOException {
@@ -64,19 +63,15 @@ final class PrivateLoader extends ClassLoader {
       if (loaded != null) {
         return loaded;
       }
-      ZipEntry entry = jar.getEntry(FOLDER + name.replace('.', '/') + CLASS_SUFFIX);
-      return entry == null ? super.loadClass(name, resolve) : define(name, entry);
+      try {
+        byte[] bytes = classes.read(name);
+        return bytes == null
+            ? super.loadClass(name, resolve)
+            : defineClass(name, bytes, 0, bytes.length, domain);
+      } catch (IOException failure) {
+        throw new ClassNotFoundException(name, failure);
+      }
     }
-  }
-
-  private Class<?> define(String name, ZipEntry entry) throws ClassNotFoundException {
-    byte[] bytes = new byte[(int) entry.getSize()];
-    try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
-      in.readFully(bytes);
-    } catch (IOException failure) {
-      throw new ClassNotFoundException(name, failure);
-    }
-    return defineClass(name, bytes, 0, bytes.length, domain);
   }
 
   @Override

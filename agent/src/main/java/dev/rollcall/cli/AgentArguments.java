@@ -3,9 +3,11 @@ package dev.rollcall.cli;
 import dev.rollcall.settings.SettingSources;
 import dev.rollcall.settings.Settings;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 
 /** Checks an operator's settings before any job sees them, and spells them for the agent. */
@@ -17,6 +19,7 @@ final class AgentArguments {
   /** Returns {@code name=value;} for each setting. The command's own arguments win. */
   static String of(Properties properties, List<String> given) {
     Map<String, String> settings = SettingSources.fromProperties(properties);
+    List<String> shares = new ArrayList<>();
     for (String argument : given) {
       for (String setting : argument.split(";", -1)) {
         if (!setting.trim().isEmpty() && setting.indexOf('=') < 1) {
@@ -24,8 +27,13 @@ final class AgentArguments {
               "'" + setting + "' is not a setting; write NAME=VALUE, such as mode=report.");
         }
       }
-      settings.putAll(SettingSources.fromArguments(argument));
+      Map<String, String> some = SettingSources.fromArguments(argument);
+      settings.putAll(some);
+      Optional.ofNullable(some.get("share")).ifPresent(shares::add);
     }
+    // To drop all but the last would make the job stop reading what the others name.
+    settings.computeIfPresent(
+        "share", (name, last) -> shares.isEmpty() ? last : String.join(",", shares));
     List<String> problems = new Settings(settings).problems();
     if (!problems.isEmpty()) {
       // That sentence is about a running agent.
@@ -47,7 +55,7 @@ final class AgentArguments {
   /** The job has another working directory than the operator. */
   private static String fromHere(String name, String path) {
     boolean noFolder =
-        name.equals("ledger") && (path.equalsIgnoreCase("off") || path.contains("://"));
+        (name.equals("ledger") && path.equalsIgnoreCase("off")) || path.contains("://");
     return noFolder || path.isEmpty() || path.startsWith("~")
         ? path
         : new File(path).getAbsolutePath();

@@ -2,18 +2,12 @@ package dev.rollcall.cli;
 
 import dev.rollcall.cluster.Cluster;
 import dev.rollcall.cluster.OperatorCluster;
-import dev.rollcall.findings.Finding;
-import dev.rollcall.model.TopicLimits;
-import dev.rollcall.offsets.StoredOffsets;
 import dev.rollcall.settings.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,11 +20,13 @@ import picocli.CommandLine.Spec;
     abbreviateSynopsis = true,
     footer = {
       "  java -jar rollcall.jar check --bootstrap-server kafka:9092 --offsets offsets.csv",
-      "  java -jar rollcall.jar check --zookeeper zk:2181 --group billing --client-version 0.8.2"
+      "  java -jar rollcall.jar check --zookeeper zk:2181 --group billing --client-version 0.8.2",
+      "  java -jar rollcall.jar check --bootstrap-server kafka:9092 --all-groups --watch 30s"
     })
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class CheckCommand implements Callable<Integer> {
   @Mixin private CheckOptions options = new CheckOptions();
-  @Spec private @Nullable CommandSpec spec;
+  @Spec private CommandSpec spec;
 
   @Override
   public Integer call() {
@@ -39,40 +35,29 @@ final class CheckCommand implements Callable<Integer> {
     Settings settings = options.settings();
     Map<String, String> connection = options.connection();
     SizeCheck sizes = new SizeCheck(options, settings);
-    OffsetSources sources = new OffsetSources(options, settings);
-    StoredOffsets stored = sources.given();
-    OffsetCheck offsets;
-    List<Finding> findings = new ArrayList<>();
+    OffsetSources sources =
+        new OffsetSources(options, settings, () -> OperatorCluster.groups(connection, settings));
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    CheckReport report;
     try (Cluster cluster = OperatorCluster.open(connection, settings)) {
-      if (options.group != null) {
-        stored = sources.committed(cluster, options.group);
-      }
-      offsets = new OffsetCheck(cluster, stored, options);
-      Map<String, TopicLimits> limits = cluster.limits(offsets.topics(), settings);
-      findings.addAll(offsets.judge(limits, settings));
-      findings.addAll(sizes.judge(cluster, limits, offsets.states()));
+      Set<String> addresses = OperatorCluster.addresses(connection, settings);
+      report = new CheckRun(options, settings, sizes, sources, cluster, addresses).run(err);
     } catch (IOException failure) {
       throw new CommandFailure(
           "Could not check: " + failure.getMessage() + hint(failure) + ".", failure);
     }
-    CheckResult result =
-        new CheckResult(offsets.states(), stored != null, findings, sizes.assurance());
-    PrintWriter out = Objects.requireNonNull(spec).commandLine().getOut();
-    if (options.complete && stored != null) {
-      result.printFindings(Objects.requireNonNull(spec).commandLine().getErr());
-      try {
-        out.print(stored.safelyCompletedWith(offsets.missingStarts()));
-      } catch (IOException odd) {
-        throw new CommandFailure("Could not complete the file: " + odd.getMessage() + ".", odd);
-      }
+    if (options.complete) {
+      CheckResult only = report.results().get(0);
+      CheckReport.print(only.findings(), err);
+      out.print(only.completed());
     } else if (options.json) {
-      out.println(result.json());
+      out.println(report.json());
     } else {
-      result.printTable(out);
-      result.printFindings(out);
+      report.print(out);
     }
     out.flush();
-    return result.status();
+    return report.status();
   }
 
   /** A secured listener looks to a plain client like one that does not answer. */

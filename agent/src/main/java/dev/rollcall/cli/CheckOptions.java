@@ -1,13 +1,18 @@
 package dev.rollcall.cli;
 
 import dev.rollcall.files.PropertiesFile;
+import dev.rollcall.offsets.ColumnChoice;
+import dev.rollcall.offsets.StoredOffsets;
+import dev.rollcall.rules.Style;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.settings.Units;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -34,15 +39,50 @@ final class CheckOptions {
   @Option(
       names = "--offsets",
       paramLabel = "FILE|zk://HOSTS/PATH",
-      description =
-          "The job's stored offsets: Spark's JSON, 0:12,1:40, or topic,partition,offset rows.")
+      description = "Stored offsets, as a database, Kafka's tools, zkCli or redis-cli print them.")
   @Nullable String offsets;
+
+  @Option(
+      names = "--columns",
+      paramLabel = "ROLE=COLUMN,...",
+      description = "The file's job, topic, partition and offset columns, by name or number.")
+  @Nullable String columns;
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "DIR",
+      description = "Take the offsets from a Structured Streaming checkpoint.")
+  @Nullable String checkpoint;
 
   @Option(
       names = "--group",
       paramLabel = "GROUP",
-      description = "Take the offsets from this group's commits.")
+      description = "Take the offsets from this group's commits, or choose one job of a file.")
   @Nullable String group;
+
+  @Option(names = "--all-groups", description = "Check the commits of every group.")
+  boolean allGroups;
+
+  @Option(
+      names = "--watch",
+      paramLabel = "TIME",
+      description = "Look twice, this far apart, for offsets that stand still while records wait.")
+  @Nullable String watch;
+
+  @Option(
+      names = "--ledger",
+      paramLabel = "DIR|zk://HOSTS/PATH|off",
+      description = "The job's rollcall.ledger. By default ~/.rollcall, where an entry fits.")
+  @Nullable String ledger;
+
+  @Option(names = "--job", paramLabel = "NAME", description = "The job's name in the ledger.")
+  @Nullable String job;
+
+  @Option(
+      names = "--share",
+      paramLabel = "SHARE",
+      description = "The job's rollcall.share, such as orders:0/2.")
+  @Nullable String share;
 
   @Option(
       names = "--topic",
@@ -104,13 +144,28 @@ final class CheckOptions {
   boolean json;
 
   void validate() {
-    boolean hasOffsets = offsets != null || group != null;
+    boolean hasOffsets = hasOffsets();
     require(
         bootstrapServers != null || zooKeeper != null || commandConfig != null,
         "Give --bootstrap-server or --zookeeper");
-    require(offsets == null || group == null, "Give --offsets or --group, not both");
+    require(offsets == null || checkpoint == null, "Give --offsets or --checkpoint, not both");
+    require(
+        !allGroups || (offsets == null && checkpoint == null && group == null),
+        "--all-groups takes no --offsets, --checkpoint or --group");
+    require(
+        !allGroups || flagForOneJob() == null,
+        flagForOneJob() + " is for one job, so give --group in place of --all-groups");
+    require(columns == null || file() != null, "--columns needs --offsets with a file");
+    require(
+        hasOffsets || (watch == null && ledger == null && flagForOneJob() == null),
+        "--complete, --watch, --ledger, --job and --share need --offsets or --group");
+    require(
+        checkpoint == null || !namesLedger(),
+        "A checkpoint keeps all that was added, so it takes no --ledger or --job");
+    require(job == null || !"off".equalsIgnoreCase(ledger), "--job needs a ledger that is not off");
+    validateWatch();
     require(!complete || !json, "Give --complete or --json, not both");
-    require(!complete || hasOffsets, "--complete needs --offsets or --group");
+
     require(
         consumerConfig == null || clientVersion != null,
         "--consumer-config needs --client-version, since the version decides which property counts");
@@ -119,6 +174,59 @@ final class CheckOptions {
         "Give --offsets or --group, or --client-version or --producer-config to check only sizes");
     require(hasOffsets || !topics.isEmpty(), "Give --topic, since no offsets name one");
     topics.replaceAll(String::trim);
+  }
+
+  private void validateWatch() {
+    require(watch == null || watchMillis() > 0, "--watch takes a time such as 30s");
+    require(watch == null || !complete, "Give --complete or --watch, not both");
+    File file = new File(Objects.toString(file(), ""));
+    require(
+        watch == null || !file.exists() || file.isFile(),
+        "--watch reads the offsets twice, so it needs a plain file");
+  }
+
+  boolean hasOffsets() {
+    return offsets != null || checkpoint != null || group != null || allGroups;
+  }
+
+  /** Whether the user has asked for the ledger, and so must hear of it when it is of no use. */
+  boolean namesLedger() {
+    return job != null || (ledger != null && !ledger.equalsIgnoreCase("off"));
+  }
+
+  /** A flag that cannot be meant for several jobs at once, if one is given. */
+  @Nullable String flagForOneJob() {
+    if (complete) {
+      return "--complete";
+    }
+    return job != null ? "--job" : share != null ? "--share" : null;
+  }
+
+  /** That of {@code --offsets}, unless it names a node. */
+  @Nullable String file() {
+    String scheme = Settings.ZOOKEEPER_SCHEME;
+    return offsets == null || offsets.regionMatches(true, 0, scheme, 0, scheme.length())
+        ? null
+        : offsets;
+  }
+
+  long watchMillis() {
+    return watch == null ? 0 : Units.millis(watch);
+  }
+
+  ColumnChoice columns() {
+    try {
+      return columns == null ? ColumnChoice.NONE : ColumnChoice.parse(columns);
+    } catch (IOException unusable) {
+      throw new CommandFailure(unusable.getMessage() + ".", unusable);
+    }
+  }
+
+  Style style(StoredOffsets.Kind kind) {
+    if (kind == StoredOffsets.Kind.CHECKPOINT) {
+      return Style.QUERY_ASSIGN;
+    }
+    return plainConsumer ? Style.PLAIN_ASSIGN : Style.SPARK_ASSIGN;
   }
 
   /** The topic for offsets that name none. */
@@ -137,6 +245,8 @@ final class CheckOptions {
     putIfGiven(given, "broker.config", brokerConfig);
     putIfGiven(given, "fetch.limit", fetchLimit);
     putIfGiven(given, "timeout", timeout);
+    putIfGiven(given, "ledger", ledger);
+    putIfGiven(given, "share", share);
     Settings settings = new Settings(given);
     require(
         settings.problems().isEmpty(),

@@ -45,7 +45,7 @@ final class LinuxProcess {
       Map<String, List<String>> status = statusOf(folder);
       requireOurs(status);
       requireRunning(status);
-      if (!textOf("maps").contains("/libjvm.so")) {
+      if (!isJvm()) {
         throw refusal("is not a JVM; jps -m lists the running JVMs");
       }
       requireWilling(status);
@@ -54,12 +54,28 @@ final class LinuxProcess {
     }
   }
 
+  boolean isOurJvm() throws IOException {
+    return isOurs(statusOf(folder)) && isJvm();
+  }
+
+  List<String> arguments() throws IOException {
+    return Arrays.asList(textOf("cmdline").split("\0", -1));
+  }
+
+  private boolean isJvm() throws IOException {
+    return textOf("maps").contains("/libjvm.so");
+  }
+
+  private boolean isOurs(Map<String, List<String>> status) throws IOException {
+    return field(status, "Uid", 1).equals(field(statusOf(self), "Uid", 1));
+  }
+
   private void requireOurs(Map<String, List<String>> status) throws IOException {
     String process = field(status, "Tgid", 0);
     if (!process.equals(pid)) {
       throw new CommandFailure(pid + " is a thread of process " + process + "; attach to that.");
     }
-    if (!field(status, "Uid", 1).equals(field(statusOf(self), "Uid", 1))) {
+    if (!isOurs(status)) {
       String owner = Files.getOwner(folder).getName();
       throw refusal("belongs to the user " + owner + "; run this command as that user");
     }

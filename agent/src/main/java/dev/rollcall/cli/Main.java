@@ -21,7 +21,13 @@ import picocli.CommandLine.ScopeType;
     exitCodeList = {"0:fine", "1:an ERROR finding", "2:could not check, or bad usage"},
     footerHeading = "%nExample:%n",
     footer = "  java -jar rollcall.jar attach 4711 mode=report",
-    subcommands = {CheckCommand.class, AttachCommand.class, ReportCommand.class})
+    subcommands = {
+      CheckCommand.class,
+      AttachCommand.class,
+      ReportCommand.class,
+      PlanCommand.class,
+      AuditCommand.class
+    })
 public final class Main {
   private Main() {}
 
@@ -61,11 +67,10 @@ public final class Main {
   }
 
   private static int explain(Throwable failure, CommandLine command) {
-    return fail(
-        command,
-        failure instanceof CommandFailure
-            ? String.valueOf(failure.getMessage())
-            : "The command failed unexpectedly (" + Words.cause(failure) + ").");
+    if (failure instanceof CommandFailure) {
+      return fail(command, String.valueOf(failure.getMessage()));
+    }
+    return fail(command, "The command failed unexpectedly (" + Words.cause(failure) + ").");
   }
 
   private static int fail(CommandLine command, String sentence) {

@@ -1,229 +1,212 @@
 package dev.rollcall.cli;
 
-import dev.rollcall.cluster.Cluster;
+import dev.rollcall.core.StoredOffsetsCheck;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
-import dev.rollcall.findings.Words;
+import dev.rollcall.model.ListedEntry;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Partitions;
 import dev.rollcall.model.TopicLayout;
-import dev.rollcall.model.TopicLimits;
 import dev.rollcall.offsets.StoredOffsets;
-import dev.rollcall.rules.ExpiryRules;
-import dev.rollcall.rules.PartitionFindings;
-import dev.rollcall.rules.PartitionRules;
-import dev.rollcall.rules.Style;
-import dev.rollcall.rules.Supply;
+import dev.rollcall.offsets.StoredOffsets.Kind;
+import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.rules.Start;
 import dev.rollcall.settings.Settings;
-import java.io.IOException;
+import dev.rollcall.settings.Share;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Stored offsets beside the cluster's partitions, judged by the agent's rules. */
+/** One job's offsets for one topic, beside the cluster and the ledger, judged by the core. */
 final class OffsetCheck {
-  private final CheckOptions options;
-  private final boolean hasOffsets;
-  private final Map<String, Set<Integer>> held = new TreeMap<>();
-  private final Map<String, TopicLayout> layouts;
-  private final Map<String, List<PartitionState>> states = new TreeMap<>();
+  final String topic;
+  final SortedMap<Partition, Long> stored;
 
-  /** With no offsets, it only learns the topics' partitions. */
-  OffsetCheck(Cluster cluster, @Nullable StoredOffsets stored, CheckOptions options)
-      throws IOException {
-    this.options = options;
-    hasOffsets = stored != null;
-    Map<Partition, Long> offsets = stored == null ? Collections.emptyMap() : stored.offsets();
-    options.topics.forEach(topic -> held.put(topic, new TreeSet<>()));
-    for (Partition partition : offsets.keySet()) {
-      if (options.topics.isEmpty() || held.containsKey(partition.topic())) {
-        held.computeIfAbsent(partition.topic(), topic -> new TreeSet<>()).add(partition.number());
+  /** How far the agent has read the partitions that the offsets lack. */
+  final SortedMap<Partition, Long> fromLedger = new TreeMap<>();
+
+  /** Where the job stands in each partition of its share that has a leader. */
+  final List<PartitionState> states = new ArrayList<>();
+
+  final List<Finding> findings = new ArrayList<>();
+
+  /** Null for a topic that is missing, and where only sizes are checked. */
+  @Nullable LagRecord lag;
+
+  private final Settings settings;
+  private final ClusterLook look;
+
+  /** Why the offsets cannot be completed without a risk, as a sentence. */
+  private @Nullable String obstacle;
+
+  OffsetCheck(String topic, @Nullable StoredOffsets job, ClusterLook look, Settings settings) {
+    this.topic = topic;
+    this.settings = settings;
+    this.look = look;
+    stored = job == null ? new TreeMap<>() : ClusterLook.only(topic, job.offsets());
+    if (look.layout(topic) == null) {
+      cannotComplete(CheckFindings.noTopic(topic));
+    } else if (job != null && stored.isEmpty()) {
+      cannotComplete(CheckFindings.noOffsets(topic));
+    }
+    placeJob();
+  }
+
+  void judge(StoredOffsets job, CheckLedger ledger, CheckOptions options) {
+    TopicLayout layout = look.layout(topic);
+    if (layout == null || stored.isEmpty()) {
+      return;
+    }
+    StoredOffsetsCheck core =
+        new StoredOffsetsCheck(
+            options.style(job.kind()), settings, look.answer, look.limits, look.time);
+    CheckLedger.Match match = ledger.match(job, topic, layout);
+    boolean fits = useLedger(job, match, core, options.namesLedger());
+    placeJob();
+    Map<Partition, Long> offsets = new HashMap<>(stored);
+    offsets.putAll(fromLedger);
+    for (Finding finding : core.judge(offsets, job.job(), match.answer(fits))) {
+      // The result has its own words for an OK, and only a store is a list of partitions.
+      boolean listsPartitions = job.kind() == Kind.STORE;
+      if (finding.code() != Code.STREAM_OK
+          && (listsPartitions || finding.code() != Code.PARTITIONS_UNREAD)) {
+        findings.add(job.kind() == Kind.CHECKPOINT ? CheckFindings.forQuery(finding) : finding);
       }
     }
-    layouts = cluster.topics(held.keySet());
-    new TreeMap<>(cluster.bounds(partitions(layouts)))
-        .forEach(
-            (partition, bounds) ->
-                states
-                    .computeIfAbsent(partition.topic(), topic -> new ArrayList<>())
-                    .add(new PartitionState(partition, offsets.get(partition), bounds)));
+    if (job.kind() != Kind.STORE) {
+      CheckFindings.withoutOffset(job, topic, layout.count(), states).ifPresent(findings::add);
+    }
+    Set<Integer> leaderless =
+        IntStream.range(0, layout.count())
+            .boxed()
+            .filter(this::isInShare)
+            .collect(Collectors.toSet());
+    states.forEach(state -> leaderless.remove(state.partition().number()));
+    if (!leaderless.isEmpty()) {
+      Finding finding = CheckFindings.noLeader(topic, leaderless);
+      findings.add(finding);
+      leaderless.removeIf(number -> stored.containsKey(new Partition(topic, number)));
+      obstacle = leaderless.isEmpty() ? obstacle : finding.message();
+    }
   }
 
-  static Set<Partition> partitions(Map<String, TopicLayout> layouts) {
-    Set<Partition> partitions = new HashSet<>();
-    layouts.forEach(
-        (topic, layout) ->
-            IntStream.range(0, layout.count())
-                .forEach(number -> partitions.add(new Partition(topic, number))));
-    return partitions;
-  }
-
-  /** Those that exist. */
-  Set<String> topics() {
-    return layouts.keySet();
-  }
-
-  /** Of the partitions that have a leader, in order. */
-  List<PartitionState> states() {
-    return states.values().stream().flatMap(List::stream).collect(Collectors.toList());
-  }
-
-  /** Where the partitions without an offset start. */
+  /** Where the partitions without a stored offset go on. */
   Map<Partition, Long> missingStarts() {
+    if (obstacle != null) {
+      throw new CommandFailure(
+          "The offsets of " + topic + " cannot be completed, so none are printed. " + obstacle);
+    }
     Map<Partition, Long> starts = new HashMap<>();
-    held.forEach(
-        (topic, own) -> {
-          TopicLayout layout = layouts.get(topic);
-          if (layout == null || own.isEmpty() || !own.containsAll(leaderless(topic, layout))) {
-            throw new CommandFailure(
-                "The offsets of " + topic + " cannot be completed, so none are printed.");
-          }
-          statesOf(topic).stream()
-              .filter(state -> state.offset() == null)
-              .forEach(state -> starts.put(state.partition(), state.bounds().start()));
-        });
+    for (PartitionState state : states) {
+      if (!stored.containsKey(state.partition())) {
+        starts.put(
+            state.partition(), Start.choose(state.bounds(), null, state.offset(), false).offset());
+      }
+    }
     return starts;
   }
 
-  List<Finding> judge(Map<String, TopicLimits> limits, Settings settings) {
-    List<Finding> findings = new ArrayList<>();
-    held.forEach(
-        (topic, own) -> {
-          TopicLayout layout = layouts.get(topic);
-          if (layout == null) {
-            findings.add(
-                failed(
-                    topic,
-                    "The cluster shows no topic " + topic + ".",
-                    "Check the name, and this login's right to describe it."));
-          } else if (hasOffsets && own.isEmpty()) {
-            findings.add(
-                failed(
-                    topic,
-                    "The offsets hold none for " + topic + ".",
-                    "Check the name, and that the offsets are this job's."));
-          } else if (hasOffsets) {
-            Style style = options.plainConsumer ? Style.PLAIN_ASSIGN : Style.SPARK_ASSIGN;
-            boolean compacted = limits.containsKey(topic) && limits.get(topic).compacted();
-            Supply supply =
-                new Supply(topic, style, layout.count(), own)
-                    .gapsWouldFail(compacted && !options.plainConsumer);
-            unread(topic, supply, layout, settings).ifPresent(findings::add);
-            findings.addAll(outOfRange(topic, own, layout));
-          }
-        });
-    return findings;
-  }
-
-  private Optional<Finding> unread(
-      String topic, Supply supply, TopicLayout layout, Settings settings) {
-    Set<Integer> missing = PartitionRules.missing(supply, settings);
-    if (options.group == null) {
-      return missing.isEmpty()
-          ? Optional.empty()
-          : Optional.of(
-              PartitionFindings.unread(
-                  supply, missing, PartitionRules.judge(supply, settings), statesOf(topic)));
+  /** Returns whether the core takes the entry, as the agent would at a start from these offsets. */
+  private boolean useLedger(
+      StoredOffsets job, CheckLedger.Match match, StoredOffsetsCheck core, boolean askedFor) {
+    ListedEntry listed = match.entry;
+    if (listed == null) {
+      if (match.doubt != null) {
+        doubt(CheckFindings.noEntry(topic, match.doubt), askedFor, lacksAny());
+      }
+      return false;
     }
-    // A subscriber may commit nothing for a partition until that has had a record.
-    long waiting = 0;
-    Set<Integer> withRecords = new TreeSet<>();
-    for (PartitionState state : statesOf(topic)) {
-      if (missing.contains(state.partition().number()) && state.waiting() > 0) {
-        withRecords.add(state.partition().number());
-        waiting += state.waiting();
+    Optional<Finding> refusal =
+        core.judge(stored, listed.job(), match.answer(true)).stream()
+            .filter(finding -> finding.subject().startsWith("ledger"))
+            .findFirst();
+    boolean ahead = CheckLedger.isAhead(listed, job, topic);
+    if (refusal.isPresent()) {
+      doubt(
+          CheckFindings.unfitEntry(refusal.get(), listed), askedFor, ahead || hasLostRows(listed));
+      return false;
+    }
+    Map<Partition, Long> behind = new TreeMap<>();
+    CheckLedger.reached(listed.entry(), topic)
+        .forEach(
+            (partition, offset) -> {
+              Long own = stored.get(partition);
+              if (own == null && isInShare(partition.number())) {
+                fromLedger.put(partition, offset);
+              } else if (own != null && own < offset) {
+                behind.put(partition, offset);
+              }
+            });
+    if (!fromLedger.isEmpty()) {
+      placeJob();
+      findings.add(CheckFindings.onlyInLedger(topic, listed, fromLedger, states));
+      boolean storeIsAhead =
+          Partitions.of(topic, listed.entry().own()).entrySet().stream()
+              .anyMatch(own -> stored.getOrDefault(own.getKey(), 0L) > own.getValue());
+      if (storeIsAhead && job.kind() == Kind.STORE) {
+        findings.add(CheckFindings.ledgerTrails(topic));
       }
     }
-    if (withRecords.isEmpty()) {
-      return Optional.empty();
+    if (!behind.isEmpty()) {
+      cannotComplete(CheckFindings.staleRows(topic, listed, behind));
     }
-    String message =
-        topic
-            + " has "
-            + Words.count(layout.count(), "partition")
-            + ", and group "
-            + options.group
-            + " has no commit for "
-            + Words.partitions(withRecords)
-            + " ("
-            + Words.count(waiting, "record")
-            + " waiting).";
-    return Optional.of(
-        Finding.of(Code.PARTITIONS_UNREAD, topic, message)
-            .fix(
-                "Commits do not show why. Run the job with Rollcall attached and -Drollcall.mode=report to find out.")
-            .number("partitionCount", layout.count())
-            .number("unread", withRecords.size())
-            .number("waiting", waiting)
-            .partitions(statesOf(topic))
-            .build());
+    if (ahead && listed.running()) {
+      obstacle = CheckFindings.stillRunning(listed);
+    }
+    return true;
   }
 
-  private List<Finding> outOfRange(String topic, Set<Integer> own, TopicLayout layout) {
-    List<Finding> findings = new ArrayList<>();
-    List<PartitionState> below = ExpiryRules.below(statesOf(topic));
-    if (!below.isEmpty()) {
-      findings.add(ExpiryRules.belowStart(topic, below));
+  /** A ledger that nobody asked for changes no exit status, but it does stop a completion. */
+  private void doubt(Finding finding, boolean askedFor, boolean matters) {
+    if (askedFor) {
+      findings.add(finding);
     }
-    List<PartitionState> beyond = ExpiryRules.beyond(statesOf(topic));
-    if (!beyond.isEmpty()) {
-      findings.add(ExpiryRules.beyondEnd(topic, beyond));
+    if (matters) {
+      obstacle = finding.message() + " " + finding.fix();
     }
-    Optional.ofNullable(ExpiryRules.recordsExpired(topic, statesOf(topic), false))
-        .ifPresent(findings::add);
-    List<Integer> absent =
-        own.stream().filter(number -> number >= layout.count()).collect(Collectors.toList());
-    if (!absent.isEmpty()) {
-      String message =
-          "The offsets name "
-              + Words.partitions(absent)
-              + ", but "
-              + topic
-              + " has only "
-              + Words.count(layout.count(), "partition")
-              + ".";
-      findings.add(
-          Finding.of(
-                  Code.OFFSET_OUT_OF_RANGE,
-                  topic,
-                  message + " The topic was re-created, or the offsets are another cluster's.")
-              .subject("absent")
-              .fix("Correct them in the job's store.")
-              .number("outOfRange", absent.size())
-              .build());
-    }
-    Set<Integer> leaderless = leaderless(topic, layout);
-    if (!leaderless.isEmpty()) {
-      findings.add(
-          failed(
-              topic,
-              topic + " has no leader for " + Words.partitions(leaderless) + ".",
-              "Bring back a broker that holds a replica, and check again."));
-    }
-    return findings;
   }
 
-  private Set<Integer> leaderless(String topic, TopicLayout layout) {
-    Set<Integer> numbers = IntStream.range(0, layout.count()).boxed().collect(Collectors.toSet());
-    statesOf(topic).forEach(state -> numbers.remove(state.partition().number()));
-    return numbers;
+  private void cannotComplete(Finding finding) {
+    findings.add(finding);
+    obstacle = finding.message();
   }
 
-  private List<PartitionState> statesOf(String topic) {
-    return states.getOrDefault(topic, Collections.emptyList());
+  private boolean lacksAny() {
+    return states.stream().anyMatch(state -> state.offset() == null);
   }
 
-  private static Finding failed(String topic, String message, String fix) {
-    return Finding.of(Code.CHECK_FAILED, topic, message).fix(fix).build();
+  private boolean hasLostRows(ListedEntry listed) {
+    return listed.entry().own().keySet().stream()
+        .anyMatch(number -> isInShare(number) && !stored.containsKey(new Partition(topic, number)));
+  }
+
+  private void placeJob() {
+    states.clear();
+    ClusterLook.only(topic, look.logs)
+        .forEach(
+            (partition, log) -> {
+              Long offset = stored.getOrDefault(partition, fromLedger.get(partition));
+              if (offset != null || isInShare(partition.number())) {
+                states.add(new PartitionState(partition, offset, log));
+              }
+            });
+  }
+
+  boolean hasShare() {
+    return settings.shareOf(topic) != null;
+  }
+
+  private boolean isInShare(int number) {
+    Share share = settings.shareOf(topic);
+    return share == null || share.contains(number);
   }
 }

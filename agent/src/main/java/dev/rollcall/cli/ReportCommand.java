@@ -7,35 +7,35 @@ import dev.rollcall.report.FindingsReader;
 import dev.rollcall.report.Health;
 import dev.rollcall.report.History;
 import dev.rollcall.report.JobStatus;
+import dev.rollcall.report.Overview;
 import dev.rollcall.report.Page;
+import java.io.BufferedWriter;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Turns findings files into one page. */
 @Command(
     name = "report",
-    description = "Turns findings files into one self-contained HTML page, the worst job first.",
+    description = "Turns findings into one self-contained HTML page, by topic and by job.",
     footer = "  java -jar rollcall.jar report /var/log/rollcall/*.jsonl --output jobs.html")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ReportCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "FILE",
-      description = "Files written through rollcall.findings, in any order, plain or gzipped.")
-  private List<File> files;
+  @Mixin private Sources sources;
 
   @Option(
       names = {"-o", "--output"},
@@ -46,49 +46,46 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     History history = new History();
-    FindingsReader reader = new FindingsReader(history::add);
-    files.forEach(file -> read(reader, file));
+    FindingsReader reader = sources.read(history::add);
     List<JobStatus> jobs = history.jobs();
     if (jobs.isEmpty()) {
       throw new CommandFailure("There is nothing to report: " + reader.notes().get(0));
     }
-    write(Page.of(jobs, reader.notes()));
+    List<String> notes = new ArrayList<>(reader.notes());
+    notes.addAll(history.notes());
+    Overview overview = new Overview(jobs, history.accounts());
+    write(overview, notes);
     PrintWriter out = spec.commandLine().getOut();
-    for (JobStatus job : jobs) {
-      String line = job.health().label() + "  " + job.name() + "  " + String.join(" ", job.codes());
+    for (JobStatus job : overview.jobs()) {
+      String line =
+          overview.healthOf(job).label() + "  " + job.name() + "  " + String.join(" ", job.codes());
       out.println(Words.oneLine(line));
     }
     out.println("Wrote " + output + ".");
     out.flush();
     PrintWriter err = spec.commandLine().getErr();
-    reader.notes().forEach(note -> err.println("rollcall: " + Words.oneLine(note)));
+    notes.forEach(note -> err.println("rollcall: " + Words.oneLine(note)));
     err.flush();
     return ExitStatus.of(
-        jobs.stream().anyMatch(job -> job.health() == Health.ERROR),
-        reader.missedFindings() || jobs.stream().anyMatch(job -> job.health() == Health.UNCHECKED));
+        overview.healths().contains(Health.ERROR),
+        reader.missedFindings()
+            || !history.notes().isEmpty()
+            || overview.healths().stream().anyMatch(Health::lacksACheck));
   }
 
-  private static void read(FindingsReader reader, File file) {
-    if (!file.exists() || file.isDirectory()) {
-      throw new CommandFailure(
-          file + (file.exists() ? " is a folder; name the files in it." : " does not exist."));
-    }
-    try (InputStream bytes = new FileInputStream(file)) {
-      reader.read(file.getPath(), bytes);
-    } catch (IOException failure) {
-      throw new CommandFailure(file + " cannot be read: " + failure.getMessage() + ".", failure);
-    }
-  }
-
-  private void write(String page) {
+  private void write(Overview overview, List<String> notes) {
     try {
-      for (File file : files) {
+      for (File file : sources.files()) {
         if (output.exists() && Files.isSameFile(output.toPath(), file.toPath())) {
           throw new CommandFailure("The page would overwrite the findings in " + file + ".");
         }
       }
-      Files.write(output.toPath(), page.getBytes(UTF_8));
-    } catch (IOException failure) {
+      try (Writer page =
+          new BufferedWriter(
+              new OutputStreamWriter(Files.newOutputStream(output.toPath()), UTF_8))) {
+        Page.write(overview, notes, page);
+      }
+    } catch (IOException | UncheckedIOException failure) {
       throw new CommandFailure(
           output + " cannot be written (" + Words.cause(failure) + ").", failure);
     }

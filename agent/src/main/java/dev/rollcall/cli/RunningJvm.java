@@ -13,10 +13,13 @@ import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import net.bytebuddy.agent.ByteBuddyAgent.AttachmentProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Another JVM, through the JDK's attach API, which Byte Buddy finds on Java 8 and later alike. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class RunningJvm {
   static final String RESTART = "restart it with -javaagent:rollcall.jar instead";
 
@@ -25,30 +28,27 @@ final class RunningJvm {
   /** HotSpot drops a longer request without a word. */
   private static final int LONGEST_REQUEST = 1_024;
 
+  /** Once, since Java 8 lets only one class loader have the API's native library. */
+  private static final AttachmentProvider.Accessor JDK =
+      new AttachmentProvider.Compound(
+              AttachmentProvider.ForModularizedVm.INSTANCE,
+              AttachmentProvider.ForStandardToolsJarVm.JVM_ROOT,
+              AttachmentProvider.ForStandardToolsJarVm.JDK_ROOT,
+              AttachmentProvider.ForStandardToolsJarVm.MACINTOSH)
+          .attempt();
+
   private final String pid;
   private final Class<?> api;
-
-  private RunningJvm(String pid, Class<?> api) {
-    this.pid = pid;
-    this.api = api;
-  }
 
   /** Fails, without any signal, unless the process is a JVM that this user may attach to. */
   static RunningJvm withPid(String pid) {
     Optional<LinuxProcess> process = LinuxProcess.ifOnLinux(pid);
     process.ifPresent(LinuxProcess::requireAttachable);
-    AttachmentProvider.Accessor jdk =
-        new AttachmentProvider.Compound(
-                AttachmentProvider.ForModularizedVm.INSTANCE,
-                AttachmentProvider.ForStandardToolsJarVm.JVM_ROOT,
-                AttachmentProvider.ForStandardToolsJarVm.JDK_ROOT,
-                AttachmentProvider.ForStandardToolsJarVm.MACINTOSH)
-            .attempt();
-    if (!jdk.isAvailable()) {
+    if (!JDK.isAvailable()) {
       throw new CommandFailure(
           "Attaching needs a JDK, and " + System.getProperty("java.home") + " is only a JRE.");
     }
-    RunningJvm jvm = new RunningJvm(pid, jdk.getVirtualMachineType());
+    RunningJvm jvm = new RunningJvm(pid, JDK.getVirtualMachineType());
     if (!process.isPresent() && !jvm.attempt(jvm::isListed)) {
       throw new CommandFailure("Process " + pid + " is not among this user's JVMs (see jps -m).");
     }

@@ -22,9 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A consumer's and a producer's properties beside the topics' limits, judged by the agent's rules.
- */
+/** Judges a consumer's and a producer's properties against the topics' limits. */
 final class SizeCheck {
   private static final long SCAN_MILLIS = 3_000;
   private static final String REQUEST_SIZE = "max.request.size";
@@ -40,14 +38,9 @@ final class SizeCheck {
 
   SizeCheck(CheckOptions options, Settings settings) {
     this.settings = settings;
-    fetcher =
-        options.clientVersion == null
-            ? null
-            : fetcher(options.clientVersion, options.consumerConfig);
-    producer =
-        options.producerConfig == null
-            ? null
-            : clientProperties(options.producerConfig, REQUEST_SIZE);
+    String version = options.clientVersion;
+    fetcher = version == null ? null : fetcher(version, options.consumerConfig);
+    producer = options.producerConfig == null ? null : producer(options.producerConfig);
     // An unreadable file would otherwise show only where no other source has the limit.
     CheckOptions.properties(settings.brokerConfig());
   }
@@ -112,21 +105,17 @@ final class SizeCheck {
     if (finding.code() != Code.LIMIT_UNKNOWN) {
       return finding;
     }
-    Finding.Builder reworded =
-        Finding.of(finding.code(), finding.topic(), finding.message())
-            .fix(
-                "Give --fetch-limit, or --zookeeper and --broker-config with a broker's server.properties.");
-    finding.numbers().forEach(reworded::number);
-    return reworded.build();
+    return CheckFindings.reworded(
+        finding,
+        finding.message(),
+        "Give --fetch-limit, or --zookeeper and --broker-config with a broker's server.properties.");
   }
 
   private static Fetcher fetcher(String version, @Nullable String path) {
     Matcher known = VERSION.matcher(version.trim());
     if (!known.matches()) {
-      throw new CommandFailure(
-          "--client-version takes a Kafka version such as 0.8.2, 0.10.0, 0.10.2 or 3.9, not \""
-              + version
-              + "\".");
+      String takes = "--client-version takes a Kafka version such as 0.8.2, 0.10.0, 0.10.2 or 3.9";
+      throw new CommandFailure(takes + ", not \"" + version + "\".");
     }
     Map<String, String> given = CheckOptions.properties(path);
     // The Scala consumers lived on until 1.1, and only they can do without bootstrap.servers.
@@ -135,20 +124,19 @@ final class SizeCheck {
             && !given.containsKey("bootstrap.servers")
             && (given.containsKey("zookeeper.connect")
                 || given.containsKey("metadata.broker.list"));
-    Fetcher.Kind kind =
-        known.group(1) != null || scalaSettings
-            ? Fetcher.Kind.SCALA_DIRECT
-            : Fetcher.Kind.KAFKA_CONSUMER;
-    Fetcher fetcher = new Fetcher(kind, given, known.group(2) != null, true, 0, null);
+    boolean scala = known.group(1) != null || scalaSettings;
+    Fetcher.Kind kind = scala ? Fetcher.Kind.SCALA_DIRECT : Fetcher.Kind.KAFKA_CONSUMER;
+    Fetcher fetcher =
+        new Fetcher(kind, given, known.group(1) != null || known.group(2) != null, true, 0, null);
     if (path != null) {
       requireSize(given, fetcher.property(), path);
     }
     return fetcher;
   }
 
-  private static Map<String, String> clientProperties(String path, String sizeProperty) {
+  private static Map<String, String> producer(String path) {
     Map<String, String> given = CheckOptions.properties(path);
-    requireSize(given, sizeProperty, path);
+    requireSize(given, REQUEST_SIZE, path);
     return given;
   }
 
@@ -159,24 +147,14 @@ final class SizeCheck {
     String size = given.get(property);
     if (size != null
         && (!size.matches("\\+?\\d{1,10}") || Long.parseLong(size) > Integer.MAX_VALUE)) {
-      throw new CommandFailure(
-          property
-              + " in "
-              + path
-              + " is \""
-              + size
-              + "\", which Kafka does not take for a number of bytes.");
+      String seen = property + " in " + path + " is \"" + size + "\"";
+      throw new CommandFailure(seen + ", which Kafka does not take for a number of bytes.");
     }
     // As in Spring's or Spark's own files. To judge the default instead would be a wrong answer.
     for (String name : given.keySet()) {
       if (size == null && name.endsWith(property)) {
-        throw new CommandFailure(
-            path
-                + " sets "
-                + name
-                + ", but only Kafka's own names are read: write it as "
-                + property
-                + ".");
+        String seen = path + " sets " + name + ", but only Kafka's own names are read";
+        throw new CommandFailure(seen + ": write it as " + property + ".");
       }
     }
   }

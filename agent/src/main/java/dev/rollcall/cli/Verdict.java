@@ -11,8 +11,11 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 
 /** Prints what an attached agent says, and works out when it has said enough. */
+@RequiredArgsConstructor
 final class Verdict {
   private final PrintWriter out;
   private final String pid;
@@ -20,14 +23,9 @@ final class Verdict {
   private final Set<String> judged = new HashSet<>();
   private final Set<String> spoken = new HashSet<>();
   private String version = "";
-  private boolean off;
+  @Getter private boolean isOff;
   private boolean errorFound;
   private boolean checkFailed;
-
-  Verdict(PrintWriter out, String pid) {
-    this.out = out;
-    this.pid = pid;
-  }
 
   /** Takes one line of a {@link Reply}, and returns whether it was news. */
   boolean take(String line) {
@@ -51,7 +49,7 @@ final class Verdict {
         out.println(text);
         break;
       case MODE:
-        off = text.equals(Mode.OFF.keyword());
+        isOff = text.equals(Mode.OFF.keyword());
         out.println("Rollcall " + version + " is in process " + pid + " with mode=" + text + ".");
         break;
       case OPENED:
@@ -76,10 +74,6 @@ final class Verdict {
     }
   }
 
-  boolean isOff() {
-    return off;
-  }
-
   /** Whether something was judged, and nothing else is known to be coming. */
   boolean isWhole() {
     return awaited.isEmpty() && (!judged.isEmpty() || checkFailed);
@@ -87,7 +81,7 @@ final class Verdict {
 
   /** The exit status, once the wait is over. */
   int conclude(int waitSeconds) {
-    if (off || isWhole()) {
+    if (isOff || isWhole()) {
       return ExitStatus.of(errorFound, checkFailed);
     }
     String missing =

@@ -2,17 +2,13 @@ package dev.rollcall.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import lombok.Value;
 
 /** Where a broker listens. */
-final class Address {
-  private final String host;
-  private final int port;
-
-  Address(String host, int port) {
-    this.host = host;
-    this.port = port;
-  }
+@Value
+class Address {
+  String host;
+  int port;
 
   static List<Address> parseAll(List<String> texts) throws LookupException {
     List<Address> addresses = new ArrayList<>();
@@ -30,26 +26,6 @@ final class Address {
       throw new LookupException("the broker address \"" + text + "\" is not host:port");
     }
     return new Address(text.substring(0, colon).replaceAll("[\\[\\]]", ""), Integer.parseInt(port));
-  }
-
-  String host() {
-    return host;
-  }
-
-  int port() {
-    return port;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Address
-        && host.equals(((Address) other).host)
-        && port == ((Address) other).port;
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * host.hashCode() + port;
   }
 
   @Override

@@ -17,9 +17,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** An admin client: the job's own, or the bundled one where the job's version has none. */
+@RequiredArgsConstructor
 final class Admin {
   private static final String NO_TOPIC_ID = "AAAAAAAAAAAAAAAAAAAAAA";
 
@@ -27,12 +29,6 @@ final class Admin {
   private final ClientSettings connection;
   private final long timeoutMillis;
   private @Nullable Object client;
-
-  Admin(@Nullable KafkaClasses jobClasses, ClientSettings connection, long timeoutMillis) {
-    this.jobClasses = jobClasses;
-    this.connection = connection;
-    this.timeoutMillis = timeoutMillis;
-  }
 
   /** Opens it on these brokers, for a job whose settings name none. */
   void openAt(List<Address> brokers) throws IOException {
@@ -62,11 +58,16 @@ final class Admin {
     return views;
   }
 
-  /** The cluster's id came with 0.10.1. */
+  /** The cluster's id came with 0.10.1, but some brokers that are not Kafka's own have none. */
   boolean brokersAreOld(Deadline deadline) throws IOException {
-    return awaitOrNull(
-            Reflect.call(Reflect.call(client(), "describeCluster"), "clusterId"), deadline)
-        == null;
+    Object id = Reflect.call(Reflect.call(client(), "describeCluster"), "clusterId");
+    if (awaitOrNull(id, deadline) != null) {
+      return false;
+    }
+    // Record format 2 came with 0.11. Clients that cannot talk to older brokers lack the method.
+    Object versions = Reflect.get(Reflect.get(client(), "client"), "apiVersions");
+    return Reflect.canCall(versions, "maxUsableProduceMagic")
+        && (Byte) Reflect.call(versions, "maxUsableProduceMagic") < 2;
   }
 
   /** The settings of one of the brokers. */

@@ -5,9 +5,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** What the brokers themselves tell of their limits. */
+@RequiredArgsConstructor
 final class BrokerConfigs {
   private static final String TOO_OLD = "brokers older than 0.11 do not tell it";
 
@@ -27,16 +30,9 @@ final class BrokerConfigs {
   private final Map<String, String> obstacles = new HashMap<>();
   private @Nullable Map<String, String> broker;
   private @Nullable Boolean old;
-  private boolean cannotDescribe;
 
-  BrokerConfigs(
-      Access access, Admin admin, Client client, BrokerVersions versions, Failures failures) {
-    this.access = access;
-    this.admin = admin;
-    this.client = client;
-    this.versions = versions;
-    this.failures = failures;
-  }
+  /** Older than 0.11. */
+  @Getter private boolean cannotDescribe;
 
   /** Asks again. Where that fails, the last answer stands, so that findings do not flicker. */
   void refresh(Set<String> names, Deadline deadline) {
@@ -74,11 +70,6 @@ final class BrokerConfigs {
   /** Older than 0.10.1. */
   boolean areOld() {
     return Boolean.TRUE.equals(old);
-  }
-
-  /** Older than 0.11. */
-  boolean cannotDescribe() {
-    return cannotDescribe;
   }
 
   /** Returns why DescribeConfigs cannot be sent, or null if it can. */

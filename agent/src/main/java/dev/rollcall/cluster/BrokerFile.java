@@ -5,9 +5,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** The sizes in a broker's {@code server.properties}, with Kafka's defaults for those it omits. */
+/** The limits in a broker's {@code server.properties}, with Kafka's defaults for those it omits. */
 final class BrokerFile {
   private static final String LIMIT_BEFORE_2_5 = "1000012";
   private static final String LIMIT_SINCE_2_5 = "1048588";
@@ -40,6 +41,23 @@ final class BrokerFile {
     // It has no default here, since the file does not tell whether the broker knows it.
     config.put(Configs.RESPONSE_SIZE, given.getOrDefault(Configs.RESPONSE_SIZE, ""));
     config.put(Configs.BROKER_CLEANUP, given.getOrDefault(Configs.BROKER_CLEANUP, "delete"));
+    config.put(Configs.BROKER_RETENTION_MILLIS, retentionMillis(given));
+    config.put(
+        Configs.BROKER_RETENTION_BYTES, given.getOrDefault(Configs.BROKER_RETENTION_BYTES, "-1"));
     return config;
+  }
+
+  /** The finest unit that is given wins. The result is empty if that is no number. */
+  private static String retentionMillis(Map<String, String> given) {
+    String millis = given.get(Configs.BROKER_RETENTION_MILLIS);
+    if (millis != null) {
+      return millis;
+    }
+    String minutes = given.get("log.retention.minutes");
+    String count = minutes == null ? given.getOrDefault("log.retention.hours", "168") : minutes;
+    TimeUnit unit = minutes == null ? TimeUnit.HOURS : TimeUnit.MINUTES;
+    return count.trim().matches("[+-]?\\d{1,10}")
+        ? Long.toString(unit.toMillis(Long.parseLong(count.trim())))
+        : "";
   }
 }

@@ -2,12 +2,15 @@ package dev.rollcall.cluster;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 
 /**
  * What a plaintext cluster can do. A broker older than 0.10 logs an error for the question, so it
  * is asked once. Until then, the oldest is assumed.
  */
+@RequiredArgsConstructor
 final class BrokerVersions {
   /** Kafka 0.9 neither answers the question nor hangs up. */
   private static final long SILENCE_MILLIS = 1_000;
@@ -17,13 +20,15 @@ final class BrokerVersions {
   private final Map<Integer, Integer> newest = new HashMap<>();
   private boolean known;
 
-  BrokerVersions(Wire wire) {
-    this.wire = wire;
-  }
-
   void learn(Client client, Deadline deadline) throws IOException {
     if (!known) {
-      known = wire.askAny(client.seeds(), deadline, this::probe);
+      learn(client.seeds(), deadline);
+    }
+  }
+
+  void learn(List<Address> brokers, Deadline deadline) throws IOException {
+    if (!known) {
+      known = wire.askAny(brokers, deadline, this::probe);
     }
   }
 

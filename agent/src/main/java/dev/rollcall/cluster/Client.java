@@ -18,7 +18,7 @@ interface Client {
 
   Set<String> topicNames(Deadline deadline) throws IOException;
 
-  /** One end of each partition. They were all in the last answer of {@link #describe}. */
+  /** One end of each partition. The leaders come from {@link #describe}. */
   Map<Partition, Long> offsets(Map<Address, List<Partition>> byLeader, long end, Deadline deadline)
       throws IOException;
 

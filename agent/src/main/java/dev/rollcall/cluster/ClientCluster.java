@@ -2,6 +2,7 @@ package dev.rollcall.cluster;
 
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LargeRecord;
+import dev.rollcall.model.LogSample;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
@@ -21,6 +22,9 @@ final class ClientCluster implements Cluster {
   /** A late answer is still used, so a look-up gets longer than a start waits for it. */
   private static final long LEAST_PATIENCE_MILLIS = 10_000;
 
+  /** Times are optional, and a job may be waiting for the rest of the answer. */
+  private static final long PATIENCE_FOR_TIMES_MILLIS = 2_000;
+
   private final long patienceMillis;
   private final boolean plaintext;
   private final Failures failures;
@@ -28,9 +32,17 @@ final class ClientCluster implements Cluster {
   private final KafkaZooKeeper zooKeeper;
   private final Admin admin;
   private final Client client;
+  private final PlainClient plain;
+  private final BrokerConfigs configs;
+  private final boolean hasAdmin;
+  private final boolean consumerNamesTopics;
   private final BrokerVersions versions;
   private final LimitSources limits;
+  private final LogSampler sampler;
   private final Set<String> replicated = new HashSet<>();
+
+  /** The last answer for each topic. One that was absent has no partitions. */
+  private final Map<String, TopicMetadata> described = new HashMap<>();
 
   ClientCluster(@Nullable KafkaClasses classes, ClientSettings connection, Settings settings) {
     patienceMillis = Math.max(settings.timeoutMillis(), LEAST_PATIENCE_MILLIS);
@@ -38,20 +50,23 @@ final class ClientCluster implements Cluster {
     failures = new Failures(connection);
     zooKeeper = new KafkaZooKeeper(connection.zooKeeper(), settings);
     versions = new BrokerVersions(wire);
-    boolean ownAdmin = classes != null && classes.hasAdmin();
-    admin = new Admin(ownAdmin ? classes : null, connection, patienceMillis);
+    hasAdmin = classes != null && classes.hasAdmin();
+    admin = new Admin(hasAdmin ? classes : null, connection, patienceMillis);
+    plain = new PlainClient(wire, connection, zooKeeper, versions);
+    consumerNamesTopics = classes != null && classes.consumerHas("beginningOffsets");
     client =
         classes == null
-            ? new PlainClient(wire, connection, zooKeeper, versions)
-            : new ConsumerClient(classes, connection, ownAdmin ? admin : null, patienceMillis);
+            ? plain
+            : new ConsumerClient(classes, connection, hasAdmin ? admin : null, patienceMillis);
     BrokerConfigs.Access access;
-    if (classes == null || (plaintext && !ownAdmin)) {
+    if (classes == null || (plaintext && !hasAdmin)) {
       access = BrokerConfigs.Access.AFTER_PROBE;
     } else {
       access = classes.knowsApiVersions() ? BrokerConfigs.Access.DIRECT : BrokerConfigs.Access.NONE;
     }
-    limits =
-        new LimitSources(new BrokerConfigs(access, admin, client, versions, failures), zooKeeper);
+    configs = new BrokerConfigs(access, admin, client, versions, failures);
+    limits = new LimitSources(configs, zooKeeper);
+    sampler = new LogSampler(classes, connection, client, wire, versions, limits);
   }
 
   @Override
@@ -72,12 +87,18 @@ final class ClientCluster implements Cluster {
     return ask(
         deadline -> {
           Map<Partition, Bounds> bounds = new HashMap<>();
+          // Where describing lists the whole cluster, the leaders are asked without a consumer.
+          Client asked = plaintext && (!hasAdmin || configs.cannotDescribe()) ? plain : client;
+          if (asked != plain && consumerNamesTopics) {
+            // This consumer looks the topics up by name, which could create a deleted one again.
+            partitions.forEach(partition -> described.remove(partition.topic()));
+          }
           Map<Address, List<Partition>> led = byLeader(partitions, deadline);
           if (!led.isEmpty()) {
             // In this order no start can lie beyond its end.
-            Map<Partition, Long> starts = client.offsets(led, Client.START, deadline);
+            Map<Partition, Long> starts = asked.offsets(led, Client.START, deadline);
             for (Map.Entry<Partition, Long> end :
-                client.offsets(led, Client.END, deadline).entrySet()) {
+                asked.offsets(led, Client.END, deadline).entrySet()) {
               Long start = starts.get(end.getKey());
               if (start != null) {
                 bounds.put(end.getKey(), new Bounds(start, end.getValue()));
@@ -119,6 +140,29 @@ final class ClientCluster implements Cluster {
   }
 
   @Override
+  public Map<Partition, LogSample> sample(Map<Partition, Long> from, boolean committedOnly)
+      throws IOException {
+    // A consumer may come to name these topics, which could create a deleted one again.
+    from.keySet().forEach(partition -> described.remove(partition.topic()));
+    Map<Partition, Bounds> bounds = bounds(from.keySet());
+    return bounds.isEmpty()
+        ? new HashMap<>()
+        : ask(
+            deadline ->
+                sampler.sample(
+                    from, bounds, byLeader(bounds.keySet(), deadline), committedOnly, deadline));
+  }
+
+  @Override
+  public Map<Partition, LogSample> firstRecords(
+      Map<Partition, Long> from, Map<Partition, Bounds> bounds) throws IOException {
+    Deadline soon = new Deadline(PATIENCE_FOR_TIMES_MILLIS);
+    return from.isEmpty()
+        ? new HashMap<>()
+        : ask(later -> sampler.firstRecords(from, bounds, byLeader(from.keySet(), soon), soon));
+  }
+
+  @Override
   public void close() {
     disconnect();
     zooKeeper.close();
@@ -137,6 +181,7 @@ final class ClientCluster implements Cluster {
       throws IOException {
     Map<String, TopicMetadata> views =
         names.isEmpty() ? new HashMap<>() : client.describe(names, deadline);
+    names.forEach(name -> described.put(name, views.getOrDefault(name, new TopicMetadata(null))));
     replicated.removeAll(names);
     views.forEach(
         (name, view) -> {
@@ -147,14 +192,15 @@ final class ClientCluster implements Cluster {
     return views;
   }
 
-  /** Asks anew each time: naming a topic that has been deleted since could create it again. */
+  /** By the last answer. A leader that is asked for offsets or records creates no topic. */
   private Map<Address, List<Partition>> byLeader(Set<Partition> partitions, Deadline deadline)
       throws IOException {
-    Map<String, TopicMetadata> views =
-        describe(partitions.stream().map(Partition::topic).collect(Collectors.toSet()), deadline);
+    Set<String> unknown = partitions.stream().map(Partition::topic).collect(Collectors.toSet());
+    unknown.removeAll(described.keySet());
+    describe(unknown, deadline);
     Map<Address, List<Partition>> led = new HashMap<>();
     for (Partition partition : partitions) {
-      TopicMetadata view = views.get(partition.topic());
+      TopicMetadata view = described.get(partition.topic());
       Address leader = view == null ? null : view.leader(partition.number());
       if (leader != null) {
         led.computeIfAbsent(leader, any -> new ArrayList<>()).add(partition);
@@ -173,6 +219,7 @@ final class ClientCluster implements Cluster {
   }
 
   private void disconnect() {
+    described.clear();
     client.close();
     admin.close();
     wire.close();

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** Those of a job's Kafka settings that say where the cluster is and how to log in. */
@@ -18,20 +19,23 @@ final class ClientSettings {
   private static final String ZOOKEEPER = "zookeeper.connect";
   private static final String STORAGE = "offsets.storage";
   private static final Pattern FOR_ANY_LISTENER =
-      Pattern.compile("client\\.dns\\.lookup|config\\.providers.*");
+      Pattern.compile("client\\.dns\\.lookup|connections\\.max\\.idle\\.ms|config\\.providers.*");
 
   /** A login plug-in may read settings of any name, so only the known others are left out. */
   private static final Pattern NOT_FOR_LOGIN =
       Pattern.compile(
-          "(allow|auto|check|connections|consumer|default|enable|exclude|fetch|group|heartbeat"
+          "(allow|auto|check|consumer|default|enable|exclude|fetch|group|heartbeat"
               + "|interceptor|internal|isolation|key|max|metadata|metric|metrics|offsets|partition"
               + "|receive|reconnect|request|retry|send|session|share|socket|spark|value|zookeeper)\\..*"
               + "|client\\.(id|rack)|bootstrap\\.servers");
 
-  private final List<String> brokers;
-  private final @Nullable String zooKeeper;
-  private final boolean commitsToKafka;
-  private final boolean secured;
+  @Getter private final List<String> brokers;
+  @Getter private final @Nullable String zooKeeper;
+
+  /** Whether a Scala consumer keeps its offsets in Kafka, not in ZooKeeper. */
+  @Getter private final boolean commitsToKafka;
+
+  @Getter private final boolean isSecured;
   private final Map<String, Object> login = new TreeMap<>();
 
   /** The older name of the broker list counts only for a Scala consumer, which prefers it. */
@@ -41,34 +45,17 @@ final class ClientSettings {
     zooKeeper = text(job.get(ZOOKEEPER)).isEmpty() ? null : text(job.get(ZOOKEEPER));
     commitsToKafka = text(job.get(STORAGE)).equalsIgnoreCase("kafka");
     String protocol = text(job.get("security.protocol"));
-    secured = !protocol.isEmpty() && !protocol.equalsIgnoreCase("PLAINTEXT");
+    isSecured = !protocol.isEmpty() && !protocol.equalsIgnoreCase("PLAINTEXT");
     for (Map.Entry<?, ?> entry : job.entrySet()) {
       String name = String.valueOf(entry.getKey());
       boolean needed =
-          secured
+          isSecured
               ? !NOT_FOR_LOGIN.matcher(name).matches()
               : FOR_ANY_LISTENER.matcher(name).matches();
       if (needed && entry.getValue() != null) {
         login.put(name, entry.getValue());
       }
     }
-  }
-
-  List<String> brokers() {
-    return brokers;
-  }
-
-  @Nullable String zooKeeper() {
-    return zooKeeper;
-  }
-
-  /** Whether a Scala consumer keeps its offsets in Kafka, not in ZooKeeper. */
-  boolean commitsToKafka() {
-    return commitsToKafka;
-  }
-
-  boolean isSecured() {
-    return secured;
   }
 
   /** A copy for a Java client. Passwords are plain text, which every version's classes accept. */
@@ -104,11 +91,18 @@ final class ClientSettings {
 
   private static List<String> split(String list) {
     return Arrays.stream(list.split(","))
-        .map(address -> address.trim().replaceFirst(".*://", "").toLowerCase(Locale.ROOT))
+        .map(address -> normalized(address.trim()))
         .filter(address -> !address.isEmpty())
         .distinct()
         .sorted()
         .collect(Collectors.toList());
+  }
+
+  /** A variable, as in {@code ${env:NAME}}, is left for the client's providers to resolve. */
+  private static String normalized(String address) {
+    return address.contains("${")
+        ? address
+        : address.replaceFirst(".*://", "").toLowerCase(Locale.ROOT);
   }
 
   private List<Object> identity() {

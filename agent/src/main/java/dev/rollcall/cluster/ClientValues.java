@@ -2,10 +2,11 @@ package dev.rollcall.cluster;
 
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.TopicPartitions;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the metadata objects of any version of kafka-clients. */
@@ -36,15 +37,7 @@ final class ClientValues {
   }
 
   static List<Object> topicPartitions(KafkaClasses classes, Collection<Partition> partitions) {
-    Class<?> type = classes.type("common.TopicPartition");
-    List<Object> converted = new ArrayList<>();
-    partitions.forEach(each -> converted.add(Reflect.create(type, each.topic(), each.number())));
-    return converted;
-  }
-
-  static Partition partition(Object topicPartition) {
-    return new Partition(
-        Reflect.call(topicPartition, "topic").toString(),
-        (Integer) Reflect.call(topicPartition, "partition"));
+    TopicPartitions theirs = new TopicPartitions(classes.type("common.TopicPartition"));
+    return partitions.stream().map(theirs::write).collect(Collectors.toList());
   }
 }

@@ -2,12 +2,14 @@ package dev.rollcall.cluster;
 
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LargeRecord;
+import dev.rollcall.model.LogSample;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.settings.Settings;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +26,10 @@ public interface Cluster extends Closeable {
   /** The names of all topics that this login may see. It is costly on a large cluster. */
   Set<String> topicNames() throws IOException;
 
-  /** The bounds of partitions that exist. Those without a leader are left out. */
+  /**
+   * The bounds of partitions that exist. Those without a leader are left out, and so may be those
+   * that are new or have moved since {@link #topics} last described their topic.
+   */
   Map<Partition, Bounds> bounds(Set<Partition> partitions) throws IOException;
 
   /** The group's committed offsets, where it has any. */
@@ -40,6 +45,29 @@ public interface Cluster extends Closeable {
    */
   List<LargeRecord> largeRecords(Map<Partition, Long> from, long fetchSize, long scanMillis)
       throws IOException;
+
+  /**
+   * Looks at each partition's first stretch from the given offset, or from the log's start if that
+   * is later, and at its last offset. It reads some tens of megabytes at most, plus one batch, and
+   * looks into no key or value. Nothing is known of a partition that the answer leaves out: it has
+   * no leader, ends before that offset, cannot safely be read, or is beyond the 1,024 that one call
+   * looks at.
+   *
+   * @param committedOnly whether the job skips aborted records ({@code read_committed})
+   */
+  default Map<Partition, LogSample> sample(Map<Partition, Long> from, boolean committedOnly)
+      throws IOException {
+    return Collections.emptyMap();
+  }
+
+  /**
+   * Looks only at the first record from each offset on, for its timestamp. It reads about 16 KB of
+   * each of at most 1,024 partitions, and gives up after two seconds. The bounds must be fresh.
+   */
+  default Map<Partition, LogSample> firstRecords(
+      Map<Partition, Long> from, Map<Partition, Bounds> bounds) throws IOException {
+    return Collections.emptyMap();
+  }
 
   @Override
   void close();

@@ -8,8 +8,12 @@ import java.util.Map;
 final class Configs {
   static final String TOPIC_LIMIT = "max.message.bytes";
   static final String TOPIC_CLEANUP = "cleanup.policy";
+  static final String TOPIC_RETENTION_MILLIS = "retention.ms";
+  static final String TOPIC_RETENTION_BYTES = "retention.bytes";
   static final String BROKER_LIMIT = "message.max.bytes";
   static final String BROKER_CLEANUP = "log.cleanup.policy";
+  static final String BROKER_RETENTION_MILLIS = "log.retention.ms";
+  static final String BROKER_RETENTION_BYTES = "log.retention.bytes";
   static final String REQUEST_SIZE = "socket.request.max.bytes";
   static final String REPLICA_FETCH_SIZE = "replica.fetch.max.bytes";
   static final String RESPONSE_SIZE = "fetch.max.bytes";
@@ -18,8 +22,12 @@ final class Configs {
       Arrays.asList(
           TOPIC_LIMIT,
           TOPIC_CLEANUP,
+          TOPIC_RETENTION_MILLIS,
+          TOPIC_RETENTION_BYTES,
           BROKER_LIMIT,
           BROKER_CLEANUP,
+          BROKER_RETENTION_MILLIS,
+          BROKER_RETENTION_BYTES,
           REQUEST_SIZE,
           REPLICA_FETCH_SIZE,
           RESPONSE_SIZE);

@@ -2,6 +2,7 @@ package dev.rollcall.cluster;
 
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.TopicPartitions;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
@@ -107,9 +108,7 @@ final class ConsumerClient implements Client {
     }
   }
 
-  /**
-   * Before 2.4 the public call takes one partition, so ask the coordinator that stands behind it.
-   */
+  /** Before 2.4 the public call takes one partition, so ask the coordinator behind it. */
   private static Object committed(Object consumer, Set<Object> partitions, long millis)
       throws IOException {
     if (Reflect.canCall(consumer, "committed", partitions)) {
@@ -182,13 +181,11 @@ final class ConsumerClient implements Client {
 
   private static Map<Partition, Long> byPartition(Object answer, Function<Object, Long> offset) {
     Map<Partition, Long> offsets = new HashMap<>();
-    ((Map<?, ?>) answer)
-        .forEach(
-            (partition, value) -> {
-              if (value != null) {
-                offsets.put(ClientValues.partition(partition), offset.apply(value));
-              }
-            });
+    for (Map.Entry<?, ?> each : ((Map<?, ?>) answer).entrySet()) {
+      if (each.getValue() != null) {
+        offsets.put(TopicPartitions.read(each.getKey()), offset.apply(each.getValue()));
+      }
+    }
     offsets.values().removeIf(value -> value < 0);
     return offsets;
   }

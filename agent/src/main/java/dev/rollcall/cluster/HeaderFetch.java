@@ -4,16 +4,14 @@ import dev.rollcall.model.Partition;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 
 /** Fetches as an old client does, and reads only the offset and size that lead each record. */
 final class HeaderFetch {
   /** An offset and a size. A fetch of this many bytes shows them for a record of any size. */
   static final int HEADER_BYTES = 12;
 
-  /**
-   * In a batch of format 2, the bytes between the header and the format, and from there to its
-   * span.
-   */
+  /** In a batch of format 2, the bytes from the header to the format, and on to its span. */
   private static final int BEFORE_FORMAT = 4;
 
   private static final int BEFORE_SPAN = 6;
@@ -92,16 +90,12 @@ final class HeaderFetch {
   }
 
   /** What one fetch showed of one partition. */
+  @RequiredArgsConstructor
   static final class Chunk {
     /** The fetch size that the first record needs, or 0 if the broker sent nothing. */
     final long firstSize;
 
     /** The offset after the records that were seen whole, or after the first. */
     final long next;
-
-    Chunk(long firstSize, long next) {
-      this.firstSize = firstSize;
-      this.next = next;
-    }
   }
 }

@@ -41,10 +41,11 @@ final class JavaClients {
     return classes.within(
         () -> {
           Object quiet = unlogged(CONSUMER_CONFIG, settings);
-          return quiet == null
-              ? Reflect.create(classes.consumer(), settings)
-              : Reflect.create(
-                  classes.consumer(), quiet, Reflect.create(bytes), Reflect.create(bytes));
+          Object[] quietly = {quiet, Reflect.create(bytes), Reflect.create(bytes)};
+          // Client 2.7 has no constructor that takes a configuration.
+          return quiet != null && Reflect.canCreate(classes.consumer(), quietly)
+              ? Reflect.create(classes.consumer(), quietly)
+              : Reflect.create(classes.consumer(), settings);
         });
   }
 

@@ -8,14 +8,17 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import lombok.EqualsAndHashCode;
+import lombok.Getter;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One copy of kafka-clients: any version, in any class loader, under any package prefix. */
+@EqualsAndHashCode
 final class KafkaClasses {
   private static final String CONSUMER = "clients.consumer.KafkaConsumer";
 
-  private final Class<?> consumer;
+  @Getter private final Class<?> consumer;
   private final String prefix;
 
   private KafkaClasses(Class<?> consumer) {
@@ -25,20 +28,15 @@ final class KafkaClasses {
   }
 
   static KafkaClasses around(Class<?> consumerOrSubclass) {
-    for (Class<?> type = consumerOrSubclass; type != null; type = type.getSuperclass()) {
-      if (type.getName().endsWith(CONSUMER)) {
-        return new KafkaClasses(type);
-      }
+    Class<?> type = Reflect.ancestor(consumerOrSubclass, CONSUMER);
+    if (type == null) {
+      throw new IllegalArgumentException(consumerOrSubclass.getName() + " is no KafkaConsumer");
     }
-    throw new IllegalArgumentException(consumerOrSubclass.getName() + " is no KafkaConsumer");
+    return new KafkaClasses(type);
   }
 
   static KafkaClasses bundled() {
     return around(KafkaConsumer.class);
-  }
-
-  Class<?> consumer() {
-    return consumer;
   }
 
   /** A class by its name below {@code org.apache.kafka}. */
@@ -67,8 +65,7 @@ final class KafkaClasses {
   /** Sets a property only if this version has it, since it would warn of any other. */
   void putIfKnown(Map<String, Object> settings, String configType, String name, Object value) {
     String constant = name.toUpperCase(Locale.ROOT).replace('.', '_') + "_CONFIG";
-    if (Arrays.stream(type(configType).getFields())
-        .anyMatch(field -> field.getName().equals(constant))) {
+    if (Arrays.stream(type(configType).getFields()).anyMatch(f -> f.getName().equals(constant))) {
       settings.put(name, value);
     }
   }
@@ -120,16 +117,6 @@ final class KafkaClasses {
     } catch (ReflectionFailure missing) {
       return false;
     }
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof KafkaClasses && consumer == ((KafkaClasses) other).consumer;
-  }
-
-  @Override
-  public int hashCode() {
-    return consumer.hashCode();
   }
 
   @Override

@@ -62,7 +62,8 @@ final class KafkaZooKeeper {
   Set<String> existing(Set<String> topics) throws IOException {
     Set<String> existing = new HashSet<>();
     for (String topic : topics) {
-      if (isLegal(topic) && exists("/brokers/topics/" + topic)) {
+      String path = "/brokers/topics/" + topic;
+      if (isLegal(topic) && servers().call(client -> client.exists(path, false) != null)) {
         existing.add(topic);
       }
     }
@@ -112,10 +113,6 @@ final class KafkaZooKeeper {
       throw problem("holds no Kafka cluster (is the chroot right?)");
     }
     return ids;
-  }
-
-  private boolean exists(String path) throws IOException {
-    return servers().call(client -> client.exists(path, false) != null);
   }
 
   private Map<String, String> overrides(String path) throws IOException {

@@ -7,21 +7,18 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each topic's limit from the first source that has it. */
+@RequiredArgsConstructor
 final class LimitSources {
   private final BrokerConfigs brokers;
   private final KafkaZooKeeper zooKeeper;
-
-  LimitSources(BrokerConfigs brokers, KafkaZooKeeper zooKeeper) {
-    this.brokers = brokers;
-    this.zooKeeper = zooKeeper;
-  }
+  private final Map<String, Long> lastLimits = new HashMap<>();
 
   Map<String, TopicLimits> read(
       Set<String> topics, Set<String> replicated, Settings settings, Deadline deadline) {
@@ -32,7 +29,17 @@ final class LimitSources {
       Reading reading = new Reading(settings);
       topics.forEach(topic -> limits.put(topic, reading.of(topic, replicated.contains(topic))));
     }
+    limits.forEach((topic, known) -> lastLimits.put(topic, known.limit()));
     return limits;
+  }
+
+  boolean wasRead(String topic) {
+    return lastLimits.containsKey(topic);
+  }
+
+  /** The limit as it was last read, or 0. */
+  long lastLimit(String topic) {
+    return lastLimits.getOrDefault(topic, 0L);
   }
 
   /** One pass over the sources, which reads the file and the brokers' overrides at most once. */
@@ -71,15 +78,16 @@ final class LimitSources {
       sources.put(
           String.valueOf(settings.brokerConfig()), Configs.size(file, Configs.BROKER_LIMIT));
       Map.Entry<String, Long> first = sources.entrySet().iterator().next();
-      String cleanup =
-          own.getOrDefault(
-              Configs.TOPIC_CLEANUP,
-              shared.getOrDefault(
-                  Configs.BROKER_CLEANUP, file.getOrDefault(Configs.BROKER_CLEANUP, "")));
+      Map<String, String> defaults = new HashMap<>(file);
+      defaults.putAll(shared);
+      boolean ownIsWhole =
+          !described.isEmpty() || (zooKeeper.isKnown() && zooKeeperProblem.isEmpty());
+      LogPolicy policy = new LogPolicy(own, ownIsWhole, defaults);
       boolean known = first.getValue() > 0;
       return new TopicLimits(
           first.getValue(),
-          cleanup.toLowerCase(Locale.ROOT).contains("compact"),
+          policy.cleanup(),
+          policy.retention(),
           known ? first.getKey() : "",
           known ? doubt : whyUnknown(topic),
           replicated,

@@ -2,10 +2,7 @@ package dev.rollcall.cluster;
 
 import java.io.IOException;
 
-/**
- * A failure whose message is already a clause for a finding. It keeps no cause, which may hold a
- * secret.
- */
+/** Its message is already a clause for a finding. It keeps no cause, which may hold a secret. */
 final class LookupException extends IOException {
   private static final long serialVersionUID = 1L;
 

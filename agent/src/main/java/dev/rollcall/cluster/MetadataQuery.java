@@ -5,8 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import lombok.RequiredArgsConstructor;
 
 /** Asks a plaintext broker for topics' partitions and leaders. */
+@RequiredArgsConstructor
 final class MetadataQuery {
   /** The first version in which a request can name a topic without creating it. */
   static final int NEVER_CREATES = 4;
@@ -16,13 +18,9 @@ final class MetadataQuery {
   private static final int NOT_AUTHORIZED = 29;
 
   private final int version;
-  private final Set<String> named;
 
   /** In version 0, naming no topic asks for all of them. */
-  MetadataQuery(int version, Set<String> named) {
-    this.version = version;
-    this.named = named;
-  }
+  private final Set<String> named;
 
   Request request() {
     Request request = new Request(Request.METADATA, version).int32(named.size());

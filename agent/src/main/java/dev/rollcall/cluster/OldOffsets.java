@@ -2,25 +2,24 @@ package dev.rollcall.cluster;
 
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.TopicPartitions;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 
 /**
  * Lists offsets on clients 0.9 and 0.10.0. Their public way is a seek with one request for each
  * partition, so this sends one request for each leader through the consumer's own connections.
  */
+@RequiredArgsConstructor
 final class OldOffsets {
   private static final String REQUEST = "common.requests.ListOffsetRequest";
 
   private final KafkaClasses classes;
   private final Map<Address, Object> nodes = new HashMap<>();
-
-  OldOffsets(KafkaClasses classes) {
-    this.classes = classes;
-  }
 
   void noteLeaders(Collection<?> partitionInfos) {
     for (Object info : partitionInfos) {
@@ -56,7 +55,7 @@ final class OldOffsets {
   private void read(Object body, Map<Partition, Long> offsets) throws IOException {
     Object response = Reflect.create(classes.type("common.requests.ListOffsetResponse"), body);
     for (Map.Entry<?, ?> answer : ((Map<?, ?>) Reflect.call(response, "responseData")).entrySet()) {
-      Partition partition = ClientValues.partition(answer.getKey());
+      Partition partition = TopicPartitions.read(answer.getKey());
       short error = (Short) Reflect.get(answer.getValue(), "errorCode");
       List<?> found = (List<?>) Reflect.get(answer.getValue(), "offsets");
       if (error != 0 && !PlainClient.isBetweenLeaders(error)) {

@@ -2,18 +2,22 @@ package dev.rollcall.cluster;
 
 import dev.rollcall.model.Partition;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import lombok.RequiredArgsConstructor;
 
 /** Asks as the Scala consumers of Kafka 0.8 do. Brokers from 0.8 to 3.9 understand that. */
+@RequiredArgsConstructor
 final class PlainClient implements Client {
   private static final int UNKNOWN_PARTITION = 3;
   private static final int NO_LEADER = 5;
   private static final int NOT_LEADER = 6;
+  private static final int UNSUPPORTED_VERSION = 35;
   private static final Set<String> COMMITS_TOPIC = Collections.singleton("__consumer_offsets");
 
   private final Wire wire;
@@ -21,14 +25,6 @@ final class PlainClient implements Client {
   private final KafkaZooKeeper zooKeeper;
   private final BrokerVersions versions;
   private List<Address> seeds = Collections.emptyList();
-
-  PlainClient(
-      Wire wire, ClientSettings settings, KafkaZooKeeper zooKeeper, BrokerVersions versions) {
-    this.wire = wire;
-    this.settings = settings;
-    this.zooKeeper = zooKeeper;
-    this.versions = versions;
-  }
 
   @Override
   public Map<String, TopicMetadata> describe(Set<String> topics, Deadline deadline)
@@ -55,11 +51,17 @@ final class PlainClient implements Client {
   @Override
   public Map<Partition, Long> offsets(
       Map<Address, List<Partition>> byLeader, long end, Deadline deadline) throws IOException {
+    versions.learn(new ArrayList<>(byLeader.keySet()), deadline);
+    // Version 0 sees only local segments, so what is in tiered storage would look expired.
+    int version = versions.speaks(Request.LIST_OFFSETS, 1) ? 1 : 0;
     Map<Partition, Long> offsets = new HashMap<>();
     for (Map.Entry<Address, List<Partition>> led : byLeader.entrySet()) {
-      Request request = new Request(Request.LIST_OFFSETS, 0).int32(Request.CONSUMER);
-      request.partitions(led.getValue(), partition -> request.int64(end).int32(1));
-      offsets.putAll(wire.ask(led.getKey(), request, deadline, PlainClient::readOffsets));
+      Request request = new Request(Request.LIST_OFFSETS, version).int32(Request.CONSUMER);
+      request.partitions(
+          led.getValue(),
+          version == 0 ? any -> request.int64(end).int32(1) : any -> request.int64(end));
+      offsets.putAll(
+          wire.ask(led.getKey(), request, deadline, response -> readOffsets(response, version)));
     }
     return offsets;
   }
@@ -138,7 +140,8 @@ final class PlainClient implements Client {
         });
   }
 
-  private static Map<Partition, Long> readOffsets(Response response) throws IOException {
+  private static Map<Partition, Long> readOffsets(Response response, int version)
+      throws IOException {
     Map<Partition, Long> offsets = new HashMap<>();
     response.partitions(
         partition -> {
@@ -146,10 +149,12 @@ final class PlainClient implements Client {
           if (error != 0 && !isBetweenLeaders(error)) {
             throw refusal(error, partition);
           }
-          for (int count = response.int32(); count > 0; count--) {
+          response.skip(version == 0 ? 0 : Long.BYTES); // the record's time
+          for (int count = version == 0 ? response.int32() : 1; count > 0; count--) {
             offsets.putIfAbsent(partition, response.int64());
           }
         });
+    offsets.values().removeIf(offset -> offset < 0);
     return offsets;
   }
 
@@ -160,8 +165,9 @@ final class PlainClient implements Client {
           long offset = response.int64();
           response.string(); // the committer's note
           int error = response.int16();
-          // Old brokers say "unknown partition" where there is no commit.
-          if (error != 0 && error != UNKNOWN_PARTITION) {
+          // Old brokers say "unknown partition" where there is no commit. A cluster without
+          // ZooKeeper refuses version 0, and has no commits there.
+          if (error != 0 && error != UNKNOWN_PARTITION && error != UNSUPPORTED_VERSION) {
             throw refusal(error, "the commit of " + partition);
           }
           if (error == 0 && offset >= 0) {

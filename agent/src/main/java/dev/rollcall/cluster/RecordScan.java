@@ -8,20 +8,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import lombok.RequiredArgsConstructor;
 
 /** One search for records that do not fit a fetch size. */
+@RequiredArgsConstructor
 final class RecordScan {
   private final HeaderFetch headers;
   private final Map<Partition, Long> from;
   private final long fetchSize;
   private final Map<Partition, LargeRecord> first = new TreeMap<>();
   private final Map<Partition, LargeRecord> largest = new TreeMap<>();
-
-  RecordScan(HeaderFetch headers, Map<Partition, Long> from, long fetchSize) {
-    this.headers = headers;
-    this.from = from;
-    this.fetchSize = fetchSize;
-  }
 
   List<LargeRecord> run(Map<Address, List<Partition>> byLeader, long scanMillis, Deadline deadline)
       throws IOException {
@@ -76,10 +72,9 @@ final class RecordScan {
         .fetch(leader, offsets, fetchSize, deadline)
         .forEach(
             (partition, chunk) -> {
+              long offset = offsets.getOrDefault(partition, 0L);
               if (chunk.firstSize == 0 || chunk.firstSize > fetchSize) {
-                note(
-                    new LargeRecord(
-                        partition, offsets.getOrDefault(partition, 0L), chunk.firstSize));
+                note(new LargeRecord(partition, offset, chunk.firstSize));
               }
               next.put(partition, chunk.next);
             });

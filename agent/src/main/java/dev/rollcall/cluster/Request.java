@@ -72,9 +72,7 @@ final class Request {
 
   /** The bytes to send, led by their count. */
   byte[] framed() {
-    return ByteBuffer.allocate(4 + bytes.size())
-        .putInt(bytes.size())
-        .put(bytes.toByteArray())
-        .array();
+    int size = bytes.size();
+    return ByteBuffer.allocate(4 + size).putInt(size).put(bytes.toByteArray()).array();
   }
 }

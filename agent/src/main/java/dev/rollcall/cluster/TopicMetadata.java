@@ -2,25 +2,25 @@ package dev.rollcall.cluster;
 
 import dev.rollcall.model.TopicLayout;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** A topic's metadata: its layout, and who leads each partition. */
+@RequiredArgsConstructor
 final class TopicMetadata {
   private final Map<Integer, Address> leaders = new HashMap<>();
-  private final @Nullable String id;
+  @Getter private final @Nullable String id;
   private int count;
-  private boolean replicated;
-
-  TopicMetadata(@Nullable String id) {
-    this.id = id;
-  }
+  @Getter private boolean isReplicated;
 
   void add(int partition, @Nullable Address leader, int replicas) {
     count = Math.max(count, partition + 1);
-    replicated |= replicas > 1;
+    isReplicated |= replicas > 1;
     if (leader != null) {
       leaders.put(partition, leader);
     }
@@ -30,21 +30,9 @@ final class TopicMetadata {
     return leaders.get(partition);
   }
 
-  boolean isReplicated() {
-    return replicated;
-  }
-
-  @Nullable String id() {
-    return id;
-  }
-
   TopicLayout layout() {
-    Set<Integer> leaderless = new HashSet<>();
-    for (int partition = 0; partition < count; partition++) {
-      if (!leaders.containsKey(partition)) {
-        leaderless.add(partition);
-      }
-    }
+    Set<Integer> leaderless = IntStream.range(0, count).boxed().collect(Collectors.toSet());
+    leaderless.removeAll(leaders.keySet());
     return new TopicLayout(count, leaderless, id);
   }
 }

@@ -1,36 +1,37 @@
 package dev.rollcall.cluster;
 
-import java.util.concurrent.CountDownLatch;
+import dev.rollcall.worker.Worker;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Breaks off a call that has no time-out of its own. */
+/** Breaks off a call that has no time-out of its own. All share a thread, which ends when idle. */
 final class Watchdog {
-  private final CountDownLatch cancelled = new CountDownLatch(1);
-  private final Thread thread;
+  private static final ScheduledThreadPoolExecutor TIMER =
+      new ScheduledThreadPoolExecutor(1, Worker.daemons("rollcall-watchdog"));
+
+  static {
+    TIMER.setRemoveOnCancelPolicy(true);
+    TIMER.setKeepAliveTime(1, TimeUnit.SECONDS);
+    TIMER.allowCoreThreadTimeOut(true);
+  }
+
+  private final Future<?> alarm;
+  private boolean cancelled;
 
   Watchdog(long millis, Quietly.Action breakOff) {
-    thread = new Thread(() -> watch(millis, breakOff), "rollcall-watchdog");
-    thread.setDaemon(true);
-    thread.start();
+    alarm = TIMER.schedule(() -> fire(breakOff), millis, TimeUnit.MILLISECONDS);
   }
 
-  /** Once this returns, the watchdog's thread has ended. */
-  void cancel() {
-    cancelled.countDown();
-    try {
-      thread.join();
-    } catch (InterruptedException stopped) {
-      Thread.currentThread().interrupt();
-    }
+  /** Once this returns, nothing is broken off any more. */
+  synchronized void cancel() {
+    cancelled = true;
+    alarm.cancel(false);
   }
 
-  private void watch(long millis, Quietly.Action breakOff) {
-    try {
-      if (!cancelled.await(millis, TimeUnit.MILLISECONDS)) {
-        Quietly.run(breakOff);
-      }
-    } catch (InterruptedException stopped) {
-      Thread.currentThread().interrupt();
+  private synchronized void fire(Quietly.Action breakOff) {
+    if (!cancelled) {
+      Quietly.run(breakOff);
     }
   }
 }

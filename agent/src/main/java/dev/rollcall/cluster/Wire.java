@@ -36,9 +36,7 @@ final class Wire {
     }
   }
 
-  /**
-   * Reads the answer to what was sent. If none has begun to arrive in time, it may be called again.
-   */
+  /** Reads the answer to what was sent. It may be called again if none began to arrive in time. */
   <T> T receive(Address broker, Deadline deadline, Reader<T> reader) throws IOException {
     Response response = new Response(Objects.requireNonNull(sockets.get(broker)), deadline);
     T answer = reader.read(response);

@@ -1,72 +1,145 @@
 package dev.rollcall.consumer;
 
+import dev.rollcall.core.Choice;
+import dev.rollcall.core.Move;
+import dev.rollcall.core.ReaderState;
+import dev.rollcall.core.Status;
 import dev.rollcall.model.Partition;
-import dev.rollcall.reflect.TopicPartitions;
+import dev.rollcall.model.Partitions;
+import dev.rollcall.rules.Reason;
 import dev.rollcall.rules.Style;
-import dev.rollcall.watch.Holdings;
-import dev.rollcall.watch.KafkaSettings;
-import dev.rollcall.watch.StreamWatch;
-import dev.rollcall.watch.Traits;
-import dev.rollcall.watch.Watches;
-import java.util.Arrays;
+import dev.rollcall.runtime.Patience;
+import dev.rollcall.runtime.Readers;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** A consumer that the job assigns by hand. */
-final class Assignment extends Reading {
+/** A consumer that the job assigns by hand. Its methods return the partitions to pass on too. */
+public final class Assignment extends Reading {
+  /** After this many changes of partitions in a row, it is taken to look records up. */
+  private static final int CHANGES_OF_A_LOOK_UP = 2;
+
+  /** An assignment that lasts for this many polls is read, and no look-up. */
+  private static final int POLLS_OF_A_READER = 100;
+
+  /** Back pressure pauses a partition for a while, too. */
+  private static final long LONGEST_PAUSE_MILLIS = 10_000;
+
+  /**
+   * Partitions outside the job's share. They stay assigned, and paused, so that the job can still
+   * seek in them, pause them and ask for their positions.
+   */
+  final Set<Partition> withheld = ConcurrentHashMap.newKeySet();
+
+  private final Lenders lenders;
   private final Set<Partition> paused = new HashSet<>();
-  private Set<Partition> own = Collections.emptySet();
+
+  /** The added partitions that the job itself has paused, and since when. */
+  private final Map<Partition, Long> pausedSince = new HashMap<>();
+
+  private Map<Partition, Boolean> toldPauses = Collections.emptyMap();
+  private boolean repeatsItsAssignment;
+  private boolean takingOver;
+  private boolean fighting;
+  private boolean lends;
+  private Set<Partition> assigned = Collections.emptySet();
+  private Set<Partition> lastAssigned = Collections.emptySet();
   private boolean allPaused;
   private boolean addedArePaused;
   private boolean startsFromOffsets;
-  private boolean polledBefore;
-  private boolean begun;
+  private int polls;
+  private int changes;
 
-  /** After a first poll with no seek before it: the partitions that are still to be sought. */
-  private final Set<Partition> unsought = new HashSet<>();
-
-  Assignment(Watches watches, Object consumer, KafkaSettings kafkaSettings) {
-    super(watches, consumer, kafkaSettings);
-    watches.expect(holdings, traits());
+  public Assignment(Readers readers, ConsumerControl consumer, Lenders lenders) {
+    super(readers, consumer, consumer.open(Style.PLAIN_ASSIGN, null));
+    this.lenders = lenders;
   }
 
-  @Override
-  Traits traits() {
-    return traits(Style.PLAIN_ASSIGN);
-  }
-
-  /** Returns what to assign. Added partitions stay in, or they would lose their positions. */
-  Object assigning(Collection<?> theirs) {
-    Set<Partition> assigned = new HashSet<>(TopicPartitions.readAll(theirs));
-    if (!assigned.equals(own)) {
-      Set<Partition> wereAdded = holdings.added();
-      own = assigned;
-      holdings.assign(own);
-      paused.retainAll(own);
-      notePaused();
-      holdingsChanged();
-      resumeIfFree(wereAdded);
+  /** Added partitions stay in, unless the job gives up part of their topic. */
+  public Set<Partition> assigning(Set<Partition> partitions) {
+    boolean lookedUp = looksUp();
+    if (!partitions.isEmpty() && !partitions.containsAll(lastAssigned)) {
+      changes = polls < POLLS_OF_A_READER ? Math.min(changes + 1, CHANGES_OF_A_LOOK_UP) : 1;
+      polls = 0;
     }
-    return withAdded(theirs);
+    lastAssigned = partitions.isEmpty() ? lastAssigned : partitions;
+    Set<Partition> givenUp = new HashSet<>(withheld);
+    givenUp.removeIf(partition -> partitions.contains(partition) || !assigned.contains(partition));
+    assigned = partitions;
+    paused.retainAll(partitions);
+    withheld.retainAll(partitions);
+    Set<Partition> wanted = new HashSet<>(partitions);
+    wanted.removeAll(withheld);
+    if (looksUp() && !lookedUp) {
+      giveBack(partitions);
+      lost(held());
+      handle.close();
+      begun = false;
+      busy = true;
+    } else if (!looksUp() && (!wanted.equals(own) || !givenUp.isEmpty())) {
+      takeOn(wanted, givenUp);
+    } else if (added.isEmpty()) {
+      repeatsItsAssignment = true;
+    } else if (!repeatsItsAssignment) {
+      // It has never done this before, so it has noticed the added partitions.
+      trials.judge(readers.now());
+      stretches.confirm();
+      takeBack(new HashSet<>(added), Reason.FIGHTS);
+      fighting = true;
+    }
+    return added;
   }
 
   /** A job that pauses all it knows of may throw away what its polls return. */
-  Object pausing(Object theirs) {
-    paused.addAll(TopicPartitions.readAll(theirs));
+  public Set<Partition> pausing(Collection<Partition> partitions) {
+    paused.addAll(partitions);
     notePaused();
     addedArePaused |= allPaused;
-    return allPaused ? withAdded(theirs) : theirs;
+    partitions.stream()
+        .filter(added::contains)
+        .forEach(partition -> pausedSince.putIfAbsent(partition, readers.now()));
+    busy |= !pausedSince.isEmpty();
+    return allPaused ? added : Collections.emptySet();
   }
 
-  Object resuming(Object theirs) {
-    TopicPartitions.readAll(theirs).forEach(paused::remove);
+  public Set<Partition> resuming(Collection<Partition> partitions) {
+    partitions.forEach(paused::remove);
     notePaused();
     boolean resumesAdded = addedArePaused && !allPaused;
     addedArePaused &= allPaused;
-    return resumesAdded ? withAdded(theirs) : theirs;
+    (resumesAdded ? added : partitions).forEach(pausedSince::remove);
+    busy |= !toldPauses.isEmpty();
+    return resumesAdded ? added : Collections.emptySet();
+  }
+
+  @Override
+  public void seeking(Partition partition, long offset) {
+    if (looksUp() || withheld.contains(partition)) {
+      return;
+    }
+    startsFromOffsets |= offset != Choice.LOG_START && offset != Choice.LOG_END;
+    if (own.contains(partition) || added.contains(partition)) {
+      if (takingOver
+          && !opening.contains(partition)
+          && offset != Choice.LOG_END
+          && offset
+              < consumer.positions(Collections.singleton(partition)).getOrDefault(partition, 0L)) {
+        handle.tell(ReaderState::rewound);
+      }
+      super.seeking(partition, offset);
+      if (fighting) {
+        stretches.restart(partition, offset, false);
+      }
+    } else if (readers.settings().repairs()
+        && assigned.stream().anyMatch(p -> p.topic().equals(partition.topic()))) {
+      addForSeek(partition, offset);
+    }
   }
 
   @Override
@@ -77,31 +150,131 @@ final class Assignment extends Reading {
   /** Code that looks up offsets with an old client polls once, without waiting. */
   @Override
   boolean showsItReads(boolean pollWaits) {
-    boolean reads = pollWaits || polledBefore || startsFromOffsets;
-    polledBefore = true;
-    return reads;
-  }
-
-  @Override
-  void polling(StreamWatch running) {
-    unsought.clear();
-    if (!begun && !startsFromOffsets) {
-      unsought.addAll(own);
+    if (!looksUp()) {
+      return pollWaits || startsFromOffsets || polls++ > 0;
     }
-    begun = true;
+    if (++polls < POLLS_OF_A_READER) {
+      return false;
+    }
+    changes = 0;
+    handle = consumer.open(Style.PLAIN_ASSIGN, null);
+    takeOn(assigned, Collections.emptySet());
+    // Where it began is not known, and it has read on from there.
+    assigned.forEach(partition -> super.seeking(partition, Choice.UNKNOWN));
+    return true;
   }
 
   @Override
-  void seeking(Partition partition, long offset) {
-    startsFromOffsets |= offset != Holdings.LOG_START && offset != Holdings.LOG_END;
-    if (holdings.holds(partition)) {
-      holdings.startAt(partition, offset);
-      if (offset != Holdings.LOG_END && unsought.remove(partition) && unsought.isEmpty()) {
-        // Such a job polls once only to be able to seek, and throws those records away.
-        restartAdded();
+  void deciding() {
+    narrow();
+    List<Reading> siblings = lenders.onThreadOf(this);
+    if (!siblings.isEmpty()) {
+      handle.flushFindings(patience);
+    }
+    for (Reading sibling : siblings) {
+      Status plan = sibling.handle.plan();
+      if (plan != null && !Move.of(Move.Kind.RELEASE, plan.moves).isEmpty()) {
+        sibling.endLastPoll();
+        sibling.apply(plan);
       }
-    } else if (watches.settings().repairs() && holdings.topics().contains(partition.topic())) {
-      addForSeek(partition);
+    }
+  }
+
+  @Override
+  void make(Map<Partition, Move> moves) {
+    // The verdict that follows these moves must know of them.
+    tellOfPauses();
+    Set<Partition> outside = Move.of(Move.Kind.WITHHOLD, moves);
+    if (!outside.isEmpty()) {
+      forget(outside);
+      withhold(outside);
+    }
+    Map<Partition, Move> others = new TreeMap<>(moves);
+    others.keySet().removeAll(outside);
+    super.make(others);
+    giveBack(Move.of(Move.Kind.ADD, moves));
+  }
+
+  @Override
+  void polling() {
+    takingOver = false;
+    fighting = false;
+    if (lends || !added.isEmpty()) {
+      lends = !added.isEmpty();
+      lenders.note(this);
+    }
+    if (!pausedSince.isEmpty() || !toldPauses.isEmpty()) {
+      tellOfPauses();
+    }
+    polls = Math.min(polls + 1, POLLS_OF_A_READER);
+    busy |= polls < POLLS_OF_A_READER || !pausedSince.isEmpty();
+  }
+
+  /**
+   * Nothing is taken back, since no commit passes a paused partition, and the job may resume it.
+   */
+  private void tellOfPauses() {
+    pausedSince.keySet().retainAll(added);
+    Map<Partition, Boolean> pauses = new HashMap<>();
+    if (!allPaused) {
+      pausedSince.forEach(
+          (partition, since) ->
+              pauses.put(partition, readers.now() - since >= LONGEST_PAUSE_MILLIS));
+    }
+    if (!pauses.equals(toldPauses)) {
+      toldPauses = pauses;
+      handle.report(reader -> reader.paused(pauses));
+    }
+  }
+
+  private boolean looksUp() {
+    return changes >= CHANGES_OF_A_LOOK_UP;
+  }
+
+  /** A share waits for no answer, so it holds however little patience is left. */
+  private void narrow() {
+    if (readers.settings().hasShares()) {
+      handle.flushFindings(new Patience());
+      apply(handle.plan());
+    }
+  }
+
+  private void withhold(Set<Partition> partitions) {
+    consumer.pause(partitions);
+    withheld.addAll(partitions);
+  }
+
+  private void giveBack(Set<Partition> partitions) {
+    Set<Partition> again = new HashSet<>(partitions);
+    again.removeIf(partition -> !withheld.remove(partition) || paused.contains(partition));
+    if (!again.isEmpty()) {
+      consumer.resume(again);
+    }
+  }
+
+  /** The second set has the withheld partitions that the job no longer assigns. */
+  private void takeOn(Set<Partition> partitions, Set<Partition> givenUp) {
+    Set<Partition> wereAdded = new HashSet<>(added);
+    Set<Partition> dropped = new HashSet<>(own);
+    dropped.removeAll(partitions);
+    dropped.addAll(givenUp);
+    Set<String> shrunk = Partitions.numbersByTopic(dropped).keySet();
+    added.stream()
+        .filter(p -> shrunk.contains(p.topic()) && !partitions.contains(p))
+        .forEach(dropped::add);
+    Set<Partition> fresh = new HashSet<>(partitions);
+    fresh.removeAll(own);
+    takingOver |= !Collections.disjoint(fresh, added);
+    gained(fresh, Collections.emptyMap());
+    Map<String, Integer> listed = consumer.listed(partitions);
+    handle.tell(reader -> reader.listed(listed));
+    lost(dropped);
+    notePaused();
+    if (addedArePaused && !allPaused) {
+      // The job did not pause these, so it would never resume them, even one that it now assigns.
+      addedArePaused = false;
+      wereAdded.removeIf(partition -> dropped.contains(partition) || paused.contains(partition));
+      consumer.resume(wereAdded);
     }
   }
 
@@ -109,40 +282,39 @@ final class Assignment extends Reading {
    * A job that stored an added partition's offset may seek there before it polls. That would throw,
    * so a partition that is going to be added is added now.
    */
-  private void addForSeek(Partition partition) {
-    StreamWatch running = watch();
-    if (running == null) {
-      running = begin();
-    } else {
-      running.checkNow();
+  private void addForSeek(Partition partition, long offset) {
+    if (readers.settings().rulesOut(partition.topic(), partition.number())) {
+      // The row may be left over from a widening that was undone.
+      consumer.reassign(Collections.singleton(partition), Collections.emptySet());
+      withhold(Collections.singleton(partition));
+      return;
     }
-    List<Partition> one = Collections.singletonList(partition);
-    running
-        .changes()
-        .addAtJobsOffset(partition, () -> call("assign", keys.append(assignment(), one)));
-    holdingsChanged();
-  }
-
-  /** The job did not pause these, so it would never resume them, even one that it now assigns. */
-  private void resumeIfFree(Set<Partition> wereAdded) {
-    if (addedArePaused && !allPaused) {
-      addedArePaused = false;
-      wereAdded.removeIf(partition -> !holdings.holds(partition) || paused.contains(partition));
-      callWith("resume", wereAdded);
+    Set<Partition> stillOpening = new HashSet<>(opening);
+    endOpening();
+    if (begun) {
+      handle.tell(ReaderState::checkAgain);
+    } else {
+      begin();
+    }
+    narrow();
+    stillOpening.retainAll(own);
+    Status plan = handle.await(patience);
+    if (plan != null && plan.moves.containsKey(partition)) {
+      consumer.reassign(Collections.singleton(partition), Collections.emptySet());
+      added.add(partition);
+      stretches.restart(partition, offset, false);
+      handle.tell(reader -> reader.addedAtJobsOffset(partition));
+    } else if (added.contains(partition)) {
+      super.seeking(partition, offset);
+    }
+    if (!stillOpening.isEmpty()) {
+      opening.addAll(stillOpening);
+      handle.tell(reader -> reader.reopened(stillOpening));
     }
   }
 
   private void notePaused() {
-    allPaused = !own.isEmpty() && paused.size() >= own.size() && paused.containsAll(own);
-  }
-
-  private Object withAdded(Object theirs) {
-    Set<Partition> added = holdings.added();
-    if (added.isEmpty()) {
-      return theirs;
-    }
-    return theirs instanceof Object[]
-        ? keys.toArray(keys.append(Arrays.asList((Object[]) theirs), added))
-        : keys.append((Collection<?>) theirs, added);
+    allPaused =
+        !assigned.isEmpty() && paused.size() >= assigned.size() && paused.containsAll(assigned);
   }
 }

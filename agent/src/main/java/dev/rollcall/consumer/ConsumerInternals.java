@@ -5,11 +5,12 @@ import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The two things that a consumer's public methods do not offer. */
+/** The things that a consumer's public methods do not offer. */
 final class ConsumerInternals {
   private static final String FETCH_SIZE = "fetchSize";
 
@@ -18,12 +19,14 @@ final class ConsumerInternals {
   /** The positions that are known. {@code position()} would block on the network for the rest. */
   static Map<Partition, Long> positions(
       Object consumer, Collection<Partition> of, TopicPartitions keys) {
-    Object state = Reflect.get(implementation(consumer), "subscriptions");
+    Object state = subscriptionsOf(consumer);
     Map<Partition, Long> positions = new HashMap<>();
     for (Partition partition : of) {
       Object key = keys.write(partition);
       boolean assigned = (Boolean) Reflect.call(state, "isAssigned", key);
-      Object position = assigned ? Reflect.callOrNull(state, "position", key) : null;
+      // Client 0.9.0.0 has another name for it.
+      String method = Reflect.canCall(state, "position", key) ? "position" : "consumed";
+      Object position = assigned ? Reflect.callOrNull(state, method, key) : null;
       if (position != null) {
         positions.put(
             partition,
@@ -31,6 +34,27 @@ final class ConsumerInternals {
       }
     }
     return positions;
+  }
+
+  static Object subscriptionsOf(Object consumer) {
+    return Reflect.get(implementation(consumer), "subscriptions");
+  }
+
+  /** From the consumer's own metadata. {@code partitionsFor()} could block, or create a topic. */
+  static Map<String, Integer> topicSizes(Object consumer) {
+    Object cluster = Reflect.call(Reflect.get(implementation(consumer), "metadata"), "fetch");
+    Map<String, Integer> sizes = new HashMap<>();
+    for (Object topic : (Collection<?>) Reflect.call(cluster, "topics")) {
+      sizes.put(
+          (String) topic, ((List<?>) Reflect.call(cluster, "partitionsForTopic", topic)).size());
+    }
+    sizes.values().removeIf(size -> size == 0);
+    return sizes;
+  }
+
+  /** A poll's result by partition. Its public methods allocate even when it is empty. */
+  static Map<?, ?> recordsOf(Object consumerRecords) {
+    return (Map<?, ?>) Reflect.get(consumerRecords, "records");
   }
 
   static boolean canSetFetchSize(Object consumer) {

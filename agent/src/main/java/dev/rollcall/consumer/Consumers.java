@@ -1,85 +1,110 @@
 package dev.rollcall.consumer;
 
+import dev.rollcall.core.Choice;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
+import dev.rollcall.observed.Frameworks;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
+import dev.rollcall.rules.Caller;
+import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.SystemThreads;
 import dev.rollcall.settings.Mode;
-import dev.rollcall.watch.Holdings;
-import dev.rollcall.watch.KafkaSettings;
-import dev.rollcall.watch.StreamWatch;
-import dev.rollcall.watch.Watches;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.WeakHashMap;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** What the hooks in {@code KafkaConsumer} call. */
+/** What the hooks in {@code KafkaConsumer} call. It turns the job's objects into plain values. */
 public final class Consumers {
-  private final Watches watches;
-  private final Map<Object, Known> known = Collections.synchronizedMap(new WeakHashMap<>());
+  public final Listings listings = new Listings();
+  public final Withheld withheld = new Withheld();
 
-  public Consumers(Watches watches) {
-    this.watches = watches;
+  private final Readers readers;
+  private final Frameworks frameworks;
+  private final Lenders lenders = new Lenders();
+  private final WeakTable<Known> known = new WeakTable<>();
+
+  public Consumers(Readers readers) {
+    this.readers = readers;
+    this.frameworks = new Frameworks(readers);
   }
 
   public void created(Object consumer, Object config) {
-    known.put(consumer, new Known(Watches.isOwnThread() ? null : config));
+    known.put(consumer, new Known(SystemThreads.isOwn() ? null : config));
   }
 
   public @Nullable Object assigning(Object consumer, @Nullable Object partitions) {
-    Known entry = ofTheJob(consumer);
+    Known entry = ofTheJob(consumer, partitions);
     if (entry == null || partitions == null || entry.reading instanceof Subscription) {
       return partitions;
     }
     if (entry.reading == null) {
-      entry.reading = new Assignment(watches, consumer, entry.kafkaSettings());
+      Assignment assignment = new Assignment(readers, entry.control(), lenders);
+      withheld.follow(consumer, assignment);
+      entry.reading = assignment;
     }
-    return ((Assignment) entry.reading).assigning((Collection<?>) partitions);
+    Set<Partition> assigned = new HashSet<>(TopicPartitions.readAll(partitions));
+    return entry.control().with(partitions, ((Assignment) entry.reading).assigning(assigned));
   }
 
   public void subscribing(Object consumer, @Nullable Object topics) {
-    Known entry = ofTheJob(consumer);
+    Known entry = ofTheJob(consumer, topics);
     if (entry == null || topics == null) {
       return;
     }
     Reading before = entry.reading;
-    if (topics instanceof Collection && ((Collection<?>) topics).isEmpty()) {
+    Set<String> names = new TreeSet<>();
+    String pattern = topics instanceof Collection ? null : (String) Reflect.call(topics, "pattern");
+    if (pattern == null) {
+      ((Collection<?>) topics).forEach(name -> names.add(String.valueOf(name)));
+    }
+    Object wanted = pattern == null ? names : pattern;
+    entry.listens = false;
+    if (pattern == null && names.isEmpty()) {
       unsubscribed(consumer);
-    } else if (before instanceof Subscription && ((Subscription) before).isTo(topics)) {
-      ((Subscription) before).subscribing();
-    } else if (!(before instanceof Assignment) || before.holdings.own().isEmpty()) {
-      Subscription now = new Subscription(watches, consumer, entry.kafkaSettings(), topics);
+    } else if (before instanceof Subscription
+        ? !wanted.equals(entry.subscribedTo)
+        : before == null || before.own.isEmpty()) {
+      Subscription now =
+          new Subscription(
+              readers, entry.control(), names, pattern == null ? null : compile(topics, pattern));
       if (before instanceof Subscription) {
         now.inherit((Subscription) before);
       }
+      entry.subscribedTo = wanted;
       entry.replace(now);
     }
   }
 
   public @Nullable Object listening(Object consumer, @Nullable Object listener) {
-    Reading reading = readingOf(consumer);
-    return reading instanceof Subscription && listener != null
-        ? ((Subscription) reading).listenerAround(listener)
+    Known entry = active(consumer);
+    return entry != null && entry.reading instanceof Subscription && listener != null
+        ? listenerAround(listener, entry)
         : listener;
   }
 
+  /** From 3.7 on, the overloads without a listener do not pass through those with one. */
   public void subscribed(Object consumer, Object topics) {
-    Reading reading = readingOf(consumer);
-    if (reading instanceof Subscription) {
-      ((Subscription) reading).subscribed(topics);
+    Known entry = active(consumer);
+    if (entry != null && entry.reading instanceof Subscription && !entry.listens) {
+      entry.control().call("subscribe", topics, listenerAround(null, entry));
     }
   }
 
   public void unsubscribed(Object consumer) {
     Known entry = known.get(consumer);
     if (entry != null && entry.reading instanceof Assignment) {
-      // Jobs that move from partition to partition do this often, so the watch stays.
-      ((Assignment) entry.reading).assigning(Collections.emptyList());
+      // Jobs that move from partition to partition do this often, so the reader stays.
+      ((Assignment) entry.reading).assigning(Collections.emptySet());
     } else if (entry != null) {
       entry.replace(null);
     }
@@ -98,6 +123,54 @@ public final class Consumers {
     }
   }
 
+  /** Returns the result that the job gets. */
+  public Object polled(Object consumer, Object result) {
+    Map<?, ?> byPartition = ConsumerInternals.recordsOf(result);
+    Reading reading = byPartition.isEmpty() ? null : readingOf(consumer);
+    if (reading == null || !reading.begun) {
+      return result;
+    }
+    Map<Partition, OffsetRange> returned = ReflectedConsumer.rangesOf(byPartition);
+    Trial trial = reading.trialFor(returned);
+    Object given = trial == null ? result : ReflectedConsumer.onTrial(result, trial);
+    reading.afterPoll(returned, trial);
+    return given;
+  }
+
+  public void closing(Object consumer) {
+    Reading reading = readingOf(consumer);
+    if (reading != null) {
+      reading.closing();
+    }
+  }
+
+  public void storing(Object consumer) {
+    Reading reading = readingOf(consumer);
+    if (reading != null) {
+      reading.storing();
+    }
+  }
+
+  public void askingByTime(Object consumer, @Nullable Object times) {
+    Known entry = ofTheJob(consumer, times == null ? null : ((Map<?, ?>) times).keySet());
+    if (entry != null && times != null) {
+      entry.control().askedByTime.addAll(TopicPartitions.readAll(((Map<?, ?>) times).keySet()));
+    }
+  }
+
+  public void pollThrew(Object consumer, Object failure) {
+    Reading reading = readingOf(consumer);
+    String name = failure.getClass().getSimpleName();
+    if (reading != null && name.equals("OffsetOutOfRangeException")) {
+      reading.pollFailed(Collections.emptyMap());
+    } else if (reading != null && name.equals("RecordTooLargeException")) {
+      Object offsets = Reflect.callOrNull(failure, "recordTooLargePartitions");
+      if (offsets != null) {
+        reading.pollFailed(TopicPartitions.readOffsets((Map<?, ?>) offsets));
+      }
+    }
+  }
+
   public void seeking(Object consumer, @Nullable Object partition, long offset) {
     Reading reading = readingOf(consumer);
     if (reading != null && partition != null && offset >= 0) {
@@ -108,44 +181,38 @@ public final class Consumers {
   /** A seek whose offset the hook does not pass. */
   public void seekingSomewhere(Object consumer, @Nullable Object partition) {
     if (partition != null) {
-      seekingAll(consumer, Collections.singleton(partition), Holdings.CHOSEN);
+      seekingAll(consumer, Collections.singleton(partition), Choice.UNKNOWN);
     }
   }
 
-  /** The mark is one of {@link Holdings}'. No partitions means all. */
+  /** The mark is a {@link Choice}. No partitions means all. */
   public void seekingAll(Object consumer, @Nullable Object partitions, long mark) {
     Reading reading = readingOf(consumer);
     if (reading != null && partitions != null) {
       List<Partition> named = TopicPartitions.readAll(partitions);
-      (named.isEmpty() ? reading.holdings.own() : named).forEach(p -> reading.seeking(p, mark));
+      (named.isEmpty() ? reading.held() : named).forEach(p -> reading.seeking(p, mark));
     }
   }
 
   public @Nullable Object pausing(Object consumer, @Nullable Object partitions, boolean pauses) {
-    Reading reading = readingOf(consumer);
-    if (!(reading instanceof Assignment) || partitions == null) {
+    Known entry = active(consumer);
+    if (entry == null || !(entry.reading instanceof Assignment) || partitions == null) {
       return partitions;
     }
-    Assignment assignment = (Assignment) reading;
-    return pauses ? assignment.pausing(partitions) : assignment.resuming(partitions);
+    Assignment assignment = (Assignment) entry.reading;
+    List<Partition> named = TopicPartitions.readAll(partitions);
+    ReflectedConsumer control = entry.control();
+    return pauses
+        ? control.with(partitions, assignment.pausing(named))
+        : control.with(
+            control.without(partitions, assignment.withheld), assignment.resuming(named));
   }
 
-  /** An old client is about to throw for records at these offsets, and the job may then end. */
-  public void blocked(Map<?, ?> offsets) {
-    Map<Partition, Long> at = TopicPartitions.readOffsets(offsets);
-    List<Known> all;
-    synchronized (known) {
-      all = new ArrayList<>(known.values());
-    }
-    for (Known entry : all) {
-      Reading reading = entry.reading;
-      StreamWatch watch = reading == null ? null : reading.watch();
-      if (reading != null
-          && watch != null
-          && at.keySet().stream().allMatch(reading.holdings::holds)) {
-        watch.blockedAt(at);
-      }
-    }
+  public @Nullable Object committing(Object consumer, @Nullable Object offsets) {
+    Reading reading = readingOf(consumer);
+    return reading instanceof Assignment
+        ? Withheld.without(offsets, ((Assignment) reading).withheld)
+        : offsets;
   }
 
   /**
@@ -158,32 +225,62 @@ public final class Consumers {
     }
   }
 
-  private void metLate(Object consumer) {
-    if (watches.settings().mode() == Mode.OFF) {
-      return;
-    }
-    known.put(consumer, new Known(null));
-    if (!Watches.isOwnThread() && !Frameworks.isCalling()) {
-      watches.metTooLate(consumer.getClass().getClassLoader());
+  private Object listenerAround(@Nullable Object jobsListener, Known entry) {
+    entry.listens = true;
+    return ListenerProxy.around(
+        jobsListener, entry.control().type, (Subscription) Objects.requireNonNull(entry.reading));
+  }
+
+  private static Pattern compile(Object given, String pattern) {
+    try {
+      return given instanceof Pattern ? (Pattern) given : Pattern.compile(pattern);
+    } catch (PatternSyntaxException brokersOwnDialect) {
+      return Pattern.compile(".*");
     }
   }
 
-  private @Nullable Known ofTheJob(Object consumer) {
+  private void metLate(Object consumer) {
+    if (readers.settings().mode() == Mode.OFF) {
+      return;
+    }
+    known.put(consumer, new Known(null));
+    if (Callers.current() == Caller.FRAMEWORK) {
+      frameworks.seen(consumer, null, null);
+    } else if (!SystemThreads.isOwn()) {
+      readers.metTooLate(consumer.getClass().getClassLoader());
+    }
+  }
+
+  private @Nullable Known ofTheJob(Object consumer, @Nullable Object wanted) {
     Known entry = known.get(consumer);
     if (entry == null || entry.config == null) {
       return null;
     }
-    if (entry.reading == null && Frameworks.isCalling()) {
+    Caller caller = entry.reading == null ? Callers.current() : entry.control().caller;
+    if (caller == Caller.FRAMEWORK) {
+      Object config = entry.config;
       entry.config = null;
+      frameworks.seen(consumer, config, wanted);
       return null;
     }
-    return entry.reading != null && entry.reading.isInsideOwnCall() ? null : entry;
+    if (entry.control == null) {
+      entry.control =
+          new ReflectedConsumer(
+              readers, listings, consumer, (Map<?, ?>) Reflect.call(entry.config, "originals"));
+    }
+    entry.control.caller = caller;
+    return entry.control.insideOwnCall ? null : entry;
+  }
+
+  /** The entry of a consumer that is read with, unless the call is the agent's own. */
+  private @Nullable Known active(Object consumer) {
+    Known entry = known.get(consumer);
+    return entry == null || entry.reading == null || entry.control().insideOwnCall ? null : entry;
   }
 
   private @Nullable Reading readingOf(Object consumer) {
-    Known entry = known.get(consumer);
-    Reading reading = entry == null ? null : entry.reading;
-    return reading == null || reading.isInsideOwnCall() ? null : reading;
+    Known entry = active(consumer);
+    return entry == null ? null : entry.reading;
   }
 
   /** It must not refer to its consumer, which is its weak key. */
@@ -191,22 +288,19 @@ public final class Consumers {
     /** Null for a consumer that is left alone. */
     @Nullable Object config;
 
-    volatile @Nullable Reading reading;
+    /** One for the consumer's life, since a raised fetch size outlasts a subscription. */
+    @Nullable ReflectedConsumer control;
 
-    private @Nullable KafkaSettings kafka;
+    volatile @Nullable Reading reading;
+    @Nullable Object subscribedTo;
+    boolean listens;
 
     Known(@Nullable Object config) {
       this.config = config;
     }
 
-    /** One for the consumer's life, since a raised fetch size outlasts a subscription. */
-    KafkaSettings kafkaSettings() {
-      if (kafka == null) {
-        kafka =
-            new KafkaSettings(
-                (Map<?, ?>) Reflect.call(Objects.requireNonNull(config), "originals"));
-      }
-      return kafka;
+    ReflectedConsumer control() {
+      return Objects.requireNonNull(control);
     }
 
     void replace(@Nullable Reading next) {

@@ -1,10 +1,14 @@
 package dev.rollcall.consumer;
 
+import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.TopicPartitions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +40,23 @@ final class ListenerProxy implements InvocationHandler {
       return forward(method, jobsListener == null ? this : jobsListener, arguments);
     }
     boolean assigns = method.getName().equals("onPartitionsAssigned");
-    subscription.rebalancing(arguments[0], assigns);
+    Consumer<List<Partition>> before = assigns ? subscription::assigning : subscription::revoking;
+    guarded(() -> before.accept(TopicPartitions.readAll(arguments[0])));
     try {
       return jobsListener == null ? null : forward(method, jobsListener, arguments);
     } finally {
-      subscription.rebalanced(assigns);
+      if (assigns) {
+        guarded(subscription::assigned);
+      }
+    }
+  }
+
+  /** The listener is no hook, so nothing else keeps the agent's errors from the job. */
+  private void guarded(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | LinkageError failure) {
+      subscription.readers.failedIn("a rebalance", failure);
     }
   }
 

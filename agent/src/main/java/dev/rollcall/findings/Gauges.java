@@ -21,6 +21,15 @@ public final class Gauges {
     FETCH_SIZE,
     /** The largest of the topics' limits. */
     FETCH_LIMIT,
+    /** Offsets that wait, in all partitions that the stream reads or should read. */
+    LAG_RECORDS,
+    /** The age of the oldest of them. */
+    LAG_SECONDS,
+    EXPIRY_SECONDS,
+    CATCH_UP_SECONDS,
+    /** When the expired records were written, in seconds since 1970. */
+    LOST_FROM,
+    LOST_UNTIL,
     /** When the cluster last answered a whole check, in milliseconds since 1970. */
     LAST_GOOD_CHECK
   }

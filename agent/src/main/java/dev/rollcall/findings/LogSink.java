@@ -9,12 +9,16 @@ import org.jspecify.annotations.Nullable;
 public final class LogSink implements FindingSink {
   @Override
   public void found(Origin origin, Finding finding) {
+    if (finding.isForTheFileOnly()) {
+      return;
+    }
     boolean logged = false;
     boolean hasLogger = false;
     try {
       Object logger = loggerOf(origin);
       hasLogger = logger != null;
-      logged = logger != null && log(logger, finding);
+      logged =
+          logger != null && log(Reflect.load(origin.loader(), "org.slf4j.Logger"), logger, finding);
     } catch (RuntimeException | LinkageError noUsableSlf4j) {
       hasLogger = false;
     }
@@ -33,13 +37,14 @@ public final class LogSink implements FindingSink {
     return logger.getClass().getSimpleName().equals("NOPLogger") ? null : logger;
   }
 
-  private static boolean log(Object logger, Finding finding) {
+  /** Through the interface, since a binding may be newer than the API that it runs on. */
+  private static boolean log(Class<?> face, Object logger, Finding finding) {
     String level = finding.level().name().toLowerCase(Locale.ROOT);
     String isEnabled = "is" + finding.level().name().charAt(0) + level.substring(1) + "Enabled";
-    if (!Boolean.TRUE.equals(Reflect.call(logger, isEnabled)) || lacksAppender(logger)) {
+    if (!Boolean.TRUE.equals(Reflect.callAs(face, logger, isEnabled)) || lacksAppender(logger)) {
       return false;
     }
-    Reflect.run(logger, level, finding.line());
+    Reflect.callAs(face, logger, level, finding.line());
     return true;
   }
 

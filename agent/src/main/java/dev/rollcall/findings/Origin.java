@@ -1,12 +1,16 @@
 package dev.rollcall.findings;
 
 import java.lang.ref.WeakReference;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** The stream that findings are about. Each instance is one stream, whatever its names. */
 public final class Origin {
-  private final String job;
-  private final String stream;
+  @Getter private final String job;
+
+  /** Such as {@code stream-0} or {@code consumer-1}; {@code jvm} for what concerns no stream. */
+  @Getter private final String stream;
+
   private final WeakReference<ClassLoader> loader;
 
   /** The loader is the one that sees the job's SLF4J; null sends findings to standard error. */
@@ -14,15 +18,6 @@ public final class Origin {
     this.job = job;
     this.stream = stream;
     this.loader = new WeakReference<>(loader);
-  }
-
-  public String job() {
-    return job;
-  }
-
-  /** Such as {@code stream-0} or {@code consumer-1}; {@code jvm} for what concerns no stream. */
-  public String stream() {
-    return stream;
   }
 
   @Nullable ClassLoader loader() {

@@ -1,5 +1,6 @@
 package dev.rollcall.findings;
 
+import dev.rollcall.recorded.StreamRecord;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,6 +28,11 @@ public final class Outlets implements FindingSink {
   @Override
   public void checked(Origin origin, List<Finding> standing, Gauges gauges) {
     each(sink -> sink.checked(origin, standing, gauges));
+  }
+
+  @Override
+  public void recorded(Origin origin, StreamRecord record) {
+    each(sink -> sink.recorded(origin, record));
   }
 
   @Override

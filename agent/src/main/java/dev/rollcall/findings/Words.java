@@ -16,7 +16,9 @@ public final class Words {
 
   /** {@code 1,204,118}. */
   public static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
+    return -1_000 < value && value < 1_000
+        ? Long.toString(value)
+        : String.format(Locale.ROOT, "%,d", value);
   }
 
   /** {@code 1 record} or {@code 1,204 records}. */

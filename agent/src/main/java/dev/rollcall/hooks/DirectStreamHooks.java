@@ -10,10 +10,9 @@ final class DirectStreamHooks {
 
   static List<Hook> of(SparkStreams streams) {
     return Arrays.asList(
-        Hook.before(
-            "start()", Hook.NO_ARGUMENT, (stream, none, n) -> streams.streamStarting(stream)),
-        Hook.before(
-            "compute(Time)", Hook.NO_ARGUMENT, (stream, none, n) -> streams.computing(stream)),
+        Hook.after("<init>(.+)", streams::created),
+        Hook.before("start()", streams::streamStarting),
+        Hook.before("compute(Time)", streams::computing),
         Hook.replacing(
             "clamp(Map)", 0, (stream, ends, n) -> streams.clamping(stream, Hook.given(ends))));
   }

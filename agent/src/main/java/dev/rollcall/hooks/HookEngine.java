@@ -10,10 +10,16 @@ import dev.rollcall.findings.FindingSink;
 import dev.rollcall.findings.LogSink;
 import dev.rollcall.findings.Outlets;
 import dev.rollcall.findings.Words;
+import dev.rollcall.ledger.Ledgers;
+import dev.rollcall.observed.FlinkSources;
+import dev.rollcall.observed.HighLevelConsumers;
+import dev.rollcall.observed.SimpleConsumers;
+import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.SystemThreads;
 import dev.rollcall.sinks.Sinks;
+import dev.rollcall.spark.RangeJobs;
 import dev.rollcall.spark.SparkStreams;
 import dev.rollcall.spark.StructuredQueries;
-import dev.rollcall.watch.Watches;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,15 +27,16 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Wires the agent together, weaves the classes that the name filter picks, and runs their hooks.
- */
+/** Wires the agent together, weaves the classes that the name filter picks, and runs hooks. */
 public final class HookEngine implements Engine {
   private final Outlets outlets = new Outlets();
-  private final Watches watches = new Watches(Launcher::settings, outlets);
-  private final Consumers consumers = new Consumers(watches);
-  private final SparkStreams streams = new SparkStreams(watches);
-  private final StructuredQueries queries = new StructuredQueries(watches);
+  private final Readers readers =
+      new Readers(Launcher::settings, outlets, new SystemThreads(), Ledgers::open);
+  private final FlinkSources flink = new FlinkSources(readers);
+  private final RangeJobs rangeJobs = new RangeJobs(readers);
+  private final Consumers consumers = new Consumers(readers);
+  private final SparkStreams streams = new SparkStreams(readers);
+  private final StructuredQueries queries = new StructuredQueries(readers);
   private final List<Hook> hooks = new CopyOnWriteArrayList<>();
   private final Map<Target, Map<Hook, Integer>> idsByTarget = new EnumMap<>(Target.class);
 
@@ -43,21 +50,44 @@ public final class HookEngine implements Engine {
     switch (target) {
       case KAFKA_CONSUMER:
         return KafkaConsumerHooks.of(consumers);
-      case RECORD_TOO_LARGE:
-        return RecordTooLargeHooks.of(consumers);
+
+      case SUBSCRIPTION_STATE:
+        return SubscriptionStateHooks.of(consumers.withheld);
+      case KAFKA_PRODUCER:
+        return ListingHooks.ofProducer(consumers.listings);
+      case TOPIC_DESCRIPTION:
+        return ListingHooks.ofTopicDescription(consumers.listings);
       case DIRECT_STREAM_08:
       case DIRECT_STREAM_010:
         return DirectStreamHooks.of(streams);
+      case KAFKA_UTILS_08:
+      case KAFKA_UTILS_010:
+        return CreateRddHooks.of(rangeJobs);
+      case FLINK_CONSUMER:
+        return FlinkHooks.ofConsumer(flink);
+      case FLINK_ENUMERATOR:
+        return FlinkHooks.ofEnumerator(flink);
+      case SIMPLE_CONSUMER:
+        return ScalaConsumerHooks.ofSimple(new SimpleConsumers(readers));
+      case HIGH_LEVEL_CONSUMER:
+        return ScalaConsumerHooks.ofHighLevel(new HighLevelConsumers(readers));
       case JOB_SCHEDULER:
         return JobSchedulerHooks.of(streams);
       case OUTPUT_JOB:
         return OutputJobHooks.of(streams);
       case INPUT_INFO_TRACKER:
         return InputInfoHooks.of(streams);
+      case QUERY_SOURCE:
+        return new QuerySourceHooks(queries).ofOlderSource();
+      case QUERY_READER:
+        return new QuerySourceHooks(queries).ofReader();
+      case QUERY_STREAM:
+        return new QuerySourceHooks(queries).ofStream();
       case OFFSET_READER:
+        return OffsetReaderHooks.of(queries.unbatched);
       case OFFSET_READER_ADMIN:
       case OFFSET_READER_CONSUMER:
-        return OffsetReaderHooks.of(queries);
+        return OffsetReaderHooks.ofSuccessor(queries.unbatched);
     }
     throw new IllegalArgumentException("no hooks for " + target);
   }
@@ -87,7 +117,7 @@ public final class HookEngine implements Engine {
     } catch (StrictFailure onPurpose) {
       throw onPurpose;
     } catch (RuntimeException | LinkageError failure) {
-      watches.failedIn(self.getClass().getName() + "." + hook.method, failure);
+      readers.failedIn(self.getClass().getName() + "." + hook.method, failure);
       return argument;
     }
   }
@@ -95,15 +125,12 @@ public final class HookEngine implements Engine {
   @Override
   public void attached(@Nullable String replyTo) {
     FindingSink reply = replyTo == null ? null : Sinks.attachReply(replyTo);
-    if (reply != null) {
-      outlets.add(reply);
-    }
-    watches.checkAgain(reply);
+    readers.checkAgain(reply);
   }
 
   @Override
   public void leftAlone(String className, String why) {
-    watches.leftAlone(className, why);
+    readers.leftAlone(className, why);
   }
 
   private synchronized Map<Hook, Integer> idsOf(Target target) {

@@ -9,10 +9,7 @@ final class InputInfoHooks {
   private InputInfoHooks() {}
 
   static List<Hook> of(SparkStreams streams) {
-    return Collections.singletonList(
-        Hook.replacing(
-            "reportInfo(Time,\\w+)",
-            1,
-            (tracker, info, n) -> streams.describing(Hook.given(info))));
+    Hook.Handler describing = (tracker, info, n) -> streams.describing(Hook.given(info));
+    return Collections.singletonList(Hook.replacing("reportInfo(Time,\\w+)", 1, describing));
   }
 }

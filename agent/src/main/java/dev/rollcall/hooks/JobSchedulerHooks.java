@@ -10,17 +10,15 @@ final class JobSchedulerHooks {
 
   static List<Hook> of(SparkStreams streams) {
     return Arrays.asList(
-        Hook.before(
-            "start()", Hook.NO_ARGUMENT, (scheduler, none, n) -> streams.starting(scheduler)),
+        Hook.before("start()", streams::starting),
         Hook.before(
             "submitJobSet(JobSet)",
             0,
-            (scheduler, jobs, n) -> streams.submitting(scheduler, Hook.given(jobs))),
+            (self, jobs, n) -> streams.submitting(self, Hook.given(jobs))),
         Hook.before(
             "reportError(String,Throwable)",
-            Hook.NO_ARGUMENT,
-            (scheduler, none, n) -> streams.erring(scheduler)),
-        Hook.after(
-            "stop(boolean)", Hook.NO_ARGUMENT, (scheduler, none, n) -> streams.stopped(scheduler)));
+            0,
+            (self, message, n) -> streams.erring(self, message)),
+        Hook.after("stop(boolean)", streams::stopped));
   }
 }

@@ -1,21 +1,25 @@
 package dev.rollcall.hooks;
 
-import dev.rollcall.spark.StructuredQueries;
+import dev.rollcall.spark.UnbatchedQueries;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * Structured Streaming's {@code KafkaOffsetReader}, and the two classes that replaced it in 3.1.
- */
+/** Structured Streaming's {@code KafkaOffsetReader}, and its two successors from 3.1. */
 final class OffsetReaderHooks {
   private OffsetReaderHooks() {}
 
-  static List<Hook> of(StructuredQueries queries) {
+  static List<Hook> of(UnbatchedQueries queries) {
+    return hooks(queries, "fetchTopicPartitions()");
+  }
+
+  static List<Hook> ofSuccessor(UnbatchedQueries queries) {
+    return hooks(queries, "fetchPartitionOffsets(.*)");
+  }
+
+  private static List<Hook> hooks(UnbatchedQueries queries, String ofBatchQuery) {
     return Arrays.asList(
-        Hook.before(
-            "fetchLatestOffsets(.*)",
-            Hook.NO_ARGUMENT,
-            (reader, none, n) -> queries.triggered(reader)),
-        Hook.before("close()", Hook.NO_ARGUMENT, (reader, none, n) -> queries.closed(reader)));
+        Hook.before("fetchLatestOffsets(.*)", queries::askedForEnds),
+        Hook.before(ofBatchQuery, queries::askedForRanges).ifPresent(),
+        Hook.before("close()", queries::closed));
   }
 }

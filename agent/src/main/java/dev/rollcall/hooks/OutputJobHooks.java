@@ -9,7 +9,6 @@ final class OutputJobHooks {
   private OutputJobHooks() {}
 
   static List<Hook> of(SparkStreams streams) {
-    return Collections.singletonList(
-        Hook.after("run()", Hook.NO_ARGUMENT, (job, none, n) -> streams.outputEnded(job)));
+    return Collections.singletonList(Hook.after("run()", streams::outputEnded));
   }
 }

@@ -5,24 +5,26 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Puts hooks into one class. It changes method bodies alone, so the class keeps its serial version
- * and checkpoints stay readable. It uses only Byte Buddy's bytecode layer: the advice layer would
- * cost each Kafka JVM several times as much start-up, for what is a single static call.
+ * and checkpoints stay readable. It uses plain ASM: an advice library would cost each Kafka JVM
+ * several times as much start-up, for what is a single static call.
  */
 final class Weaver extends ClassVisitor {
+  private final String owner;
   private final Map<Hook, Integer> ids;
   private final Set<Hook> placed = new HashSet<>();
 
-  private Weaver(ClassWriter writer, Map<Hook, Integer> ids) {
+  private Weaver(ClassWriter writer, String owner, Map<Hook, Integer> ids) {
     super(Opcodes.ASM9, writer);
+    this.owner = owner;
     this.ids = ids;
   }
 
@@ -38,7 +40,7 @@ final class Weaver extends ClassVisitor {
       return null;
     }
     ClassWriter writer = new ClassWriter(reader, 0);
-    Weaver weaver = new Weaver(writer, ids);
+    Weaver weaver = new Weaver(writer, reader.getClassName(), ids);
     reader.accept(weaver, 0);
     Set<String> missing = new TreeSet<>();
     for (Hook hook : ids.keySet()) {
@@ -73,6 +75,6 @@ final class Weaver extends ClassVisitor {
       }
     }
     placed.addAll(here.keySet());
-    return here.isEmpty() ? method : new HookCalls(method, descriptor, here);
+    return here.isEmpty() ? method : new HookCalls(method, owner, descriptor, here);
   }
 }

@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class ClaimPendingException extends IOException {
   private static final long serialVersionUID = 1L;
 
-  ClaimPendingException(String clause) {
+  public ClaimPendingException(String clause) {
     super(clause);
   }
 }

@@ -10,9 +10,12 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** The operating system's lock on a claim file. It ends with the process, however that dies. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class FileClaim {
   /** Closing any descriptor of a file drops the process's lock, so a held file is never opened. */
   private static final Map<Path, FileClaim> HELD_IN_THIS_JVM = new ConcurrentHashMap<>();
@@ -20,10 +23,6 @@ final class FileClaim {
   private final Path file;
   private @Nullable FileChannel channel;
   private @Nullable Object identity;
-
-  private FileClaim(Path file) {
-    this.file = file;
-  }
 
   /** Returns null if the entry in this folder is claimed already. */
   static @Nullable FileClaim take(Path folder) throws IOException {
@@ -39,6 +38,24 @@ final class FileClaim {
       if (!locked) {
         claim.release();
       }
+    }
+  }
+
+  /** Whether a process holds the claim. It creates nothing. */
+  static boolean isHeld(Path folder) {
+    try {
+      FileClaim probe = new FileClaim(folder.toRealPath().resolve(Layout.CLAIM));
+      if (HELD_IN_THIS_JVM.putIfAbsent(probe.file, probe) != null) {
+        return true;
+      }
+      try {
+        probe.channel = FileChannel.open(probe.file, StandardOpenOption.READ);
+        return probe.channel.tryLock(0, Long.MAX_VALUE, true) == null;
+      } finally {
+        probe.release();
+      }
+    } catch (IOException neverClaimed) {
+      return false;
     }
   }
 

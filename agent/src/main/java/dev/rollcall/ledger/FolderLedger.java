@@ -15,20 +15,28 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger in a folder. A worker touches the disk, because a network mount can hang for ever. */
-final class FolderLedger implements Ledger {
+final class FolderLedger extends TreeLedger {
   private static final String DRAFT_SUFFIX = ".draft";
+  private static final int CLAIM_TRIES = 5;
+  private static final long CLAIM_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
 
   private final File root;
   private final long patienceMillis;
@@ -48,18 +56,18 @@ final class FolderLedger implements Ledger {
 
   @Override
   public @Nullable LedgerEntry read(LedgerKey key) throws IOException, UnusableEntryException {
-    Optional<byte[]> bytes = onDisk("read", () -> contentOf(key, Layout.ENTRY));
+    Optional<byte[]> bytes = onDisk("read", () -> contentOf(Layout.pathOf(key), Layout.ENTRY));
     return bytes.isPresent() ? EntryFormat.read(bytes.get()) : null;
   }
 
   @Override
   public boolean isShared(LedgerKey key) throws IOException {
-    return onDisk("read", () -> contentOf(key, Layout.SHARED)).isPresent();
+    return onDisk("read", () -> contentOf(Layout.pathOf(key), Layout.SHARED)).isPresent();
   }
 
-  private Optional<byte[]> contentOf(LedgerKey key, String name) throws IOException {
+  private Optional<byte[]> contentOf(String path, String name) throws IOException {
     try {
-      Path file = folderOf(key).resolve(name);
+      Path file = folderOf(path).resolve(name);
       // What is too large to be an entry reads as a torn one.
       return Optional.of(
           Files.size(file) > Envelope.MOST_BYTES ? new byte[0] : Files.readAllBytes(file));
@@ -99,8 +107,8 @@ final class FolderLedger implements Ledger {
         held.remove(key);
         earlier.release();
       }
-      Path folder = Files.createDirectories(folderOf(key));
-      FileClaim claim = FileClaim.take(folder);
+      Path folder = folderOf(Layout.pathOf(key));
+      FileClaim claim = takePatiently(folder);
       if (claim == null) {
         markShared(folder);
         return Claim.TAKEN;
@@ -111,6 +119,23 @@ final class FolderLedger implements Ledger {
       return Claim.HELD;
     } catch (IOException | InvalidPathException refused) {
       return Claim.UNWRITABLE;
+    }
+  }
+
+  /** A job that lists or prunes holds the lock for a moment, and is no rival. */
+  private static @Nullable FileClaim takePatiently(Path folder) throws IOException {
+    for (int tries = 1; ; tries++) {
+      try {
+        FileClaim claim = FileClaim.take(Files.createDirectories(folder));
+        if (claim != null || tries == CLAIM_TRIES) {
+          return claim;
+        }
+      } catch (NoSuchFileException pruned) {
+        if (tries == CLAIM_TRIES) {
+          throw pruned;
+        }
+      }
+      LockSupport.parkNanos(CLAIM_PAUSE_NANOS);
     }
   }
 
@@ -144,7 +169,7 @@ final class FolderLedger implements Ledger {
     if (granted.contains(key) && take(key) == Claim.TAKEN) {
       return false;
     }
-    Path folder = folderOf(key);
+    Path folder = folderOf(Layout.pathOf(key));
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
@@ -164,8 +189,71 @@ final class FolderLedger implements Ledger {
   }
 
   @Override
-  public String placeOf(LedgerKey key) {
-    return new File(root, Layout.pathOf(key)).getPath();
+  List<String> children(String path) throws IOException {
+    String[] names =
+        onDisk("read", () -> Optional.ofNullable(new File(root, path).list())).orElse(null);
+    if (names == null && path.isEmpty() && onDisk("read", root::exists)) {
+      throw new IOException("the folder " + root + " cannot be listed");
+    }
+    return names == null ? Collections.emptyList() : Arrays.asList(names);
+  }
+
+  @Override
+  List<Stored> readAll(List<String> paths) throws IOException {
+    return onDisk(
+        "read",
+        () -> {
+          List<Stored> found = new ArrayList<>();
+          for (String path : paths) {
+            // It is 0 for a missing file, and for one in a folder that is closed to this user.
+            long writtenAt = writtenAt(path);
+            if (writtenAt > 0 && Files.isReadable(folderOf(path).resolve(Layout.ENTRY))) {
+              contentOf(path, Layout.ENTRY)
+                  .ifPresent(bytes -> found.add(new Stored(path, bytes, writtenAt, 0)));
+            }
+          }
+          return found;
+        });
+  }
+
+  private long writtenAt(String path) {
+    return new File(placeOf(path), Layout.ENTRY).lastModified();
+  }
+
+  @Override
+  boolean isClaimed(String path) throws IOException {
+    return onDisk("read", () -> FileClaim.isHeld(folderOf(path)));
+  }
+
+  @Override
+  void remove(Stored entry) throws IOException {
+    Path folder = folderOf(entry.path);
+    onDisk(
+        "written",
+        () -> {
+          FileClaim claim = Files.isWritable(folder) ? FileClaim.take(folder) : null;
+          if (claim == null) {
+            return false;
+          }
+          try {
+            if (writtenAt(entry.path) != entry.writtenAt
+                || Files.exists(folder.resolve(Layout.SHARED))) {
+              return false;
+            }
+            Files.delete(folder.resolve(Layout.ENTRY));
+            deleteDrafts(folder);
+            Files.delete(folder.resolve(Layout.CLAIM));
+          } finally {
+            claim.release();
+          }
+          // Each goes only if it is empty.
+          return folder.toFile().delete() && folder.resolve("..").normalize().toFile().delete();
+        });
+  }
+
+  @Override
+  String placeOf(String path) {
+    return new File(root, path).getPath();
   }
 
   @Override
@@ -180,8 +268,8 @@ final class FolderLedger implements Ledger {
     worker.retire();
   }
 
-  private Path folderOf(LedgerKey key) {
-    return new File(placeOf(key)).toPath();
+  private Path folderOf(String path) {
+    return new File(root, path).toPath();
   }
 
   private <T> T onDisk(String verb, Callable<T> work) throws IOException {

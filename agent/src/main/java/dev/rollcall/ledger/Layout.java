@@ -4,9 +4,10 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** The names under a ledger's root, which are the same for files and for nodes. */
-final class Layout {
+public final class Layout {
   static final String ENTRY = "entry";
   static final String CLAIM = "claim";
   static final String SHARED = "shared";
@@ -15,6 +16,7 @@ final class Layout {
           + " this note.\n";
 
   private static final int READABLE_LENGTH = 40;
+  private static final Pattern NAME = Pattern.compile("[a-z0-9_]+-[0-9a-f]{16}");
 
   private Layout() {}
 
@@ -24,10 +26,14 @@ final class Layout {
   }
 
   /** The start is for people. The hash tells texts apart, also where a disk ignores case. */
-  private static String nameOf(String text) {
+  public static String nameOf(String text) {
     String start = text.substring(0, Math.min(text.length(), READABLE_LENGTH));
     String readable = start.replaceAll("[^A-Za-z0-9_]", "_").toLowerCase(Locale.ROOT);
     return readable + (readable.isEmpty() ? "_-" : "-") + hashOf(text);
+  }
+
+  public static boolean isName(String name) {
+    return NAME.matcher(name).matches();
   }
 
   private static String hashOf(String text) {

@@ -3,6 +3,7 @@ package dev.rollcall.ledger;
 import dev.rollcall.model.LedgerEntry;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,14 @@ import org.jspecify.annotations.Nullable;
  * IOException}'s message names the cause in a clause that is fit for a finding.
  */
 public interface Ledger extends Closeable {
+  /** A running job writes its entry at least this often, so that others know of it. */
+  long REWRITE_MILLIS = TimeUnit.HOURS.toMillis(12);
+
   /** What came of asking for an entry's sole use. */
   enum Claim {
     /** It is ours until it is released or this JVM dies. */
     HELD,
-    /**
-     * Another running job holds it. The entry is now marked as shared, until a person unmarks it.
-     */
+    /** Another running job holds it. The entry is marked as shared until a person unmarks it. */
     TAKEN,
     /** The ledger answers, but takes no writes. */
     UNWRITABLE
@@ -43,6 +45,14 @@ public interface Ledger extends Closeable {
 
   /** Replaces the entry, wholly or not at all. It needs no claim. */
   void write(LedgerKey key, LedgerEntry entry) throws IOException;
+
+  /** All jobs' entries for a topic, within bounds that suit a running job. It writes nothing. */
+  default Listing neighbours(String cluster, String topic) throws IOException {
+    return new Listing();
+  }
+
+  /** Deletes some entries that are long out of use, at most once a day. It returns at once. */
+  default void pruneInBackground() {}
 
   /** Gives up a claim, if there is one. */
   void release(LedgerKey key);

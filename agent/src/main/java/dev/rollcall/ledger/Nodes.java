@@ -6,11 +6,11 @@ import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 
 /** Writes nodes with the requests that every server since 3.4 knows. */
-final class Nodes {
+public final class Nodes {
   private Nodes() {}
 
   /** Creates the node and its missing parents. Returns false if it was there already. */
-  static boolean create(ZooKeeper client, String path, byte[] data, CreateMode mode)
+  public static boolean create(ZooKeeper client, String path, byte[] data, CreateMode mode)
       throws KeeperException, InterruptedException {
     try {
       client.create(path, data, ZooDefs.Ids.OPEN_ACL_UNSAFE, mode);

@@ -1,5 +1,7 @@
 package dev.rollcall.ledger;
 
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Ranges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +11,7 @@ import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Writes partitions as runs of neighbours, so that only a run's first number takes space. */
@@ -74,6 +77,35 @@ final class Runs {
       IntStream.rangeClosed(first, last).forEach(numbers::add);
     }
     return numbers;
+  }
+
+  /** {@code 0:5-25,30-31 3:0-9}. The second offset of a range is the first that is not in it. */
+  static String ofRanges(SortedMap<Integer, Ranges> byPartition) {
+    StringJoiner text = new StringJoiner(" ");
+    byPartition.forEach(
+        (partition, ranges) ->
+            text.add(
+                partition
+                    + ":"
+                    + ranges.list().stream()
+                        .map(r -> r.from() + "-" + r.until())
+                        .collect(Collectors.joining(","))));
+    return text.toString();
+  }
+
+  static SortedMap<Integer, Ranges> toRanges(String text) {
+    SortedMap<Integer, Ranges> byPartition = new TreeMap<>();
+    for (String run : runsIn(text)) {
+      int colon = run.indexOf(':');
+      Ranges ranges = Ranges.NONE;
+      for (String range : run.substring(colon + 1).split(",", -1)) {
+        String[] ends = range.split("-", 2);
+        ranges =
+            ranges.plus(new OffsetRange(Long.parseLong(ends[0]), Long.parseLong(ends[1]))).joined();
+      }
+      byPartition.put(Integer.parseInt(run.substring(0, colon)), ranges);
+    }
+    return byPartition;
   }
 
   private static String[] runsIn(String text) {

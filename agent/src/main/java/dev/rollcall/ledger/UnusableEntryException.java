@@ -6,7 +6,7 @@ public final class UnusableEntryException extends Exception {
 
   private final boolean newer;
 
-  UnusableEntryException(String why, boolean newer) {
+  public UnusableEntryException(String why, boolean newer) {
     super(why);
     this.newer = newer;
   }

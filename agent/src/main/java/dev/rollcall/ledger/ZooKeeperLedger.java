@@ -2,16 +2,23 @@ package dev.rollcall.ledger;
 
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.settings.Settings;
+import dev.rollcall.zookeeper.Node;
 import dev.rollcall.zookeeper.ZooKeepers;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger in ZooKeeper, for drivers that move between machines. */
-final class ZooKeeperLedger implements Ledger {
+final class ZooKeeperLedger extends TreeLedger {
   private final String hosts;
   private final String root;
   private final ZooKeepers servers;
@@ -28,7 +35,7 @@ final class ZooKeeperLedger implements Ledger {
   }
 
   /** The address is {@code hosts/path}. */
-  static Ledger at(String address, long patienceMillis) {
+  static TreeLedger at(String address, long patienceMillis) {
     int slash = (address + "/").indexOf('/');
     String root = address.substring(slash).replaceAll("/+", "/").replaceAll("/$", "");
     ZooKeeperLedger ledger = new ZooKeeperLedger(address.substring(0, slash), root, patienceMillis);
@@ -104,8 +111,42 @@ final class ZooKeeperLedger implements Ledger {
   }
 
   @Override
-  public String placeOf(LedgerKey key) {
-    return Settings.ZOOKEEPER_SCHEME + hosts + pathOf(key);
+  List<String> children(String path) throws IOException {
+    List<String> names =
+        servers.children(path.isEmpty() && !root.isEmpty() ? root : root + "/" + path);
+    return names == null ? Collections.emptyList() : names;
+  }
+
+  @Override
+  List<Stored> readAll(List<String> paths) throws IOException {
+    List<Stored> found = new ArrayList<>();
+    Map<String, String> byNode = new HashMap<>();
+    paths.forEach(path -> byNode.put(root + "/" + path + "/" + Layout.ENTRY, path));
+    for (Node node : servers.readAll(byNode.keySet())) {
+      String path = Objects.requireNonNull(byNode.get(node.path));
+      found.add(new Stored(path, node.data, node.writtenAt, node.version));
+    }
+    return found;
+  }
+
+  @Override
+  boolean isClaimed(String path) throws IOException {
+    return children(path).contains(Layout.CLAIM);
+  }
+
+  /** A claim or a mark keeps the entry's parent from being deleted, and so fails both steps. */
+  @Override
+  void remove(Stored entry) throws IOException {
+    String node = root + "/" + entry.path;
+    if (servers.deleteTogether(
+        Op.delete(node + "/" + Layout.ENTRY, entry.version), Op.delete(node, -1))) {
+      servers.deleteTogether(Op.delete(node.substring(0, node.lastIndexOf('/')), -1));
+    }
+  }
+
+  @Override
+  String placeOf(String path) {
+    return Settings.ZOOKEEPER_SCHEME + hosts + root + "/" + path;
   }
 
   private String pathOf(LedgerKey key) {

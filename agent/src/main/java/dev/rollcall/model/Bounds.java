@@ -1,22 +1,13 @@
 package dev.rollcall.model;
 
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+
 /** The oldest offset that a partition still has, and the next one that it will give out. */
+@RequiredArgsConstructor
 public final class Bounds {
-  private final long start;
-  private final long end;
-
-  public Bounds(long start, long end) {
-    this.start = start;
-    this.end = end;
-  }
-
-  public long start() {
-    return start;
-  }
-
-  public long end() {
-    return end;
-  }
+  @Getter private final long start;
+  @Getter private final long end;
 
   /** How many offsets are there to read for a reader at this one. */
   public long waitingFrom(long offset) {

@@ -1,32 +1,58 @@
 package dev.rollcall.model;
 
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import lombok.AccessLevel;
+import lombok.AllArgsConstructor;
+import lombok.EqualsAndHashCode;
+import lombok.Getter;
+import lombok.ToString;
 import org.jspecify.annotations.Nullable;
 
 /** What is remembered of one job and one topic. It is immutable. */
+@Getter
+@EqualsAndHashCode
+@ToString
+@AllArgsConstructor(access = AccessLevel.PRIVATE)
 public final class LedgerEntry {
   /** Stands for an offset that is not known. */
   public static final long NO_OFFSET = -1;
 
+  /** How many partitions the topic was seen to have. */
   private final int count;
+
   private final @Nullable String topicId;
+
+  /** Whether the job was seen to read every partition that the topic then had. */
   private final boolean whole;
+
+  /** The job's own partitions, each with the offset that it was processed up to. */
   private final SortedMap<Integer, Long> own;
+
+  /** The partitions that the agent added, each with the offset that it was processed up to. */
   private final SortedMap<Integer, Long> added;
+
+  /** Partitions that were added at some time and whose backlog is not yet read. */
   private final SortedSet<Integer> catchingUp;
+
+  /** How many starts in a row ended before a batch with added partitions had succeeded. */
   private final int failedStarts;
+
+  /** The fetch size that the largest record seen to block the job needs, or 0. */
   private final long recordSize;
 
-  /** Takes the values in the order of their accessors below, and copies the collections. */
+  /** What became of the offsets, in this run and earlier ones. */
+  private final Map<Fate, SortedMap<Integer, Ranges>> account;
+
+  /** Whether the job did not go along with a partition that was added. */
+  private final boolean refused;
+
+  /** Takes the values in the order of the fields, and copies the collections. */
   public LedgerEntry(
       int count,
       @Nullable String topicId,
@@ -44,71 +70,26 @@ public final class LedgerEntry {
     this.catchingUp = Collections.unmodifiableSortedSet(new TreeSet<>(catchingUp));
     this.failedStarts = failedStarts;
     this.recordSize = recordSize;
+    this.account = Collections.emptyMap();
+    this.refused = false;
   }
 
-  /** How many partitions the topic was seen to have. */
-  public int count() {
-    return count;
+  public SortedMap<Integer, Ranges> ranges(Fate fate) {
+    return account.getOrDefault(fate, Collections.emptySortedMap());
   }
 
-  public @Nullable String topicId() {
-    return topicId;
-  }
-
-  /** Whether the job was seen to read every partition that the topic then had. */
-  public boolean whole() {
-    return whole;
-  }
-
-  /** The job's own partitions, each with the offset that it was processed up to. */
-  public SortedMap<Integer, Long> own() {
-    return own;
-  }
-
-  /** The partitions that the agent added, each with the offset that it was processed up to. */
-  public SortedMap<Integer, Long> added() {
-    return added;
-  }
-
-  /** Partitions that were added at some time and whose backlog is not yet read. */
-  public SortedSet<Integer> catchingUp() {
-    return catchingUp;
-  }
-
-  /** How many starts in a row ended before a batch with added partitions had succeeded. */
-  public int failedStarts() {
-    return failedStarts;
-  }
-
-  /** The fetch size that the largest record seen to block the job needs, or 0. */
-  public long recordSize() {
-    return recordSize;
-  }
-
-  private List<Object> values() {
-    return Arrays.asList(
+  /** The account must not change afterwards. */
+  public LedgerEntry with(Map<Fate, SortedMap<Integer, Ranges>> observed, boolean wasRefused) {
+    return new LedgerEntry(
         count,
-        Optional.ofNullable(topicId),
+        topicId,
         whole,
         own,
         added,
         catchingUp,
         failedStarts,
-        recordSize);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof LedgerEntry && values().equals(((LedgerEntry) other).values());
-  }
-
-  @Override
-  public int hashCode() {
-    return values().hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return values().toString();
+        recordSize,
+        observed,
+        wasRefused);
   }
 }

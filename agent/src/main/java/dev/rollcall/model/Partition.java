@@ -1,24 +1,14 @@
 package dev.rollcall.model;
 
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** One partition of one topic, free of any Kafka version's classes. */
+@RequiredArgsConstructor
 public final class Partition implements Comparable<Partition> {
-  private final String topic;
-  private final int number;
-
-  public Partition(String topic, int number) {
-    this.topic = topic;
-    this.number = number;
-  }
-
-  public String topic() {
-    return topic;
-  }
-
-  public int number() {
-    return number;
-  }
+  @Getter private final String topic;
+  @Getter private final int number;
 
   @Override
   public int compareTo(Partition other) {

@@ -1,31 +1,19 @@
 package dev.rollcall.model;
 
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job stands in one partition. */
+@Getter
+@RequiredArgsConstructor
 public final class PartitionState {
   private final Partition partition;
+
+  /** The next that the job reads, or null if it does not read this partition. */
   private final @Nullable Long offset;
+
   private final Bounds bounds;
-
-  /** The offset is the next that the job reads, or null if it does not read this partition. */
-  public PartitionState(Partition partition, @Nullable Long offset, Bounds bounds) {
-    this.partition = partition;
-    this.offset = offset;
-    this.bounds = bounds;
-  }
-
-  public Partition partition() {
-    return partition;
-  }
-
-  public @Nullable Long offset() {
-    return offset;
-  }
-
-  public Bounds bounds() {
-    return bounds;
-  }
 
   /** Offsets that are in the log and that the job has not read. */
   public long waiting() {

@@ -1,30 +1,25 @@
 package dev.rollcall.model;
 
 import java.util.Set;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** A topic's partitions, which are numbered from 0. */
+@RequiredArgsConstructor
 public final class TopicLayout {
-  private final int count;
+  @Getter private final int count;
   private final Set<Integer> leaderless;
-  private final @Nullable String id;
 
-  public TopicLayout(int count, Set<Integer> leaderless, @Nullable String id) {
-    this.count = count;
-    this.leaderless = leaderless;
-    this.id = id;
-  }
-
-  public int count() {
-    return count;
-  }
+  /** What tells this topic from an earlier one of the same name, where the cluster has that. */
+  @Getter private final @Nullable String id;
 
   public boolean hasLeader(int partition) {
     return partition < count && !leaderless.contains(partition);
   }
 
-  /** What tells this topic from an earlier one of the same name, where the cluster has that. */
-  public @Nullable String id() {
-    return id;
+  /** Whether the topic was deleted and made again since that layout. */
+  public boolean replaces(TopicLayout earlier) {
+    return count < earlier.count || (id != null && earlier.id != null && !id.equals(earlier.id));
   }
 }

@@ -1,9 +1,10 @@
 package dev.rollcall.model;
 
-/** What is known of the sizes that a topic accepts. A size of 0 means that it is not known. */
+/** What is known of what a topic accepts and keeps. A size of 0 means that it is not known. */
 public final class TopicLimits {
   private final long limit;
-  private final boolean compacted;
+  private final Cleanup cleanup;
+  private final Retention retention;
   private final String source;
   private final String doubt;
   private final boolean replicated;
@@ -20,8 +21,27 @@ public final class TopicLimits {
       String doubt,
       boolean replicated,
       BrokerLimits broker) {
+    this(
+        limit,
+        compacted ? Cleanup.COMPACTED : Cleanup.UNKNOWN,
+        Retention.UNKNOWN,
+        source,
+        doubt,
+        replicated,
+        broker);
+  }
+
+  public TopicLimits(
+      long limit,
+      Cleanup cleanup,
+      Retention retention,
+      String source,
+      String doubt,
+      boolean replicated,
+      BrokerLimits broker) {
     this.limit = limit;
-    this.compacted = compacted;
+    this.cleanup = cleanup;
+    this.retention = retention;
     this.source = source;
     this.doubt = doubt;
     this.replicated = replicated;
@@ -35,7 +55,16 @@ public final class TopicLimits {
 
   /** Whether the topic is known to be compacted. */
   public boolean compacted() {
-    return compacted;
+    return cleanup == Cleanup.COMPACTED;
+  }
+
+  public Cleanup cleanup() {
+    return cleanup;
+  }
+
+  /** What is in force: a topic that is only compacted keeps its records for ever. */
+  public Retention retention() {
+    return retention;
   }
 
   /** Where the limit comes from, as words that follow "according to". */

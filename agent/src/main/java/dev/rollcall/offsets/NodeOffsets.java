@@ -4,17 +4,21 @@ import dev.rollcall.files.TextFile;
 import dev.rollcall.model.Partition;
 import dev.rollcall.zookeeper.ZooKeepers;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Offsets in ZooKeeper: one string or a node for each partition, for one topic or under a node for
  * each.
  */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class NodeOffsets {
   private final ZooKeepers servers;
 
@@ -24,11 +28,9 @@ public final class NodeOffsets {
   /** By path, the nodes that hold a string. */
   private final Map<String, StoredOffsets> strings = new TreeMap<>();
 
-  private final StoredOffsets stored = new StoredOffsets(this::write);
+  private final StoredOffsets stored = new StoredOffsets("", StoredOffsets.Kind.STORE, this::write);
 
-  private NodeOffsets(ZooKeepers servers) {
-    this.servers = servers;
-  }
+  private boolean listsRows;
 
   /** Null if there is no such node. Where nothing else names the topic, the node's name does. */
   public static @Nullable StoredOffsets read(
@@ -72,14 +74,18 @@ public final class NodeOffsets {
     } catch (IOException unusable) {
       throw new IOException("as to " + path + ", " + unusable.getMessage(), unusable);
     }
-    strings.put(path, string);
-    for (Map.Entry<Partition, Long> each : string.offsets().entrySet()) {
-      stored.add(
-          each.getKey().topic(),
-          String.valueOf(each.getKey().number()),
-          each.getValue().toString(),
-          path);
+    // Storm keeps a text for each partition.
+    boolean ofOnePartition =
+        string.offsets().size() == 1
+            && path.matches(".*\\D" + string.offsets().firstKey().number());
+    if (ofOnePartition && !string.topics().contains(topic)) {
+      listsRows = true;
+    } else if (!Collections.disjoint(string.topics(), stored.topics())) {
+      throw new IOException(
+          path + " holds a topic that another node holds too (give the path of one job)");
     }
+    strings.put(path, string);
+    stored.addAll(string.offsets(), path);
   }
 
   private String text(String path) throws IOException {
@@ -89,13 +95,16 @@ public final class NodeOffsets {
 
   /** A line for each node: its path, and what it should hold. */
   private String write(SortedMap<Partition, Long> all) {
-    SortedMap<Partition, Long> inChildren = new TreeMap<>(all);
-    inChildren.keySet().removeIf(each -> !paths.containsKey(each.topic()));
-    StringBuilder text =
-        new StringBuilder(
-            StoredOffsets.lines(
-                inChildren,
-                (each, offset) -> paths.get(each.topic()) + "/" + each.number() + " " + offset));
+    if (listsRows) {
+      return StoredOffsets.rows(all);
+    }
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<Partition, Long> each : all.entrySet()) {
+      String parent = paths.get(each.getKey().topic());
+      if (parent != null) {
+        text.append(parent + "/" + each.getKey().number() + " " + each.getValue() + "\n");
+      }
+    }
     strings.forEach(
         (path, string) -> {
           Map<Partition, Long> own = new HashMap<>();

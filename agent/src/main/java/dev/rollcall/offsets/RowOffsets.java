@@ -2,16 +2,22 @@ package dev.rollcall.offsets;
 
 import dev.rollcall.findings.Words;
 import dev.rollcall.model.Partition;
+import dev.rollcall.offsets.ColumnChoice.Role;
 import java.io.IOException;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of topic, partition and offset, as a database or a spreadsheet exports them. */
@@ -21,25 +27,34 @@ final class RowOffsets {
       Pattern.compile("(?i)\\(?\\d+ rows?\\b.*|(grand )?total:?|sum:?");
 
   private final Table table;
-  private final @Nullable String topic;
-  private final StoredOffsets stored = new StoredOffsets(this::write);
-  private final List<List<String>> data = new ArrayList<>();
+  private final Export export;
+  private final Records records;
+
+  /** The rows that give an offset, with their partition. */
+  private final List<Map.Entry<Partition, List<String>>> data = new ArrayList<>();
+
+  /** The partitions under each header, where that is repeated. */
+  private final List<Set<Partition>> listings = new ArrayList<>();
+
+  private List<String> title = Collections.emptyList();
   private @Nullable List<String> header;
   private @Nullable Columns columns;
   private int width;
 
-  private RowOffsets(Table table, @Nullable String topic) {
+  private RowOffsets(Table table, Export export) {
     this.table = table;
-    this.topic = topic;
+    this.export = export;
+    records = new Records(export, Layout::new);
+    listings.add(new HashSet<>());
   }
 
-  static StoredOffsets parse(String text, @Nullable String topic) throws IOException {
-    RowOffsets reader = new RowOffsets(new Table(text), topic);
+  static void read(String text, Export export) throws IOException {
+    RowOffsets reader = new RowOffsets(new Table(text), export);
     long first = reader.findHeader();
     for (Map.Entry<Long, List<String>> row : reader.table.rows().tailMap(first).entrySet()) {
       reader.read(row.getValue(), "line " + row.getKey());
     }
-    return reader.stored;
+    reader.requireOneListing();
   }
 
   /** Returns the line from which to read. What stands above a header is a title. */
@@ -49,7 +64,12 @@ final class RowOffsets {
       if (cells.stream().filter(Numbers::looksLikeOne).count() >= 2 && filled(cells).size() <= 3) {
         break;
       }
-      columns = Columns.byName(cells, "line " + row.getKey());
+      // Any line of words would do for a header whose columns are given by number.
+      boolean numbered = export.choice.numbers(Role.PARTITION);
+      if (numbered && !isAboveRows(row.getKey())) {
+        continue;
+      }
+      columns = Columns.byName(cells, export.choice, "line " + row.getKey());
       if (columns != null) {
         header = cells;
         width = cells.size();
@@ -59,35 +79,75 @@ final class RowOffsets {
     return 0;
   }
 
+  /** Whether the next row, rulers aside, is the table's first with a number. */
+  private boolean isAboveRows(long line) {
+    return !isRuler(Objects.requireNonNull(table.rows().get(line)))
+        && table.rows().headMap(line).values().stream().noneMatch(RowOffsets::hasNumber)
+        && table.rows().tailMap(line + 1).values().stream()
+            .filter(row -> !isRuler(row))
+            .limit(1)
+            .anyMatch(RowOffsets::hasNumber);
+  }
+
   private void read(List<String> row, String place) throws IOException {
-    if (row.equals(header) || isRemark(row)) {
+    if (row.equals(header)) {
+      listings.add(new HashSet<>());
+      return;
+    }
+    if (isRemark(row)) {
       return;
     }
     List<String> cells = header == null ? withoutEmptyEnds(row) : row;
     if (columns == null) {
-      if (cells.stream().noneMatch(Numbers::looksLikeOne)) {
+      if (!hasNumber(cells)) {
+        title = cells;
         return;
       }
       width = cells.size();
-      columns = Columns.byPosition(width);
-      if (columns == null) {
-        throw new IOException(
-            place
-                + " is not topic,partition,offset (other columns need a header that names these)");
-      }
+      columns = byPosition(place);
     }
-    boolean spills = cells.size() > width && !filled(cells.subList(width, cells.size())).isEmpty();
-    if (spills
-        || cells.size() <= Math.max(columns.topic, Math.max(columns.partition, columns.offset))) {
+    // The last columns of Kafka's tools may hold spaces.
+    boolean spills =
+        cells.size() > width
+            && !filled(cells.subList(width, cells.size())).isEmpty()
+            && !(columns.listsCommits() && table.isCutAtSpaces());
+    if (spills || cells.size() <= columns.last()) {
       throw new IOException(
           place + " has " + Words.count(cells.size(), "column") + ", where the table has " + width);
     }
-    if (isTotal(cells, columns, place)) {
-      return;
+    Partition partition =
+        isTotal(cells, columns, place) ? null : records.add(columns, cells, Key.NONE, place);
+    if (partition != null) {
+      data.add(new AbstractMap.SimpleEntry<>(partition, cells));
+      listings.get(listings.size() - 1).add(partition);
     }
-    stored.add(
-        topicOf(cells, columns), cells.get(columns.partition), cells.get(columns.offset), place);
-    data.add(cells);
+  }
+
+  private Columns byPosition(String place) throws IOException {
+    boolean hasUnknownHeader = title.size() == width && export.choice == ColumnChoice.NONE;
+    Columns found =
+        hasUnknownHeader && width > 3 ? null : Columns.byPosition(width, export.choice, place);
+    if (found == null || (hasUnknownHeader && found.isContradictedBy(title))) {
+      throw new IOException(
+          String.format(
+              "the header above %s (%s) has no column named partition (give %s)",
+              place, Words.list(title), ColumnChoice.EXAMPLE));
+    }
+    return found;
+  }
+
+  /** Before 2.2, {@code kafka-consumer-groups} does not print the group. */
+  private void requireOneListing() throws IOException {
+    Set<Partition> all = new HashSet<>();
+    listings.removeIf(Set::isEmpty);
+    listings.forEach(all::addAll);
+    if (columns != null
+        && columns.job == Columns.ABSENT
+        && listings.stream().mapToInt(Set::size).sum() > all.size()
+        && !listings.stream().allMatch(all::equals)) {
+      throw new IOException(
+          "it lists the same partitions under several headers, and names no job (keep one listing)");
+    }
   }
 
   /** A topic may be named "total", so the sum must fit too. */
@@ -95,18 +155,17 @@ final class RowOffsets {
     return data.size() > 1
         && FOOTER.matcher(cells.get(0)).matches()
         && Numbers.offset(cells.get(known.offset), place)
-            == stored.offsets().values().stream().mapToLong(Long::longValue).sum();
-  }
-
-  private String topicOf(List<String> cells, Columns known) throws IOException {
-    return known.topic == Columns.ABSENT ? StoredOffsets.named(topic) : cells.get(known.topic);
+            == export.jobs().stream()
+                .flatMap(job -> job.offsets().values().stream())
+                .mapToLong(Long::longValue)
+                .sum();
   }
 
   /** A ruler, a count of rows, a total or a sentence. It is never a row that was cut short. */
   private boolean isRemark(List<String> row) {
     List<String> cells = filled(row);
     String first = cells.get(0);
-    if (cells.stream().allMatch(cell -> RULER.matcher(cell).matches())) {
+    if (isRuler(cells)) {
       return true;
     }
     if (FOOTER.matcher(String.join(" ", cells)).matches()
@@ -114,46 +173,15 @@ final class RowOffsets {
       return true;
     }
     boolean prose = first.matches("--.*|\\D.*[\\s=].*") && !Table.hidesARow(first);
-    return prose && cells.stream().noneMatch(Numbers::looksLikeOne);
+    return prose && !hasNumber(cells);
   }
 
-  private String write(SortedMap<Partition, Long> all) {
-    Columns known = Objects.requireNonNull(columns);
-    StringBuilder text = new StringBuilder(header == null ? "" : table.write(header));
-    data.forEach(cells -> text.append(table.write(cells)));
-    Map<String, List<String>> models = models(known);
-    all.forEach(
-        (partition, offset) -> {
-          if (!stored.offsets().containsKey(partition)) {
-            List<String> cells =
-                new ArrayList<>(
-                    models.getOrDefault(partition.topic(), Collections.nCopies(width, "")));
-            if (known.topic != Columns.ABSENT) {
-              cells.set(known.topic, partition.topic());
-            }
-            cells.set(known.partition, String.valueOf(partition.number()));
-            cells.set(known.offset, String.valueOf(offset));
-            text.append(table.write(cells));
-          }
-        });
-    return text.toString();
+  private static boolean isRuler(List<String> cells) {
+    return cells.stream().allMatch(cell -> RULER.matcher(cell).matches());
   }
 
-  /** For each topic, the cells that all of its rows share, such as the job's name. */
-  private Map<String, List<String>> models(Columns known) {
-    Map<String, List<String>> models = new HashMap<>();
-    for (List<String> row : data) {
-      List<String> cells = new ArrayList<>(row);
-      cells.addAll(Collections.nCopies(Math.max(0, width - row.size()), ""));
-      String name = known.topic == Columns.ABSENT ? String.valueOf(topic) : row.get(known.topic);
-      List<String> model = models.computeIfAbsent(name, first -> cells);
-      for (int column = 0; column < width; column++) {
-        if (!model.get(column).equals(cells.get(column))) {
-          model.set(column, "");
-        }
-      }
-    }
-    return models;
+  private static boolean hasNumber(List<String> cells) {
+    return cells.stream().anyMatch(Numbers::looksLikeOne);
   }
 
   private static List<String> filled(List<String> cells) {
@@ -164,5 +192,68 @@ final class RowOffsets {
     List<String> kept = filled(cells);
     return cells.subList(
         cells.indexOf(kept.get(0)), cells.lastIndexOf(kept.get(kept.size() - 1)) + 1);
+  }
+
+  /** The whole table as it came, with new rows for one of its jobs. */
+  @RequiredArgsConstructor
+  private final class Layout implements StoredOffsets.Form {
+    private final String job;
+
+    @Override
+    public String write(SortedMap<Partition, Long> all) {
+      Columns known = Objects.requireNonNull(columns);
+      StringBuilder text = new StringBuilder(header == null ? "" : table.write(header));
+      SortedMap<Partition, Long> missing = new TreeMap<>(all);
+      Map<String, List<String>> models = new HashMap<>();
+      for (Map.Entry<Partition, List<String>> row : data) {
+        text.append(table.write(row.getValue()));
+        if (known.job == Columns.ABSENT || row.getValue().get(known.job).equals(job)) {
+          missing.remove(row.getKey());
+          models.merge(row.getKey().topic(), padded(row.getValue()), this::shared);
+        }
+      }
+      missing.forEach(
+          (partition, offset) -> {
+            List<String> cells =
+                padded(models.getOrDefault(partition.topic(), Collections.emptyList()));
+            if (known.job != Columns.ABSENT) {
+              cells.set(known.job, job);
+            }
+            if (known.topic != Columns.ABSENT) {
+              cells.set(known.topic, partition.topic());
+            }
+            cells.set(known.partition, String.valueOf(partition.number()));
+            cells.set(known.offset, String.valueOf(offset));
+            cells.replaceAll(cell -> cell.isEmpty() && table.isCutAtSpaces() ? "-" : cell);
+            text.append(table.write(cells));
+          });
+      return text.toString();
+    }
+
+    @Override
+    public boolean readsAs(String text, SortedMap<Partition, Long> all) {
+      try {
+        return Export.parse(text, export.topic, export.choice).jobs().stream()
+            .anyMatch(read -> read.job().equals(job) && read.offsets().equals(all));
+      } catch (IOException unreadable) {
+        return false;
+      }
+    }
+
+    /** A new row repeats the cells that all rows of its topic share. */
+    private List<String> shared(List<String> model, List<String> row) {
+      for (int column = 0; column < width; column++) {
+        if (!model.get(column).equals(row.get(column))) {
+          model.set(column, "");
+        }
+      }
+      return model;
+    }
+
+    private List<String> padded(List<String> row) {
+      List<String> cells = new ArrayList<>(row.subList(0, Math.min(width, row.size())));
+      cells.addAll(Collections.nCopies(width - cells.size(), ""));
+      return cells;
+    }
   }
 }

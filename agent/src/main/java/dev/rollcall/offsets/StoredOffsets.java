@@ -1,134 +1,137 @@
 package dev.rollcall.offsets;
 
+import dev.rollcall.findings.Words;
 import dev.rollcall.model.Partition;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** A job's offsets, and the form that they came in. Each is the next offset to read. */
+/** One job's offsets, and the form that they came in. Each is the next offset to read. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class StoredOffsets {
-  private final SortedMap<Partition, Long> offsets = new TreeMap<>();
-  private final Form form;
-  private boolean fromText;
-
-  StoredOffsets(Form form) {
-    this.form = form;
+  /** What it means that a partition has no offset. */
+  public enum Kind {
+    /** The job starts from this list, and so does not read the partition. */
+    STORE,
+    /** A subscriber may commit nothing for a partition until that has had a record. */
+    COMMITS,
+    /** A query that subscribes finds the partition at its next batch. */
+    CHECKPOINT
   }
 
-  /**
-   * A group's commits. Their form is the rows that {@code kafka-consumer-groups --from-file} takes.
-   */
-  public static StoredOffsets ofCommits(Map<Partition, Long> commits) {
-    StoredOffsets stored =
-        new StoredOffsets(
-            all -> lines(all, (each, offset) -> each.topic() + "," + each.number() + "," + offset));
+  private final SortedMap<Partition, Long> offsets = new TreeMap<>();
+  private final Set<String> topics = new TreeSet<>();
+
+  /** Empty where the source names none. */
+  @Getter private final String job;
+
+  @Getter private final Kind kind;
+
+  @Getter(AccessLevel.PACKAGE)
+  private final Form form;
+
+  /** A group's commits, as the rows that {@code kafka-consumer-groups --from-file} takes. */
+  public static StoredOffsets ofCommits(String group, Map<Partition, Long> commits) {
+    StoredOffsets stored = new StoredOffsets(group, Kind.COMMITS, StoredOffsets::rows);
     stored.offsets.putAll(commits);
+    commits.keySet().forEach(partition -> stored.topics.add(partition.topic()));
     return stored;
   }
 
   /**
-   * Reads any of the text forms. A failure's message is a clause that names the place and the
-   * cause.
+   * Reads a text that holds one job. {@link Export} reads any.
    *
    * @param topic whose offsets they are, if the text does not say
    */
   public static StoredOffsets parse(String text, @Nullable String topic) throws IOException {
-    String content =
-        text.replaceAll("(?md)^[ \\t]*(#|//|```).*$", "").replaceAll("[\\u00a0\\u202f]", " ");
-    StoredOffsets stored;
-    if (content.trim().isEmpty()) {
-      throw new IOException("it is empty");
-    } else if (content.trim().startsWith("{") || content.trim().startsWith("[")) {
-      stored = JsonOffsets.parse(content);
-    } else if (PairOffsets.recognises(content)) {
-      stored = PairOffsets.parse(content, topic);
-    } else {
-      stored = RowOffsets.parse(content, topic);
+    List<StoredOffsets> jobs = Export.parse(text, topic, ColumnChoice.NONE).jobs();
+    if (jobs.size() > 1) {
+      throw new IOException("it holds the offsets of " + Words.count(jobs.size(), "job"));
     }
-    if (stored.offsets.isEmpty()) {
-      throw new IOException(
-          "it holds no offsets as {\"orders\":{\"0\":12}}, as 0:12,1:40 or as topic,partition,offset rows");
-    }
-    stored.fromText = true;
-    return stored;
+    return jobs.get(0);
   }
 
   public SortedMap<Partition, Long> offsets() {
     return Collections.unmodifiableSortedMap(offsets);
   }
 
+  /** Also those that are listed with no offset. */
+  public Set<String> topics() {
+    return Collections.unmodifiableSet(topics);
+  }
+
   /** The text of these offsets together with more. None of its own is changed. */
   public String completedWith(Map<Partition, Long> more) {
-    SortedMap<Partition, Long> all = new TreeMap<>(more);
-    all.putAll(offsets);
-    return form.write(all);
+    return form.write(with(more));
   }
 
   /** As {@link #completedWith}, but it fails rather than give text that would be misread. */
   public String safelyCompletedWith(Map<Partition, Long> more) throws IOException {
     String text = completedWith(more);
-    if (fromText && !readsAs(text, more)) {
+    if (!form.readsAs(text, with(more))) {
       throw new IOException("its layout cannot take more rows (save it as topic,partition,offset)");
     }
     return text;
   }
 
-  private boolean readsAs(String text, Map<Partition, Long> more) {
-    Map<Partition, Long> all = new TreeMap<>(more);
+  private SortedMap<Partition, Long> with(Map<Partition, Long> more) {
+    SortedMap<Partition, Long> all = new TreeMap<>(more);
     all.putAll(offsets);
-    try {
-      return parse(text, offsets.firstKey().topic()).offsets.equals(all);
-    } catch (IOException unreadable) {
-      return false;
-    }
+    return all;
   }
 
-  Set<String> topics() {
-    return offsets.keySet().stream().map(Partition::topic).collect(Collectors.toSet());
-  }
-
-  void add(String topic, String partition, String offset, String place) throws IOException {
-    if (!topic.matches("[\\w.-]{1,255}")) {
+  void addTopic(String topic, String place) throws IOException {
+    if (!topics.contains(topic) && !topic.matches("[\\w.-]{1,255}")) {
       throw Numbers.refusal(place, topic, "is not a topic's name");
     }
+    topics.add(topic);
+  }
+
+  Partition add(String topic, String partition, String offset, String place) throws IOException {
+    addTopic(topic, place);
     Partition key = new Partition(topic, Numbers.partition(partition, place));
     long value = Numbers.offset(offset, place);
     Long earlier = offsets.put(key, value);
     if (earlier != null && earlier != value) {
       throw new IOException(
-          place
-              + " gives partition "
-              + key.number()
-              + " of "
-              + topic
-              + " the offset "
-              + value
-              + ", but it already has "
-              + earlier
-              + " (keep one offset for each partition, of one job)");
+          String.format(
+              "%s gives partition %s of %s the offset %s, but it already has %s (keep one offset"
+                  + " for each partition, or name a column of jobs with --columns job=NAME)",
+              place, key.number(), topic, value, earlier));
+    }
+    return key;
+  }
+
+  void addAll(Map<Partition, Long> more, String place) throws IOException {
+    for (Map.Entry<Partition, Long> each : more.entrySet()) {
+      Partition key = each.getKey();
+      add(key.topic(), String.valueOf(key.number()), each.getValue().toString(), place);
     }
   }
 
-  static String named(@Nullable String topic) throws IOException {
-    if (topic == null) {
-      throw new IOException("it names no topic, so give exactly one with --topic");
-    }
-    return topic;
-  }
-
-  static String lines(SortedMap<Partition, Long> all, BiFunction<Partition, Long, String> line) {
+  /** Also the form for a tool's listing, which no store would take back. */
+  static String rows(SortedMap<Partition, Long> all) {
     StringBuilder text = new StringBuilder();
-    all.forEach((partition, offset) -> text.append(line.apply(partition, offset)).append('\n'));
+    all.forEach(
+        (each, offset) -> text.append(each.topic() + "," + each.number() + "," + offset + "\n"));
     return text.toString();
   }
 
   interface Form {
     String write(SortedMap<Partition, Long> all);
+
+    /** Only a form that copies the user's own layout can write what it would misread. */
+    default boolean readsAs(String text, SortedMap<Partition, Long> all) {
+      return true;
+    }
   }
 }

@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import lombok.Getter;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -19,7 +20,9 @@ final class Table {
   private static final int SAMPLE_LINES = 200;
 
   private final char delimiter;
-  private final SortedMap<Long, List<String>> rows = new TreeMap<>();
+
+  /** The rows that are not empty, by line number. */
+  @Getter private final SortedMap<Long, List<String>> rows = new TreeMap<>();
 
   Table(String text) throws IOException {
     // Some database shells draw their tables with these.
@@ -48,14 +51,13 @@ final class Table {
     }
   }
 
-  /** The rows that are not empty, by line number. */
-  SortedMap<Long, List<String>> rows() {
-    return rows;
-  }
-
   /** Whether a cell would be a row of offsets, had it been cut at another delimiter. */
   static boolean hidesARow(String cell) {
     return cell.matches("[\\w.\"-]++([\\s,;|:\"]++\\d++)++[\\s,;|\"]*+");
+  }
+
+  boolean isCutAtSpaces() {
+    return delimiter == ' ';
   }
 
   String write(List<String> cells) {

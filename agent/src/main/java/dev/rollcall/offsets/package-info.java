@@ -1,4 +1,2 @@
-/**
- * Reads a job's stored offsets in the forms in which jobs keep them, and writes those forms again.
- */
+/** Reads a job's stored offsets in the forms that jobs keep, and writes those forms again. */
 package dev.rollcall.offsets;

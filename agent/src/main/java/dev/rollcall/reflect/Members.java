@@ -37,7 +37,11 @@ final class Members {
   }
 
   static @Nullable Field findField(Class<?> type, String name) {
-    return CACHE.get(type).fields.computeIfAbsent(name, n -> searchField(type, n)).orElse(null);
+    Map<String, Optional<Field>> fields = CACHE.get(type).fields;
+    // Every poll comes here, and on Java 8 computeIfAbsent takes a lock even for a known key.
+    Optional<Field> known = fields.get(name);
+    return (known != null ? known : fields.computeIfAbsent(name, n -> searchField(type, n)))
+        .orElse(null);
   }
 
   static @Nullable Method findMethod(Class<?> type, String name, @Nullable Object[] arguments) {
@@ -49,18 +53,28 @@ final class Members {
     return null;
   }
 
+  static Method declared(Class<?> type, String name) {
+    for (Method method : type.getDeclaredMethods()) {
+      if (method.getParameterCount() == 0 && isNamed(method.getName(), name)) {
+        method.setAccessible(true);
+        return method;
+      }
+    }
+    throw new ReflectionFailure(type.getName() + " has no method " + name, null);
+  }
+
   static List<Method> methods(Class<?> type, String name) {
     return CACHE.get(type).methods.computeIfAbsent(name, n -> search(type, n));
   }
 
-  static Constructor<?> constructor(Class<?> type, @Nullable Object[] arguments) {
+  static @Nullable Constructor<?> findConstructor(Class<?> type, @Nullable Object[] arguments) {
     for (Constructor<?> constructor : type.getDeclaredConstructors()) {
       if (accepts(constructor, arguments)) {
         constructor.setAccessible(true);
         return constructor;
       }
     }
-    throw new ReflectionFailure(type.getName() + " has no fitting constructor", null);
+    return null;
   }
 
   /** The topmost class wins: a job's subclass may keep a stale copy under the same name. */
@@ -68,8 +82,7 @@ final class Members {
     Field found = null;
     for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
       for (Field field : owner.getDeclaredFields()) {
-        // Scala puts the owner's name before a private field that an inner class uses.
-        if (field.getName().equals(name) || field.getName().endsWith("$$" + name)) {
+        if (isNamed(field.getName(), name)) {
           found = field;
         }
       }
@@ -78,6 +91,11 @@ final class Members {
       found.setAccessible(true);
     }
     return Optional.ofNullable(found);
+  }
+
+  /** Scala puts the owner's name before a private member that an inner class uses. */
+  private static boolean isNamed(String member, String name) {
+    return member.equals(name) || member.endsWith("$$" + name);
   }
 
   private static List<Method> search(Class<?> type, String name) {

@@ -1,5 +1,6 @@
 package dev.rollcall.reflect;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -53,19 +54,43 @@ public final class Reflect {
     return invoke(target.getClass(), target, method, arguments);
   }
 
+  /** Calls a method without parameters that may be private, or that Scala has renamed. */
+  public static Object callPrivate(Object target, String method) {
+    try {
+      return present(Members.declared(target.getClass(), method).invoke(target), method);
+    } catch (ReflectiveOperationException failure) {
+      throw unchecked(method, failure);
+    }
+  }
+
   /** Calls a method for its effect. */
   public static void run(Object target, String method, @Nullable Object... arguments) {
     invoke(target.getClass(), target, method, arguments);
+  }
+
+  /** Calls through an interface. A class's own methods may name types that are missing. */
+  public static @Nullable Object callAs(
+      Class<?> face, Object target, String method, @Nullable Object... arguments) {
+    return invoke(face, target, method, arguments);
   }
 
   public static Object callStatic(Class<?> type, String method, @Nullable Object... arguments) {
     return present(invoke(type, null, method, arguments), method);
   }
 
+  /** Whether {@link #create} would find a constructor for these arguments. */
+  public static boolean canCreate(Class<?> type, @Nullable Object... arguments) {
+    return Members.findConstructor(type, arguments) != null;
+  }
+
   /** Calls the constructor that takes these arguments. */
   public static Object create(Class<?> type, @Nullable Object... arguments) {
+    Constructor<?> constructor = Members.findConstructor(type, arguments);
+    if (constructor == null) {
+      throw new ReflectionFailure(type.getName() + " has no fitting constructor", null);
+    }
     try {
-      return Members.constructor(type, arguments).newInstance(arguments);
+      return constructor.newInstance(arguments);
     } catch (ReflectiveOperationException failure) {
       throw unchecked("new " + type.getSimpleName(), failure);
     }

@@ -11,14 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 
 /** Converts to and from one class loader's {@code TopicPartition}, or 0.8's twin of it. */
+@RequiredArgsConstructor
 public final class TopicPartitions {
   private final Class<?> type;
-
-  public TopicPartitions(Class<?> type) {
-    this.type = type;
-  }
 
   /** The converter for a consumer class, wherever its package was relocated to. */
   public static TopicPartitions beside(Class<?> consumer) {

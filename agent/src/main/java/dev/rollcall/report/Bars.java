@@ -1,8 +1,6 @@
 package dev.rollcall.report;
 
 import dev.rollcall.findings.Words;
-import dev.rollcall.model.PartitionState;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -12,63 +10,52 @@ import java.util.stream.Collectors;
 /** Draws one topic: a bar per partition, all on one scale. */
 final class Bars {
   private static final int MOST_BARS = 64;
+  private static final String[] PARTS = {"read", "expired", "skipped", "waiting"};
 
   private Bars() {}
 
-  static void draw(Html html, String topic, Collection<PartitionState> partitions) {
-    List<PartitionState> shown =
+  static void draw(Html html, String topic, Collection<Tally> partitions) {
+    List<Tally> shown =
         partitions.stream()
             .sorted(
-                Comparator.comparing((PartitionState state) -> state.offset() != null)
-                    .thenComparing(state -> -unread(state)))
+                Comparator.comparing((Tally tally) -> tally.isRead)
+                    .thenComparing(tally -> -tally.unread()))
             .limit(MOST_BARS)
-            .sorted(Comparator.comparing(PartitionState::partition))
+            .sorted(Comparator.comparing(tally -> tally.partition))
             .collect(Collectors.toList());
-    double scale = shown.stream().mapToDouble(state -> read(state) + unread(state)).max().orElse(0);
+    double scale = shown.stream().mapToDouble(tally -> tally.read + tally.unread()).max().orElse(0);
     html.add("<table class=\"bars\"><tr><th colspan=\"2\">{}</th>", topic);
-    for (String part : Arrays.asList("read", "expired", "waiting")) {
+    for (String part : PARTS) {
       html.add("<th class=\"n\"><i class=\"key {}\"></i>{}</th>", part, part);
     }
     html.add("</tr>");
-    for (PartitionState state : shown) {
-      drawRow(html, state, scale);
-    }
+    shown.forEach(tally -> drawRow(html, tally, scale));
     html.add("</table>");
     if (shown.size() < partitions.size()) {
-      html.add(
-          "<p class=\"quiet\">These are the {} worst of {}.</p>",
-          shown.size(),
-          Words.count(partitions.size(), "partition"));
+      String all = Words.count(partitions.size(), "partition");
+      html.add("<p class=\"quiet\">These are the {} worst of {}.</p>", shown.size(), all);
     }
   }
 
-  private static void drawRow(Html html, PartitionState state, double scale) {
-    html.add("<tr><td class=\"partition\">{}", state.partition().number());
-    html.add(state.offset() == null ? "<b>not read</b></td>" : "</td>");
-    html.add("<td class=\"track\"><div class=\"bar\">");
-    drawPart(html, "read", read(state), scale);
-    drawPart(html, "expired", state.expired(), scale);
-    drawPart(html, "waiting", state.waiting(), scale);
-    html.add("</div></td>");
-    for (long count : new long[] {read(state), state.expired(), state.waiting()}) {
-      html.add("<td class=\"n\">{}</td>", Words.number(count));
-    }
-    html.add("</tr>");
-  }
-
-  private static void drawPart(Html html, String part, long count, double scale) {
+  static void drawPart(Html html, String part, long count, double scale) {
     if (count > 0) {
       String percent = String.format(Locale.ROOT, "%.2f", 100.0 * count / scale);
       html.add("<i class=\"{}\" style=\"width:{}%\"></i>", part, percent);
     }
   }
 
-  private static long read(PartitionState state) {
-    Long offset = state.offset();
-    return offset == null ? 0 : Math.max(0, Math.min(offset, state.bounds().end()));
-  }
-
-  static double unread(PartitionState state) {
-    return (double) state.waiting() + state.expired();
+  private static void drawRow(Html html, Tally tally, double scale) {
+    long[] counts = {tally.read, tally.expired, tally.skipped, tally.waiting};
+    html.add("<tr><td class=\"partition\">{}", tally.partition);
+    html.add(tally.isRead ? "</td>" : "<b>not read</b></td>");
+    html.add("<td class=\"track\"><div class=\"bar\">");
+    for (int part = 0; part < PARTS.length; part++) {
+      drawPart(html, PARTS[part], counts[part], scale);
+    }
+    html.add("</div></td>");
+    for (long count : counts) {
+      html.add("<td class=\"n\">{}</td>", Words.number(count));
+    }
+    html.add("</tr>");
   }
 }

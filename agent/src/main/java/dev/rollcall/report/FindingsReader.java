@@ -11,69 +11,66 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** Reads findings files. A line that cannot be read is noted, and costs no other line. */
+@RequiredArgsConstructor
 public final class FindingsReader {
   /** A torn line may run straight into the next. Inside a string, the quotes would be escaped. */
-  private static final Pattern EVENT_START = Pattern.compile("(?=\\{\"version\":)");
+  private static final String EVENT_START = "{\"version\":";
+
+  private static final int MOST_LINES_NAMED = 10_000;
 
   private static final int GZIP = 0x1f8b;
   private static final char BYTE_ORDER_MARK = 0xfeff;
   private static final char SWAPPED_MARK = 0xfffe;
 
   private final Consumer<Event> listener;
-  private final List<String> notes = new ArrayList<>();
-  private boolean missedFindings;
+
+  /** A sentence for each kind of line that was left out of a file. */
+  @Getter private final List<String> notes = new ArrayList<>();
+
+  /** Whether a whole line was left out. A torn one is only what a killed job leaves behind. */
+  @Getter private boolean missedFindings;
+
+  private int sources;
 
   /** Why a line is left out. */
+  @RequiredArgsConstructor
   private enum Flaw {
     TORN("torn, or not JSON"),
     MALFORMED("a field is missing or malformed"),
     NEWER("written by a later release of Rollcall");
 
     private final String why;
-
-    Flaw(String why) {
-      this.why = why;
-    }
-  }
-
-  public FindingsReader(Consumer<Event> listener) {
-    this.listener = listener;
-  }
-
-  /** A sentence for each kind of line that was left out of a file. */
-  public List<String> notes() {
-    return notes;
-  }
-
-  /** Whether a whole line was left out. A torn one is only what a killed job leaves behind. */
-  public boolean missedFindings() {
-    return missedFindings;
   }
 
   /** The exception's message is a clause. */
   public void read(String name, InputStream bytes) throws IOException {
     Map<Flaw, List<Integer>> leftOut = new EnumMap<>(Flaw.class);
     boolean looksLikeFindings = false;
-    BufferedReader in = textOf(bytes);
+    BufferedReader in = new BufferedReader(new ShortLines(textOf(bytes)));
+    sources++;
     int number = 1;
     for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
-      for (String piece : EVENT_START.split(line, -1)) {
-        String text = piece.replace(BYTE_ORDER_MARK, ' ').trim();
+      for (int from = 0, until; from < line.length(); from = until) {
+        int next = line.indexOf(EVENT_START, from + 1);
+        until = next < 0 ? line.length() : next;
+        String text = line.substring(from, until).replace(BYTE_ORDER_MARK, ' ').trim();
         if (!text.isEmpty()) {
           Flaw flaw = take(text);
-          looksLikeFindings |= flaw != Flaw.TORN || EVENT_START.matcher(text).lookingAt();
+          looksLikeFindings |= flaw != Flaw.TORN || text.startsWith(EVENT_START);
           if (flaw != null) {
-            leftOut.computeIfAbsent(flaw, first -> new ArrayList<>()).add(number);
+            remember(leftOut.computeIfAbsent(flaw, first -> new ArrayList<>()), number);
           }
         }
       }
@@ -85,6 +82,18 @@ public final class FindingsReader {
       notes.add(name + " is empty.");
     }
     leftOut.forEach((flaw, lines) -> note(name, flaw, lines));
+  }
+
+  /** Notes a whole source that could not be read. The reason is a clause. */
+  public void leftOut(String name, String why) {
+    notes.add("Left out " + name + ": " + why + ".");
+    missedFindings = true;
+  }
+
+  private static void remember(List<Integer> lines, int number) {
+    if (lines.size() < MOST_LINES_NAMED) {
+      lines.add(number);
+    }
   }
 
   private @Nullable Flaw take(String text) {
@@ -99,7 +108,7 @@ public final class FindingsReader {
       if (Event.whole(fields.get("version")) > FindingJson.VERSION) {
         return Flaw.NEWER;
       }
-      event = new Event(fields);
+      event = new Event(fields, sources);
     } catch (RuntimeException malformed) {
       return Flaw.MALFORMED;
     }
@@ -109,12 +118,13 @@ public final class FindingsReader {
 
   private void note(String file, Flaw flaw, List<Integer> lines) {
     String which = (lines.size() == 1 ? "line " : "lines ") + Words.ranges(lines);
-    notes.add("Left out " + which + " of " + file + ": " + flaw.why + ".");
+    String more = lines.size() == MOST_LINES_NAMED ? ", at least," : "";
+    notes.add("Left out " + which + more + " of " + file + ": " + flaw.why + ".");
     missedFindings |= flaw != Flaw.TORN;
   }
 
   /** Log rotation gzips these files, and PowerShell copies them as UTF-16. */
-  private static BufferedReader textOf(InputStream bytes) throws IOException {
+  private static Reader textOf(InputStream bytes) throws IOException {
     PushbackInputStream in = new PushbackInputStream(bytes, 2);
     int first = in.read();
     int second = in.read();
@@ -125,9 +135,9 @@ public final class FindingsReader {
     }
     int magic = (first << 8) | second;
     if (magic == GZIP) {
-      return new BufferedReader(new InputStreamReader(new GZIPInputStream(in), UTF_8));
+      return new InputStreamReader(new GZIPInputStream(in), UTF_8);
     }
     boolean wide = magic == BYTE_ORDER_MARK || magic == SWAPPED_MARK;
-    return new BufferedReader(new InputStreamReader(in, wide ? UTF_16 : UTF_8));
+    return new InputStreamReader(in, wide ? UTF_16 : UTF_8);
   }
 }

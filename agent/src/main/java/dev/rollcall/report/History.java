@@ -1,30 +1,86 @@
 package dev.rollcall.report;
 
+import dev.rollcall.account.Accounts;
+import dev.rollcall.findings.Words;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 
-/** Sorts events by job, run and stream. */
+/**
+ * Sorts events by job, run and stream, in bounded memory. Files may come in any order. After every
+ * few thousand new streams, those that a later one has replaced are folded into their job's past.
+ */
+@RequiredArgsConstructor
 public final class History {
-  private final Map<String, Map<List<String>, StreamStatus>> streamsByJob = new TreeMap<>();
+  static final int STREAMS_BETWEEN_FOLDS = 5_000;
+  static final int MOST_STREAMS = 20_000;
 
-  public void add(Event event) {
-    streamsByJob
-        .computeIfAbsent(event.job, job -> new LinkedHashMap<>())
-        .computeIfAbsent(
-            Arrays.asList(event.run, event.stream), id -> new StreamStatus(event.run, event.stream))
-        .add(event);
+  private static final Comparator<StreamStatus> MOST_TELLING_FIRST =
+      Comparator.comparing(StreamStatus::hasEnded)
+          .thenComparing(StreamStatus::health)
+          .thenComparing(stream -> stream.last, Comparator.reverseOrder());
+
+  /** Gets each stream that is not among the current ones, before it is forgotten. */
+  private final Consumer<StreamStatus> retired;
+
+  private final Map<String, JobHistory> jobs = new TreeMap<>();
+  @Getter private final Accounts accounts = new Accounts();
+  private int newStreams;
+  private long leftOut;
+
+  public History() {
+    this(stream -> {});
   }
 
-  /** The worst first; among equals, the one with the most offsets unread. */
+  public void add(Event event) {
+    if (event.state != null) {
+      accounts.add(event.job, event.run, event.stream, event.time, event.state);
+    }
+    JobHistory job = jobs.computeIfAbsent(event.job, name -> new JobHistory(name, retired));
+    if (job.add(event) && ++newStreams % STREAMS_BETWEEN_FOLDS == 0) {
+      jobs.values().forEach(JobHistory::fold);
+      keepTheMostTelling();
+    }
+  }
+
+  private void keepTheMostTelling() {
+    List<StreamStatus> all = new ArrayList<>();
+    jobs.values().forEach(job -> all.addAll(job.streams()));
+    if (all.size() > MOST_STREAMS) {
+      all.sort(MOST_TELLING_FIRST);
+      for (StreamStatus stream : all.subList(MOST_STREAMS, all.size())) {
+        jobs.computeIfPresent(stream.job, (name, job) -> job.without(stream));
+        leftOut++;
+      }
+      accounts.keepOnly(jobs.keySet());
+    }
+  }
+
+  /** Ends the reading. The worst job comes first. */
   public List<JobStatus> jobs() {
-    List<JobStatus> jobs = new ArrayList<>();
-    streamsByJob.forEach((name, streams) -> jobs.add(new JobStatus(name, streams.values())));
-    jobs.sort(Comparator.comparing(JobStatus::health).thenComparing(job -> -job.unread()));
-    return jobs;
+    return jobs.values().stream()
+        .map(JobHistory::status)
+        .sorted(Comparator.comparing(JobStatus::health))
+        .collect(Collectors.toList());
+  }
+
+  /** A sentence if streams that may be current had to be left out, or else nothing. */
+  public List<String> notes() {
+    if (leftOut == 0) {
+      return Collections.emptyList();
+    }
+    return Collections.singletonList(
+        "More than "
+            + Words.count(MOST_STREAMS, "stream")
+            + " have no successor. Left out "
+            + Words.number(leftOut)
+            + ", first those that have ended with the mildest findings. Name fewer sources.");
   }
 }

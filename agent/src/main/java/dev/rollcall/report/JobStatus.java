@@ -1,6 +1,5 @@
 package dev.rollcall.report;
 
-import dev.rollcall.findings.Level;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,48 +7,29 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import lombok.Getter;
 
 /** How one job stands, over all its runs. */
+@Getter
 public final class JobStatus {
   private final String name;
-  private final List<StreamStatus> streams = new ArrayList<>();
-  private final List<Event> past = new ArrayList<>();
+
+  /** The streams that nothing has replaced, the worst first. There is at least one. */
+  private final List<StreamStatus> streams;
+
+  /** The newest warnings and errors that were resolved or belong to a replaced stream. */
+  private final List<Event> past;
+
+  private final long pastCount;
   private final Health health;
-  private final double unread;
 
-  JobStatus(String name, Collection<StreamStatus> all) {
+  JobStatus(String name, Collection<StreamStatus> current, List<Event> past, long pastCount) {
     this.name = name;
-    Succession succession = new Succession(all);
-    for (StreamStatus stream : all) {
-      boolean replaced = succession.isReplaced(stream);
-      if (!replaced) {
-        streams.add(stream);
-      }
-      stream.everFound().stream()
-          .filter(found -> found.level != Level.INFO && (replaced || !stream.stands(found)))
-          .forEach(past::add);
-    }
-    // A consumer that closed before its first check says nothing against the others.
-    if (streams.stream().anyMatch(StreamStatus::hasVerdict)) {
-      streams.removeIf(stream -> stream.hasEnded() && !stream.hasVerdict());
-    }
+    this.past = past;
+    this.pastCount = pastCount;
+    streams = new ArrayList<>(current);
     streams.sort(Comparator.comparing(StreamStatus::health));
-    past.sort(Comparator.<Event, Instant>comparing(event -> event.time).reversed());
     health = streams.get(0).health();
-    unread =
-        streams.stream()
-            .flatMap(stream -> stream.partitions().values().stream())
-            .flatMap(topic -> topic.values().stream())
-            .mapToDouble(Bars::unread)
-            .sum();
-  }
-
-  public String name() {
-    return name;
-  }
-
-  public Health health() {
-    return health;
   }
 
   /** The codes of the findings that stand. */
@@ -57,20 +37,6 @@ public final class JobStatus {
     Set<String> codes = new LinkedHashSet<>();
     streams.forEach(stream -> stream.standing().forEach(found -> codes.add(found.code)));
     return codes;
-  }
-
-  double unread() {
-    return unread;
-  }
-
-  /** The streams that nothing has replaced, the worst first. */
-  List<StreamStatus> streams() {
-    return streams;
-  }
-
-  /** Warnings and errors that were resolved or belong to a replaced stream, the newest first. */
-  List<Event> past() {
-    return past;
   }
 
   Instant lastHeard() {

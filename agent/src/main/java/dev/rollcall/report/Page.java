@@ -1,34 +1,38 @@
 package dev.rollcall.report;
 
 import dev.rollcall.findings.Words;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Scanner;
 import java.util.StringJoiner;
+import java.util.function.ToDoubleFunction;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 
 /** The report: one page that runs no script and loads nothing. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Page {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
-  private static final int MOST_PAST_FINDINGS = 20;
-
-  private final Html html = new Html();
-
-  private Page() {}
+  private final Html html;
+  private final Overview overview;
 
   /** The notes say what could not be read. */
-  public static String of(List<JobStatus> jobs, List<String> notes) {
-    Page page = new Page();
+  public static void write(Overview overview, List<String> notes, Appendable out) {
+    Html html = new Html(out);
+    Page page = new Page(html, overview);
+    List<JobStatus> jobs = overview.jobs();
+    Map<String, Integer> ranks = new HashMap<>();
+    jobs.forEach(job -> ranks.put(job.name(), ranks.size()));
     page.head();
-    page.overview(jobs, notes);
-    for (int index = 0; index < jobs.size(); index++) {
-      page.job(jobs.get(index), index);
+    page.summary();
+    notes.forEach(note -> html.add("<p class=\"note\">{}</p>", note));
+    new TopicSection(html, ranks).draw(overview.topics);
+    page.ranking();
+    JobSection section = new JobSection(html, overview);
+    for (int rank = 0; rank < jobs.size(); rank++) {
+      section.draw(jobs.get(rank), rank);
     }
-    page.html.add("</main></body></html>");
-    return page.html.toString();
+    html.add("</main></body></html>");
   }
 
   private void head() {
@@ -43,74 +47,43 @@ public final class Page {
     html.add("<title>Rollcall report</title></head><body><main><h1>Rollcall report</h1>");
   }
 
-  private void overview(List<JobStatus> jobs, List<String> notes) {
+  private void summary() {
     StringJoiner counts = new StringJoiner(", ");
     for (Health health : Health.values()) {
-      long count = jobs.stream().filter(job -> job.health() == health).count();
+      long count = overview.jobs().stream().filter(job -> overview.healthOf(job) == health).count();
       if (count > 0) {
         counts.add(Words.number(count) + " " + health.label());
       }
     }
-    html.add("<p>{}: {}.</p>", Words.count(jobs.size(), "job"), counts);
-    notes.forEach(note -> html.add("<p class=\"note\">{}</p>", note));
-    html.add("<table class=\"jobs\"><tr><th>State</th><th>Job</th><th>Findings</th>");
+    html.add("<p>{}: {}.", Words.count(overview.jobs().size(), "job"), counts);
+    html.add(
+        "Records at stake: {} unread, {} expired, {} skipped.</p>",
+        total(stake -> stake.unread),
+        total(stake -> stake.expired),
+        total(stake -> stake.skipped));
+  }
+
+  private void ranking() {
+    html.add("<table class=\"jobs\"><tr><th>State</th><th>Job</th><th class=\"n\">Unread</th>");
+    html.add("<th class=\"n\">Expired</th><th class=\"n\">Skipped</th><th>Findings</th>");
     html.add("<th>Last heard of</th></tr>");
-    for (int index = 0; index < jobs.size(); index++) {
-      JobStatus job = jobs.get(index);
+    int rank = 0;
+    for (JobStatus job : overview.jobs()) {
+      Stake stake = overview.stakeOf(job);
       html.add("<tr><td>");
-      badge(job.health(), job.health().label());
-      html.add("</td><td><a href=\"#job-{}\">{}</a></td>", index, job.name());
-      html.add("<td><code>{}</code></td>", String.join(" ", job.codes()));
-      html.add("<td class=\"quiet\">{}</td></tr>", timeOf(job.lastHeard()));
+      html.badge(overview.healthOf(job), overview.healthOf(job).label());
+      html.add("</td><td><a href=\"#job-{}\">{}</a></td>", rank++, job.name());
+      for (double count : new double[] {stake.unread, stake.expired, stake.skipped}) {
+        html.add("<td class=\"n\">{}</td>", Words.number((long) count));
+      }
+      html.add("<td class=\"codes\">{}</td>", String.join(" ", job.codes()));
+      html.add("<td class=\"quiet time\">{}</td></tr>", Html.time(job.lastHeard()));
     }
     html.add("</table>");
   }
 
-  private void job(JobStatus job, int index) {
-    html.add("<section id=\"job-{}\" class=\"{}\"><h2>{}</h2>", index, job.health(), job.name());
-    job.streams().forEach(this::stream);
-    List<Event> past = job.past();
-    if (!past.isEmpty()) {
-      html.add("<details><summary>No longer current: {}</summary>", Words.number(past.size()));
-      past.stream().limit(MOST_PAST_FINDINGS).forEach(this::finding);
-      if (past.size() > MOST_PAST_FINDINGS) {
-        html.add("<p class=\"quiet\">These are the newest {}.</p>", MOST_PAST_FINDINGS);
-      }
-      html.add("</details>");
-    }
-    html.add("</section>");
-  }
-
-  private void stream(StreamStatus stream) {
-    html.add(
-        "<h3>{} <span class=\"quiet\">run {}, {} {}</span></h3>",
-        stream.name,
-        stream.run,
-        stream.hasEnded() ? "not watched since" : "last heard of",
-        timeOf(stream.last));
-    List<Event> standing = stream.standing();
-    if (standing.isEmpty()) {
-      html.add("<p>{}</p>", stream.hasVerdict() ? "No finding stands." : "No check has ended.");
-    }
-    standing.forEach(this::finding);
-    stream.partitions().forEach((topic, states) -> Bars.draw(html, topic, states.values()));
-  }
-
-  private void finding(Event found) {
-    html.add("<div class=\"finding\">");
-    badge(found.health(), found.code);
-    html.add("<span class=\"quiet\">{}</span><p>{}</p>", timeOf(found.time), found.message);
-    if (!found.fix.isEmpty()) {
-      html.add("<p class=\"fix\">{}</p>", found.fix);
-    }
-    html.add("</div>");
-  }
-
-  private void badge(Health health, String text) {
-    html.add("<span class=\"badge {}\">{}</span>", health, text);
-  }
-
-  private static String timeOf(Instant time) {
-    return TIME.format(time);
+  private String total(ToDoubleFunction<Stake> part) {
+    return Words.number(
+        (long) overview.jobs().stream().map(overview::stakeOf).mapToDouble(part).sum());
   }
 }

@@ -1,41 +1,64 @@
 package dev.rollcall.report;
 
+import dev.rollcall.account.Accounts;
+import dev.rollcall.account.TopicAccount;
+import dev.rollcall.findings.Code;
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.recorded.PartitionRecord;
+import dev.rollcall.recorded.StreamRecord;
+import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.sinks.Reply;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 
 /** What the files say about one stream in one run. Events may come in any order. */
-final class StreamStatus {
-  final String run;
-  final String name;
-  final Set<String> topics = new HashSet<>();
-  Instant first = Instant.MAX;
-  Instant last = Instant.MIN;
+@RequiredArgsConstructor
+public final class StreamStatus {
+  public final String job;
+  public final String run;
+  public final String name;
+
+  /** Those that its findings or its state name. */
+  public final Set<String> topics = new TreeSet<>();
+
+  public Instant first = Instant.MAX;
+  public Instant last = Instant.MIN;
 
   private final Map<List<String>, Event> newest = new HashMap<>();
   private final Map<List<String>, Event> newestFound = new LinkedHashMap<>();
   private Instant closed = Instant.MIN;
   private Instant watched = Instant.MIN;
-  private boolean hasVerdict;
-
-  StreamStatus(String run, String name) {
-    this.run = run;
-    this.name = name;
-  }
+  @Getter private boolean hasVerdict;
+  private @Nullable Event newestState;
+  private int openedIn = -1;
+  private int closedIn = -1;
 
   void add(Event event) {
     first = event.time.isBefore(first) ? event.time : first;
     last = later(last, event.time);
     hasVerdict |= event.isFound() || event.kind.equals("checked");
+    if (event.state != null) {
+      newestState = newestState == null ? event : newer(newestState, event);
+      event.state.topics.forEach(topic -> topics.add(topic.topic));
+    }
+    if (event.kind.equals("opened")) {
+      openedIn = event.source;
+    }
     if (event.isFound() || event.isResolved()) {
       newest.merge(event.key(), event, StreamStatus::newer);
     }
@@ -46,6 +69,7 @@ final class StreamStatus {
       }
     } else if (event.kind.equals("closed")) {
       closed = later(closed, event.time);
+      closedIn = event.source;
     } else if (!event.isResolved()) {
       watched = later(watched, event.time);
     }
@@ -59,16 +83,31 @@ final class StreamStatus {
     return read.time.isBefore(known.time) ? known : read;
   }
 
-  boolean hasVerdict() {
-    return hasVerdict;
+  /** Null if an earlier release wrote its events, or if it was never checked. */
+  public @Nullable StreamRecord state() {
+    return newestState == null ? null : newestState.state;
   }
 
-  boolean hasEnded() {
+  /** When {@link #state} was written, or {@link Instant#MIN}. */
+  public Instant stateTime() {
+    return newestState == null ? Instant.MIN : newestState.time;
+  }
+
+  boolean wasOpened() {
+    return openedIn >= 0;
+  }
+
+  /** Whether one source holds its start and its end, and so all that lies between. */
+  boolean isWhole() {
+    return wasOpened() && openedIn == closedIn;
+  }
+
+  public boolean hasEnded() {
     return !closed.equals(Instant.MIN) && !watched.isAfter(closed);
   }
 
   /** The findings that held when the stream was last heard of, the worst first. */
-  List<Event> standing() {
+  public List<Event> standing() {
     return everFound().stream()
         .filter(this::stands)
         .sorted(Comparator.comparing(Event::health))
@@ -84,25 +123,59 @@ final class StreamStatus {
     return found.equals(newest.get(found.key())) && (hasEnded() || found.time.isAfter(closed));
   }
 
+  /** It is green only where the agent has said so. */
   Health health() {
-    return standing().stream()
-        .map(Event::health)
-        .findFirst()
-        .orElse(hasVerdict ? Health.OK : Health.UNCHECKED);
+    List<Event> standing = standing();
+    Health worst = standing.isEmpty() ? Health.OK : standing.get(0).health();
+    boolean vouched =
+        name.equals(Reply.JVM) || standing.stream().anyMatch(found -> found.is(Code.STREAM_OK));
+    if (!hasVerdict) {
+      return Health.UNCHECKED;
+    }
+    return worst == Health.OK && !vouched ? Health.UNJUDGED : worst;
   }
 
-  /** By topic, each partition as the newest standing finding saw it. */
-  Map<String, Map<Integer, PartitionState>> partitions() {
+  List<Event> standingOldestFirst() {
     List<Event> oldestFirst = standing();
     oldestFirst.sort(Comparator.comparing(event -> event.time));
-    Map<String, Map<Integer, PartitionState>> byTopic = new TreeMap<>();
-    for (Event event : oldestFirst) {
-      for (PartitionState state : event.partitions) {
-        byTopic
-            .computeIfAbsent(state.partition().topic(), topic -> new TreeMap<>())
-            .put(state.partition().number(), state);
+    return oldestFirst;
+  }
+
+  /** By topic, each partition as its state, or a standing finding that is newer, saw it. */
+  Map<String, List<Tally>> tallies(Accounts accounts) {
+    Map<Partition, PartitionState> seen = new TreeMap<>();
+    Map<String, TopicAccount> accountsByTopic = new HashMap<>();
+    StreamRecord state = state();
+    if (state != null) {
+      for (TopicRecord topic : state.topics) {
+        accountsByTopic.put(topic.topic, accounts.of(job, state, topic));
+        topic.partitions.forEach(
+            each -> add(new Partition(topic.topic, each.partition), each, seen));
       }
     }
+    standingOldestFirst().stream()
+        .filter(found -> found.time.isAfter(stateTime()))
+        .forEachOrdered(
+            found -> found.partitions.forEach(each -> seen.put(each.partition(), each)));
+    Map<String, List<Tally>> byTopic = new TreeMap<>();
+    seen.forEach(
+        (partition, each) -> {
+          TopicAccount account = accountsByTopic.get(partition.topic());
+          byTopic
+              .computeIfAbsent(partition.topic(), any -> new ArrayList<>())
+              .add(
+                  new Tally(
+                      each, account == null ? null : account.partitions().get(partition.number())));
+        });
     return byTopic;
+  }
+
+  private static void add(
+      Partition partition, PartitionRecord record, Map<Partition, PartitionState> seen) {
+    boolean unread = record.reading == PartitionRecord.Reading.UNREAD;
+    if (record.start != null && record.end != null && (unread || record.position != null)) {
+      Bounds log = new Bounds(record.start, record.end);
+      seen.put(partition, new PartitionState(partition, unread ? null : record.position, log));
+    }
   }
 }

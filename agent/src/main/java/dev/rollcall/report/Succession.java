@@ -13,13 +13,14 @@ final class Succession {
   /** Two missed signs of life. */
   private static final Duration SILENCE = Duration.ofMinutes(10);
 
-  private final Map<String, Instant> lastOfRun = new HashMap<>();
+  private final Map<String, Instant> lastOfRun;
   private final Map<String, StreamStatus> newestOfTopic = new HashMap<>();
   private @Nullable StreamStatus newest;
 
-  Succession(Collection<StreamStatus> streams) {
+  Succession(Collection<StreamStatus> streams, Map<String, Instant> lastOfRun) {
+    this.lastOfRun = lastOfRun;
     for (StreamStatus stream : streams) {
-      lastOfRun.merge(stream.run, stream.last, StreamStatus::later);
+
       if (stream.hasVerdict() && !stream.name.equals(Reply.JVM)) {
         newest = newest == null ? stream : newer(newest, stream);
         stream.topics.forEach(topic -> newestOfTopic.merge(topic, stream, Succession::newer));

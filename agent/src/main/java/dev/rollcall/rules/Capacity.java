@@ -32,9 +32,7 @@ final class Capacity {
     String reason = Words.count(partitions, "partition");
     if (fetcher.kind() == Fetcher.Kind.SCALA_RECEIVER) {
       // A queued chunk keeps alive the whole response that it came in. One more is being fetched.
-      long chunks =
-          Math.min(
-              fetcher.number("queued.max.message.chunks", STOCK_QUEUED_CHUNKS), Integer.MAX_VALUE);
+      long chunks = queuedChunks(fetcher);
       copies = chunks + 1;
       reason += ", each with " + Words.count(chunks, "queued chunk") + " and one in flight";
     } else if (workers.kind() != Workers.Kind.PLAIN_JVM) {
@@ -62,38 +60,26 @@ final class Capacity {
       return Optional.empty();
     }
     long cores = (long) workers.executors() * workers.coresPerExecutor();
-    String reads = "The stream reads " + Words.count(partitions, "partition");
+    String reads = "The stream reads " + Words.count(partitions, "partition") + " with ";
     Finding.Builder finding;
     if (cores > 0 && partitions > cores) {
       long executors = (partitions + workers.coresPerExecutor() - 1) / workers.coresPerExecutor();
       String option =
           workers.kind() == Workers.Kind.SPARK_LOCAL
               ? "--master local[" + partitions + "]"
-              : "spark.executor.instances="
-                  + executors
-                  + " (spark.cores.max="
-                  + executors * workers.coresPerExecutor()
-                  + " on a standalone cluster)";
+              : String.format(
+                  "spark.executor.instances=%s (spark.cores.max=%s on a standalone cluster)",
+                  executors, executors * workers.coresPerExecutor());
+      String seen = reads + Words.count(cores, "core") + ", so they take turns in each batch.";
       finding =
-          Finding.of(
-                  Code.PARALLELISM,
-                  null,
-                  reads
-                      + " with "
-                      + Words.count(cores, "core")
-                      + ", so they take turns in each batch.")
+          Finding.of(Code.PARALLELISM, null, seen)
               .fix("If batches fall behind, " + option + " reads them all at once.");
     } else if (partitions < workers.executors()) {
-      finding =
-          Finding.of(
-                  Code.PARALLELISM,
-                  null,
-                  reads
-                      + " with "
-                      + Words.count(workers.executors(), "executor")
-                      + ", so some executors read nothing.")
-              .fix(
-                  "Use fewer executors, add partitions, or repartition the stream before heavy work.");
+      String executors = Words.count(workers.executors(), "executor");
+      String seen = reads + executors + ", so some executors read nothing.";
+      String fix =
+          "Use fewer executors, add partitions, or repartition the stream before heavy work.";
+      finding = Finding.of(Code.PARALLELISM, null, seen).fix(fix);
     } else {
       return Optional.empty();
     }
@@ -108,31 +94,28 @@ final class Capacity {
     gigabytes +=
         gigabytes * GIGABYTE / 8 * 7 < worst * HEAP_PER_FETCHED_BYTE ? (gigabytes + 6) / 7 : 0;
     String message =
-        "With a backlog, fetches can hold "
-            + megabytes(worst)
-            + " ("
-            + Words.count(fetchSize, "byte")
-            + " for "
-            + reason
-            + "), and decoding needs as much again. The heap that fetches has "
-            + megabytes(workers.heapBytes())
-            + ".";
-    boolean queues =
-        fetcher.kind() == Fetcher.Kind.SCALA_RECEIVER
-            && fetcher.number("queued.max.message.chunks", STOCK_QUEUED_CHUNKS) > 1;
+        String.format(
+            "With a backlog, fetches can hold %s (%s for %s), and decoding needs as much again."
+                + " The heap that fetches has %s.",
+            megabytes(worst),
+            Words.count(fetchSize, "byte"),
+            reason,
+            megabytes(workers.heapBytes()));
+    boolean queues = fetcher.kind() == Fetcher.Kind.SCALA_RECEIVER && queuedChunks(fetcher) > 1;
+    String orFewer = queues ? "; queued.max.message.chunks=1 lowers the need." : ".";
     return Finding.of(Code.HEAP_AT_RISK, null, message)
-        .fix(
-            "Run with "
-                + heapOption(workers.kind())
-                + gigabytes
-                + "g"
-                + (queues ? "; queued.max.message.chunks=1 lowers the need." : "."))
+        .fix("Run with " + heapOption(workers.kind()) + gigabytes + "g" + orFewer)
         .number("fetchSize", fetchSize)
         .number("worstCaseBytes", worst)
         .number("heapBytes", workers.heapBytes())
         .number("heapNeededBytes", gigabytes * GIGABYTE)
         .gist(fetchSize + "/" + worst)
         .build();
+  }
+
+  private static long queuedChunks(Fetcher fetcher) {
+    long chunks = fetcher.number("queued.max.message.chunks", STOCK_QUEUED_CHUNKS);
+    return Math.min(chunks, Integer.MAX_VALUE);
   }
 
   private static String heapOption(Workers.Kind kind) {

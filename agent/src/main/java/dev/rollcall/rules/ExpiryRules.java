@@ -3,10 +3,12 @@ package dev.rollcall.rules;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Words;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +33,12 @@ public final class ExpiryRules {
   /** For offsets below the log's start that are left where they are. */
   public static Finding belowStart(String topic, List<PartitionState> below) {
     List<String> each = new ArrayList<>();
-    for (PartitionState state : below) {
-      each.add(standsAt(state) + " but starts at " + state.bounds().start());
-    }
+    below.forEach(state -> each.add(standsAt(state) + " but starts at " + state.bounds().start()));
     String message =
-        "The job's offsets for "
-            + topic
-            + " have expired: "
-            + Words.list(each)
-            + ". The job will fail there, or jump to where auto.offset.reset sends it.";
+        String.format(
+            "The job's offsets for %s have expired: %s. The job will fail there, or jump to where"
+                + " auto.offset.reset sends it.",
+            topic, Words.list(each));
     return Finding.of(Code.OFFSET_OUT_OF_RANGE, topic, message)
         .subject("below")
         .fix("To go on from the log's start, set -Drollcall.expired=skip in repair mode.")
@@ -52,21 +51,32 @@ public final class ExpiryRules {
 
   public static Finding beyondEnd(String topic, List<PartitionState> beyond) {
     List<String> each = new ArrayList<>();
-    for (PartitionState state : beyond) {
-      each.add(standsAt(state) + " but ends at " + state.bounds().end());
-    }
+    beyond.forEach(state -> each.add(standsAt(state) + " but ends at " + state.bounds().end()));
     String message =
-        "The job's offsets for "
-            + topic
-            + " are beyond the log's end: "
-            + Words.list(each)
-            + ". The topic was re-created or cut short, or the offsets are another cluster's.";
+        String.format(
+            "The job's offsets for %s are beyond the log's end: %s. The topic was re-created or"
+                + " cut short, or the offsets are another cluster's.",
+            topic, Words.list(each));
     return Finding.of(Code.OFFSET_OUT_OF_RANGE, topic, message)
         .subject("beyond")
         .fix("Rollcall never moves such an offset. Correct it in the job's store.")
         .gist(Words.ranges(numbers(beyond)))
         .number("outOfRange", beyond.size())
         .partitions(beyond)
+        .build();
+  }
+
+  /** For stored offsets of partitions that the topic does not have. */
+  public static Finding absent(String topic, Set<Integer> absent, int count) {
+    String message =
+        String.format(
+            "The offsets name %s, but %s has only %s. The topic was re-created, or the offsets are"
+                + " another cluster's.",
+            Words.partitions(absent), topic, Words.count(count, "partition"));
+    return Finding.of(Code.OFFSET_OUT_OF_RANGE, topic, message)
+        .subject("absent")
+        .fix("Correct them in the job's store.")
+        .number("outOfRange", absent.size())
         .build();
   }
 
@@ -79,18 +89,20 @@ public final class ExpiryRules {
       return null;
     }
     boolean certain = hit.stream().allMatch(state -> state.offset() != null);
-    String message =
-        Words.count(expired(hit), "offset")
-            + " in "
-            + Words.partitions(numbers(hit))
-            + " of "
-            + topic
-            + (expired(hit) == 1
-                ? " was deleted before the job read it"
-                : " were deleted before the job read them")
-            + (certain ? "." : ", as far as Rollcall knows.")
-            + (movedUp ? " The job goes on from the log's start." : "");
-    return Finding.of(Code.RECORDS_EXPIRED, topic, message)
+    String lost = Words.count(expired(hit), "offset") + " in " + Words.partitions(numbers(hit));
+    String deleted =
+        expired(hit) == 1
+            ? " was deleted before the job read it"
+            : " were deleted before the job read them";
+    String seen = lost + " of " + topic + deleted + (certain ? "." : ", as far as Rollcall knows.");
+    String message = seen + (movedUp ? " The job goes on from the log's start." : "");
+    Finding.Builder finding = Finding.of(Code.RECORDS_EXPIRED, topic, message);
+    hit.forEach(
+        state ->
+            finding.range(
+                state.partition().number(),
+                new OffsetRange(offset(state), state.bounds().start())));
+    return finding
         .fix("Kafka no longer has them; only their source can send them again.")
         .gist(message + hit.stream().mapToLong(state -> state.bounds().start()).sum())
         .number("expired", expired(hit))

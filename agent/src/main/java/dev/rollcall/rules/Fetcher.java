@@ -1,44 +1,41 @@
 package dev.rollcall.rules;
 
 import java.util.Map;
+import java.util.regex.Pattern;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** How a stream fetches: its client, its sizes and the JVMs that do it. */
+@RequiredArgsConstructor
 public final class Fetcher {
   /** Every client's default. */
   static final long STOCK_FETCH_SIZE = 1_048_576;
+
+  private static final Pattern NUMBER = Pattern.compile("\\+?\\d{1,18}");
 
   /** The client that fetches. */
   public enum Kind {
     SCALA_DIRECT,
     SCALA_RECEIVER,
+
+    /** A job's own {@code SimpleConsumer}. Its size is an argument of each request. */
+    SCALA_SIMPLE,
     KAFKA_CONSUMER
   }
 
-  private final Kind kind;
+  @Getter private final Kind kind;
   private final Map<String, ?> settings;
   private final boolean oldClient;
-  private final boolean canRaise;
-  private final int receiverThreads;
-  private final @Nullable Workers workers;
-
-  public Fetcher(
-      Kind kind,
-      Map<String, ?> settings,
-      boolean oldClient,
-      boolean canRaise,
-      int receiverThreads,
-      @Nullable Workers workers) {
-    this.kind = kind;
-    this.settings = settings;
-    this.oldClient = oldClient || kind != Kind.KAFKA_CONSUMER;
-    this.canRaise = canRaise;
-    this.receiverThreads = receiverThreads;
-    this.workers = workers;
-  }
+  @Getter private final boolean canRaise;
+  @Getter private final int receiverThreads;
+  @Getter private final @Nullable Workers workers;
 
   /** The one size property that this client honours. */
   public String property() {
+    if (kind == Kind.SCALA_SIMPLE) {
+      return "fetchSize";
+    }
     return kind == Kind.KAFKA_CONSUMER ? "max.partition.fetch.bytes" : "fetch.message.max.bytes";
   }
 
@@ -47,32 +44,24 @@ public final class Fetcher {
   }
 
   /** A setting that jobs give as text or as a number. The client itself refuses anything else. */
-  long number(String name, long fallback) {
+  public long number(String name, long fallback) {
     String value = String.valueOf(settings.get(name)).trim();
-    return value.matches("\\+?\\d{1,18}") ? Long.parseLong(value) : fallback;
+    return NUMBER.matcher(value).matches() ? Long.parseLong(value) : fallback;
   }
 
   boolean sets(String name) {
     return settings.get(name) != null;
   }
 
-  Kind kind() {
-    return kind;
-  }
-
-  boolean isOld() {
+  /** Whether it fetches as clients before 0.10.1 do, and so gets no record above its size. */
+  public boolean isOld() {
     return oldClient;
   }
 
-  public boolean canRaise() {
-    return canRaise;
-  }
-
-  int receiverThreads() {
-    return receiverThreads;
-  }
-
-  @Nullable Workers workers() {
-    return workers;
+  /** Whether Spark's tasks fetch, with the settings that their batch began with. */
+  boolean readsInBatches() {
+    return kind != Kind.SCALA_RECEIVER
+        && workers != null
+        && workers.kind() != Workers.Kind.PLAIN_JVM;
   }
 }

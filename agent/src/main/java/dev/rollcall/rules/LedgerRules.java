@@ -29,10 +29,8 @@ public final class LedgerRules {
     for (Map.Entry<Integer, Long> offset : processed.entrySet()) {
       Bounds now = bounds.get(offset.getKey());
       if (now != null && offset.getValue() > now.end()) {
-        return "the topic was re-created or cut short: partition "
-            + offset.getKey()
-            + " ends before offset "
-            + offset.getValue();
+        String sign = "partition " + offset.getKey() + " ends before offset " + offset.getValue();
+        return "the topic was re-created or cut short: " + sign;
       }
     }
     return null;
@@ -48,12 +46,9 @@ public final class LedgerRules {
     for (Map.Entry<Integer, Long> before : entry.own().entrySet()) {
       long now = supplied.getOrDefault(before.getKey(), LedgerEntry.NO_OFFSET);
       if (now != LedgerEntry.NO_OFFSET && now < before.getValue()) {
-        return "the job was rewound: it starts partition "
-            + before.getKey()
-            + " at "
-            + now
-            + ", not at "
-            + before.getValue();
+        return String.format(
+            "the job was rewound: it starts partition %s at %s, not at %s",
+            before.getKey(), now, before.getValue());
       }
     }
     return null;

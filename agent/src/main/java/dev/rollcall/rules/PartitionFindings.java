@@ -3,8 +3,10 @@ package dev.rollcall.rules;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Words;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.settings.Share;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -12,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The words for partitions that are unread, added or caught up. */
 public final class PartitionFindings {
@@ -23,16 +25,17 @@ public final class PartitionFindings {
       Supply supply, Set<Integer> unread, Reason why, Collection<PartitionState> states) {
     long waiting = waitingIn(unread, states);
     String backlog = why == Reason.NO_LEADER ? "" : " (" + waiting(waiting) + ")";
-    String message =
-        covers(supply)
-            + " It does not read "
-            + Words.partitions(unread)
-            + backlog
-            + ". "
-            + because(why, supply);
-    return Finding.of(Code.PARTITIONS_UNREAD, supply.topic, message)
+    String seen = covers(supply) + " It does not read " + Words.partitions(unread) + backlog;
+    return Finding.of(Code.PARTITIONS_UNREAD, supply.topic, seen + ". " + because(why, supply))
         .fix(fix(why, supply))
-        .gist(why + " " + supply.count + " " + unread.hashCode() + " " + Words.ranges(unread))
+        .gist(
+            why
+                + " "
+                + supply.count
+                + " "
+                + unread.hashCode()
+                + Words.ranges(unread)
+                + supply.split)
         .number("partitionCount", supply.count)
         .number("unread", unread.size())
         .number("waiting", waiting)
@@ -45,14 +48,13 @@ public final class PartitionFindings {
       Supply supply, Set<Integer> late, Reason why, Collection<PartitionState> states) {
     long waiting = waitingIn(late, states);
     String message =
-        has(supply)
-            + ", and the job has no offset for the newer "
-            + Words.partitions(late)
-            + ". With its auto.offset.reset it does not read what was written there before it"
-            + " arrived (up to "
-            + Words.count(waiting, "record")
-            + "). "
-            + because(why, supply);
+        String.format(
+            "%s, and the job has no offset for the newer %s. With its auto.offset.reset it does"
+                + " not read what was written there before it arrived (up to %s). %s",
+            has(supply),
+            Words.partitions(late),
+            Words.count(waiting, "record"),
+            because(why, supply));
     return Finding.of(Code.PARTITIONS_UNREAD, supply.topic, message)
         .subject("start")
         .fix(fix(why, supply))
@@ -67,6 +69,8 @@ public final class PartitionFindings {
   /** The states are those after the change. */
   public static Finding added(
       Supply supply, Map<Integer, Start> starts, Reason why, Collection<PartitionState> states) {
+    Set<Integer> before = new TreeSet<>(supply.held);
+    before.removeAll(starts.keySet());
     Map<Start.Source, List<Integer>> bySource = new EnumMap<>(Start.Source.class);
     starts.forEach((p, s) -> bySource.computeIfAbsent(s.source(), k -> new ArrayList<>()).add(p));
     StringJoiner reading = new StringJoiner(" and ");
@@ -80,7 +84,8 @@ public final class PartitionFindings {
     String skips = skipped == 0 ? "" : " That skips " + Words.count(skipped, "record") + ".";
     String message = seen + " Now reading " + reading + " (" + waiting(waiting) + ")." + skips;
     return Finding.of(Code.PARTITIONS_ADDED, supply.topic, message)
-        .fix("If another job reads them, set " + exclude(supply.topic) + ".")
+        .fix(
+            supply.hasShare ? "" : "If another job reads them, set " + keepTo(supply, before) + ".")
         .number("partitionCount", supply.count)
         .number("added", starts.size())
         .number("waiting", waiting)
@@ -90,30 +95,61 @@ public final class PartitionFindings {
   }
 
   /** For new partitions that got a commit before they could be judged. */
-  public static Finding judgedTooLate(String topic, Set<Integer> partitions) {
+  public static Finding judgedTooLate(String topic, Map<Integer, OffsetRange> before) {
     String message =
-        "The job entered the new "
-            + Words.partitions(partitions)
-            + " of "
-            + topic
-            + " before Rollcall had an answer, and the group now has a commit there. If it had none"
-            + " before, the job has skipped what was written until then.";
+        String.format(
+            "The job entered the new %s of %s before Rollcall had an answer. Unless it had an"
+                + " earlier offset there, the job has skipped what was written until then.",
+            Words.partitions(before.keySet()), topic);
     return Finding.of(Code.CHECK_FAILED, topic, message)
         .subject("start")
         .fix("To read those records, stop the job and set the group's offsets there back.")
+        .ranges(before)
+        .build();
+  }
+
+  /** For new partitions that come to a member of a group without commits at second hand. */
+  public static Finding maybeReadByAnother(String topic, Map<Integer, OffsetRange> before) {
+    String message =
+        String.format(
+            "The job has no offset for the new %s of %s, and its group commits nothing. The group"
+                + " may have read there already, so Rollcall cannot tell whether records were"
+                + " skipped, and changes nothing.",
+            Words.partitions(before.keySet()), topic);
+    return Finding.of(Code.CHECK_FAILED, topic, message)
+        .subject("rebalance")
+        .fix("Commit offsets, or seek in a rebalance listener.")
+        .ranges(before)
+        .build();
+  }
+
+  /** For partitions that were sent to their start after the job had read on from their end. */
+  public static Finding sentBack(String topic, Map<Integer, OffsetRange> read) {
+    long repeated = read.values().stream().mapToLong(OffsetRange::size).sum();
+    List<String> each = new ArrayList<>();
+    read.forEach((partition, range) -> each.add(range + " in partition " + partition));
+    String message =
+        String.format(
+            "Rollcall's answer came after the job had entered new partitions of %s at their end."
+                + " To get the earlier records, it reads %s again: %s.",
+            topic, Words.count(repeated, "offset"), Words.list(each));
+    return Finding.of(Code.RECORDS_REPEATED, topic, message)
+        .subject("late")
+        .fix("To wait longer, raise -Drollcall.timeout.")
+        .number("repeated", repeated)
+        .ranges(read)
         .build();
   }
 
   /** For a partition that the job seeks in without having assigned it. */
   public static Finding addedForSeek(Partition partition) {
     String message =
-        "The job has an offset for partition "
-            + partition.number()
-            + " of "
-            + partition.topic()
-            + ", but did not assign it. Now reading it from that offset.";
+        String.format(
+            "The job has an offset for partition %s of %s, but did not assign it. Now reading it"
+                + " from that offset.",
+            partition.number(), partition.topic());
     return Finding.of(Code.PARTITIONS_ADDED, partition.topic(), message)
-        .fix("If another job reads it, set " + exclude(partition.topic()) + ".")
+        .fix("If another job reads it, set rollcall.share to the partitions of this one.")
         .number("added", 1)
         .build();
   }
@@ -121,12 +157,10 @@ public final class PartitionFindings {
   /** For added partitions that another reader in this JVM has since claimed. */
   public static Finding readTwice(String topic, Set<Integer> partitions) {
     String message =
-        "Rollcall added "
-            + Words.partitions(partitions)
-            + " of "
-            + topic
-            + " to this reader, and a sibling in this JVM has since claimed the same. Their"
-            + " records are read twice.";
+        String.format(
+            "Rollcall added %s of %s to this reader, and a sibling in this JVM has since claimed"
+                + " the same. Their records are read twice.",
+            Words.partitions(partitions), topic);
     return Finding.of(Code.PARTITIONS_ADDED, topic, message)
         .subject("twice")
         .fix("If the job shares the topic out itself, set " + exclude(topic) + " and restart it.")
@@ -141,43 +175,31 @@ public final class PartitionFindings {
         .build();
   }
 
-  /** The states say how far earlier runs got in each partition that the job lacks again. */
-  public static Finding storeDrops(String topic, Style style, List<PartitionState> dropped) {
-    Map<Integer, Long> offsets = new TreeMap<>();
-    dropped.forEach(state -> offsets.put(state.partition().number(), state.offset()));
-    String message =
-        "The job read "
-            + Words.partitions(offsets.keySet())
-            + " of "
-            + topic
-            + " in an earlier run, and has started without "
-            + (offsets.size() == 1 ? "it" : "them")
-            + (style.isDirectStream()
-                ? " again: its store does not keep a new partition."
-                : " again.");
-    List<String> pairs = new ArrayList<>();
-    offsets.forEach((partition, offset) -> pairs.add(partition + ":" + offset));
-    String fix =
-        style.isDirectStream()
-            ? "The ledger stands in for it. To mend the store, add these partition:offset rows"
-                + " as they stood at this start: "
-                + Words.list(pairs)
-                + "."
-            : "Each start reads from the group's commit there, or without one from the log's start."
-                + " Extend the job's own list of partitions.";
-    return Finding.of(Code.STORE_DROPS_PARTITION, topic, message)
-        .fix(fix)
-        .number("dropped", offsets.size())
-        .partitions(dropped)
-        .build();
-  }
-
   private static String because(Reason why, Supply supply) {
     switch (why) {
       case UNCHANGEABLE:
-        return "Rollcall does not change this kind of stream.";
+        return ReaderFindings.whyUnread(supply.style);
+      case ONLY_IF_ASKED:
+        return "Rollcall adds them only if a setting asks for it, since the query's checkpoint"
+            + " would then name partitions that its assign option lacks.";
       case COMPACTED:
-        return "The topic is compacted, and gaps in its offsets would fail this stream.";
+        return "The topic is compacted or transactional, and gaps in its offsets would fail this stream.";
+      case KEEPS_BOOKS:
+        return "The library that drives it keeps its own list, and would not take more.";
+      case UNKNOWN_LIBRARY:
+        return "It is not known how the library that drives it takes an added partition.";
+      case TAKES_OWN_ONLY:
+        return "It did not take the records of an added partition, so Rollcall took that back.";
+      case FIGHTS:
+        return "It restored its own assignment, so Rollcall took back what it had added.";
+      case KEEPS_PAUSED:
+        return "It keeps what Rollcall has added paused.";
+      case REFUSED_EARLIER:
+        return "It did not go along with an added partition in an earlier run.";
+      case OTHER_JOB:
+        List<String> others = new ArrayList<>(supply.split.keySet());
+        others.remove(supply.job);
+        return "It seems to split the topic with " + Words.list(others) + ", in the same ledger.";
       case LOOKS_SHARDED:
         return "Its share (" + Words.ranges(supply.held) + ") looks chosen on purpose.";
       case ASSIGNED_BY_HAND:
@@ -204,21 +226,35 @@ public final class PartitionFindings {
 
   private static String fix(Reason why, Supply supply) {
     String readWhole = "-Drollcall.topics=" + supply.topic;
-    String orExclude = " If another job reads the rest, set " + exclude(supply.topic) + ".";
+    String orShare = " If another job reads the rest, set " + keepTo(supply, supply.held) + ".";
     switch (why) {
       case UNCHANGEABLE:
-        return supply.style == Style.RECEIVER
-            ? "Set auto.offset.reset=smallest in the receiver's Kafka settings."
-            : "Subscribe to the topic, or list every partition." + orExclude;
+        return supply.style.hidesAssignment()
+            ? "Set auto.offset.reset=smallest in the job's Kafka settings."
+            : ReaderFindings.howToRead(supply.style) + orShare;
+      case ONLY_IF_ASKED:
+        return "Subscribe to the topic, list every partition, or set " + readWhole + "." + orShare;
       case COMPACTED:
-        return "On Spark 2.4 or newer with the 0-10 connector, set"
-            + " spark.streaming.kafka.allowNonConsecutiveOffsets=true. To add them despite the"
-            + " risk, set "
-            + readWhole
-            + ".";
+        String gapFix =
+            supply.gapFix != null
+                ? supply.gapFix
+                : "On Spark 2.4 or newer with the 0-10 connector, set "
+                    + GapSupport.SETTING
+                    + "=true.";
+        return gapFix + " To add them despite the risk, set " + readWhole + ".";
+      case KEEPS_BOOKS:
+      case TAKES_OWN_ONLY:
+      case FIGHTS:
+      case KEEPS_PAUSED:
+      case REFUSED_EARLIER:
+        return "Extend the job's own list of partitions, or restart it if it asks the cluster."
+            + orShare;
+      case OTHER_JOB:
+        return ShareFindings.split(supply) + " To read the whole topic, set " + readWhole + ".";
+      case UNKNOWN_LIBRARY:
       case LOOKS_SHARDED:
       case ASSIGNED_BY_HAND:
-        return "To read the whole topic, set " + readWhole + "." + orExclude;
+        return "To read the whole topic, set " + readWhole + "." + orShare;
       case CRASH_LOOP:
         return "Add the rows to the store, or set " + readWhole + " to try again.";
       case ONLY_REPORTING:
@@ -232,11 +268,11 @@ public final class PartitionFindings {
       case NO_LEADER:
         return "Bring back a broker that holds a replica.";
       default:
-        return "Attach it, or add the offsets to the job's store." + orExclude;
+        return "Attach it, or add the offsets to the job's store." + orShare;
     }
   }
 
-  private static long waitingIn(Set<Integer> partitions, Collection<PartitionState> states) {
+  static long waitingIn(Set<Integer> partitions, Collection<PartitionState> states) {
     return states.stream()
         .filter(state -> partitions.contains(state.partition().number()))
         .mapToLong(PartitionState::waiting)
@@ -247,13 +283,20 @@ public final class PartitionFindings {
     return supply.topic + " has " + Words.count(supply.count, "partition");
   }
 
-  private static String covers(Supply supply) {
+  static String covers(Supply supply) {
     long covered = supply.held.stream().filter(partition -> partition < supply.count).count();
     return has(supply) + ", the job covers " + Words.number(covered) + ".";
   }
 
   private static String waiting(long records) {
     return Words.count(records, "record") + " waiting";
+  }
+
+  /** The setting that keeps the job to these partitions. A subscriber can have no share. */
+  private static String keepTo(Supply supply, Set<Integer> partitions) {
+    return supply.style.subscribes() || partitions.isEmpty()
+        ? exclude(supply.topic)
+        : ShareFindings.setting(Share.keeping(supply.topic, partitions, supply.count));
   }
 
   private static String exclude(String topic) {

@@ -1,6 +1,7 @@
 package dev.rollcall.rules;
 
 import dev.rollcall.settings.Settings;
+import dev.rollcall.settings.Share;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -15,10 +16,13 @@ public final class PartitionRules {
 
   /** The partitions that nobody in this job reads, and that the user has not ruled out. */
   public static Set<Integer> missing(Supply supply, Settings settings) {
-    if (settings.excludes(supply.topic) || supply.held.isEmpty() || supply.style.subscribes()) {
+    Share share = settings.shareOf(supply.topic);
+    // A share may have taken all that the job supplies.
+    boolean idle = supply.held.isEmpty() && (share == null || !supply.style.canBeNarrowed());
+    if (settings.excludes(supply.topic) || idle || supply.style.subscribes()) {
       return new TreeSet<>();
     }
-    Set<Integer> missing = supply.all();
+    Set<Integer> missing = share == null ? supply.all() : share.among(supply.count);
     missing.removeIf(supply.held::contains);
     return missing;
   }
@@ -28,16 +32,32 @@ public final class PartitionRules {
     if (!supply.style.isChangeable()) {
       return Reason.UNCHANGEABLE;
     }
-    if (settings.mustReadWhole(supply.topic)) {
+    if (supply.caller == Caller.BOOKKEEPER || supply.caller == Caller.BLIND_BOOKKEEPER) {
+      return Reason.KEEPS_BOOKS;
+    }
+    boolean named = settings.insistsOn(supply.topic);
+    // A setting gets one new try at each start.
+    if (supply.refusal != null && !(named && supply.refusal == Reason.REFUSED_EARLIER)) {
+      return supply.refusal;
+    }
+    if (named) {
       return Reason.NAMED;
+    }
+    boolean hasShare = settings.shareOf(supply.topic) != null;
+    if (!hasShare && !supply.split.isEmpty()) {
+      return Reason.OTHER_JOB;
+    }
+    if (!hasShare && supply.style.checkpointsAdded()) {
+      return Reason.ONLY_IF_ASKED;
+    }
+    if (!hasShare && supply.caller == Caller.UNKNOWN_LIBRARY) {
+      return Reason.UNKNOWN_LIBRARY;
     }
     if (supply.gapsWouldFail) {
       return Reason.COMPACTED;
     }
-    Reason byShape = byShape(supply);
-    return byShape.adds() && supply.failedStarts >= MOST_FAILED_STARTS
-        ? Reason.CRASH_LOOP
-        : byShape;
+    Reason why = hasShare ? Reason.NAMED : byShape(supply);
+    return why.adds() && supply.failedStarts >= MOST_FAILED_STARTS ? Reason.CRASH_LOOP : why;
   }
 
   /** What {@code repair} mode does about partitions that would start at their end. */
@@ -45,7 +65,7 @@ public final class PartitionRules {
     if (!supply.style.isChangeable()) {
       return Reason.UNCHANGEABLE;
     }
-    boolean unsafe = supply.gapsWouldFail && !settings.mustReadWhole(supply.topic);
+    boolean unsafe = supply.gapsWouldFail && !settings.insistsOn(supply.topic);
     return unsafe ? Reason.COMPACTED : Reason.STARTS_AT_END;
   }
 
@@ -63,7 +83,7 @@ public final class PartitionRules {
     if (supply.seenWhole) {
       return Reason.SEEN_WHOLE;
     }
-    if (!supply.style.isDirectStream()) {
+    if (!supply.style.readsInBatches()) {
       return Reason.ASSIGNED_BY_HAND;
     }
     return isPrefix(supply.held) ? Reason.GREW_AT_END : Reason.LOOKS_SHARDED;

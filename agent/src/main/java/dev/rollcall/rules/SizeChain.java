@@ -22,29 +22,19 @@ public final class SizeChain {
         && requestSize > Math.max(limits.limit(), Fetcher.STOCK_FETCH_SIZE)
         && !compresses) {
       String message =
-          "The producer sends records of up to "
-              + Words.count(requestSize, "byte")
-              + " (max.request.size), but "
-              + topic
-              + " accepts only "
-              + Words.number(limits.limit())
-              + ". The brokers will refuse larger ones.";
-      findings.add(
-          link(topic, "max.request.size", requestSize, limits, message)
-              .fix(
-                  "Set max.message.bytes="
-                      + requestSize
-                      + " on the topic once its consumers can fetch that, or lower max.request.size.")
-              .build());
+          String.format(
+              "The producer sends records of up to %s (max.request.size), but %s accepts only %s."
+                  + " The brokers will refuse larger ones.",
+              Words.count(requestSize, "byte"), topic, Words.number(limits.limit()));
+      String fix =
+          "Set max.message.bytes="
+              + requestSize
+              + " on the topic once its consumers can fetch that, or lower max.request.size.";
+      findings.add(link(topic, "max.request.size", requestSize, limits, message).fix(fix).build());
     } else if (requestSize < limits.limit() && limits.limit() > FetchFindings.STOCK_LIMIT) {
-      findings.add(
-          below(
-              topic,
-              "max.request.size",
-              requestSize,
-              limits,
-              "The producer refuses larger records, even those that would compress to less.",
-              "producer"));
+      String follows =
+          "The producer refuses larger records, even those that would compress to less.";
+      findings.add(below(topic, "max.request.size", requestSize, limits, follows, "producer"));
     }
     return findings;
   }
@@ -53,36 +43,21 @@ public final class SizeChain {
   public static List<Finding> brokerLinks(String topic, TopicLimits limits) {
     List<Finding> findings = new ArrayList<>();
     BrokerLimits broker = limits.broker();
-    if (broker.requestSize() > 0 && broker.requestSize() < limits.limit()) {
-      findings.add(
-          below(
-              topic,
-              "socket.request.max.bytes",
-              broker.requestSize(),
-              limits,
-              "The brokers hang up on a producer that sends a larger record.",
-              "brokers"));
+    long request = broker.requestSize();
+    if (request > 0 && request < limits.limit()) {
+      String follows = "The brokers hang up on a producer that sends a larger record.";
+      findings.add(below(topic, "socket.request.max.bytes", request, limits, follows, "brokers"));
     }
+    long replica = broker.replicaFetchSize();
     // From 0.10.1 a follower gets a first record of any size.
-    if (broker.isOld()
-        && limits.replicated()
-        && broker.replicaFetchSize() > 0
-        && broker.replicaFetchSize() < limits.limit()) {
-      findings.add(
-          below(
-              topic,
-              "replica.fetch.max.bytes",
-              broker.replicaFetchSize(),
-              limits,
-              "Followers cannot copy a larger record, and fall out of sync at it.",
-              "brokers"));
+    if (broker.isOld() && limits.replicated() && replica > 0 && replica < limits.limit()) {
+      String follows = "Followers cannot copy a larger record, and fall out of sync at it.";
+      findings.add(below(topic, "replica.fetch.max.bytes", replica, limits, follows, "brokers"));
     }
     return findings;
   }
 
-  /**
-   * A broker cuts each response at its own size, and only a newer client gets a record above it.
-   */
+  /** A broker cuts each response at its own size. Only a newer client gets a larger record. */
   static Optional<Finding> oldClientLink(String topic, TopicLimits limits) {
     long size = limits.broker().responseSize();
     String follows =
@@ -95,15 +70,9 @@ public final class SizeChain {
   private static Finding below(
       String topic, String property, long size, TopicLimits limits, String follows, String where) {
     String message =
-        topic
-            + " accepts records of up to "
-            + Words.count(limits.limit(), "byte")
-            + ", but "
-            + property
-            + " is "
-            + Words.number(size)
-            + ". "
-            + follows;
+        String.format(
+            "%s accepts records of up to %s, but %s is %s. %s",
+            topic, Words.count(limits.limit(), "byte"), property, Words.number(size), follows);
     return link(topic, property, size, limits, message)
         .fix("Set " + property + " above " + limits.limit() + " on the " + where + ".")
         .build();

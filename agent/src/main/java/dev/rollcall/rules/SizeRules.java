@@ -5,6 +5,7 @@ import dev.rollcall.model.LargeRecord;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.settings.Settings;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -13,9 +14,7 @@ import java.util.TreeMap;
 public final class SizeRules {
   private SizeRules() {}
 
-  /**
-   * Whether a record above the fetch size stops this job. From 0.10.1 on both sides, it does not.
-   */
+  /** Whether a record above the fetch size stops this job. With 0.10.1 on both sides, it cannot. */
   public static boolean canBlock(Fetcher fetcher, TopicLimits limits) {
     return fetcher.isOld() || limits.broker().isOld();
   }
@@ -42,19 +41,16 @@ public final class SizeRules {
       Map<String, TopicLimits> judged = new TreeMap<>(limits);
       judged.keySet().removeIf(settings::excludes);
       List<LargeRecord> large = new ArrayList<>(blocking);
-      large.removeIf(
-          record ->
-              settings.excludes(record.partition().topic()) || fits(record, fetcher.fetchSize()));
+      large.removeIf(record -> settings.excludes(record.partition().topic()));
+      large.removeIf(record -> fits(record, fetcher.fetchSize()));
       long limit = judged.values().stream().mapToLong(TopicLimits::limit).max().orElse(0);
       long record =
           large.stream().mapToLong(LargeRecord::sizeNeeded).reduce(rememberedRecordSize, Math::max);
       // Every client reads its fetch size as an int.
       long needed = Math.min(Math.max(limit, record), Integer.MAX_VALUE);
       FetchFindings fetch = new FetchFindings(fetcher, needed, settings);
-      if (settings.repairs()
-          && settings.asksToRaiseFetch()
-          && fetcher.canRaise()
-          && fetcher.fetchSize() < needed) {
+      boolean mayRaise = settings.repairs() && settings.asksToRaiseFetch() && fetcher.canRaise();
+      if (mayRaise && fetcher.fetchSize() < needed) {
         raiseTo = needed;
         raised = fetch.raised(record > limit);
       }
@@ -74,7 +70,7 @@ public final class SizeRules {
       findings.addAll(fetch.ignoredSettings());
     }
     Capacity.parallelism(fetcher, partitions).ifPresent(findings::add);
-    return new SizeVerdict(findings, raiseTo, raised);
+    return new SizeVerdict(Collections.unmodifiableList(findings), raiseTo, raised);
   }
 
   static boolean fits(LargeRecord record, long fetchSize) {

@@ -1,39 +1,33 @@
 package dev.rollcall.rules;
 
 import dev.rollcall.model.Bounds;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** Where an added partition starts. */
+@Getter
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Start {
   /** Where the offset comes from, in the words of a finding. */
+  @RequiredArgsConstructor
   public enum Source {
     COMMIT("from the group's commit"),
     LEDGER("from where the ledger left off"),
     LOG_END("from the end"),
     LOG_START("from the start");
 
-    private final String phrase;
-
-    Source(String phrase) {
-      this.phrase = phrase;
-    }
-
-    String phrase() {
-      return phrase;
-    }
+    @Getter private final String phrase;
   }
 
   private final Source source;
   private final long offset;
-  private final long wanted;
-  private final Bounds bounds;
 
-  private Start(Source source, long offset, long wanted, Bounds bounds) {
-    this.source = source;
-    this.offset = offset;
-    this.wanted = wanted;
-    this.bounds = bounds;
-  }
+  /** The offset that would have missed nothing. */
+  private final long wanted;
+
+  private final Bounds bounds;
 
   /** The first offset that exists and that the log can serve. It is never outside the log. */
   public static Start choose(
@@ -54,27 +48,15 @@ public final class Start {
     return new Start(Source.LOG_START, bounds.start(), expiredOffset, bounds);
   }
 
+  /** Right after what was processed, for a reader that takes a partition over. */
+  public static Start afterProcessed(long offset) {
+    return new Start(Source.LEDGER, offset, offset, new Bounds(offset, offset));
+  }
+
   private static Start resume(Source source, long offset, Bounds bounds) {
     return offset < bounds.start()
         ? afterExpiry(bounds, offset)
         : new Start(source, offset, offset, bounds);
-  }
-
-  public Source source() {
-    return source;
-  }
-
-  public long offset() {
-    return offset;
-  }
-
-  public Bounds bounds() {
-    return bounds;
-  }
-
-  /** The offset that would have missed nothing. */
-  public long wanted() {
-    return wanted;
   }
 
   public long waiting() {

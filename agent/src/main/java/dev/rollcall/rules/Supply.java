@@ -1,47 +1,52 @@
 package dev.rollcall.rules;
 
+import dev.rollcall.settings.Share;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import lombok.RequiredArgsConstructor;
+import lombok.Setter;
+import org.jspecify.annotations.Nullable;
 
 /** What a job supplies for one topic, and what is known around it. */
+@RequiredArgsConstructor
 public final class Supply {
   final String topic;
   final Style style;
   final int count;
-  final Set<Integer> held;
-  boolean seenWhole;
-  boolean gapsWouldFail;
-  int failedStarts;
 
-  /** The held partitions are those of the reader and its siblings, added ones included. */
-  public Supply(String topic, Style style, int count, Set<Integer> held) {
-    this.topic = topic;
-    this.style = style;
-    this.count = count;
-    this.held = held;
-  }
+  /** The partitions of the reader and its siblings, added ones included. */
+  final Set<Integer> held;
+
+  /** Whether the job was seen to hold these partitions when they were the whole topic. */
+  @Setter boolean seenWhole;
+
+  /** Whether the partitions in question have gaps that the reader does not accept. */
+  @Setter boolean gapsWouldFail;
+
+  /** What helps against those gaps, where the reader's connector is known. */
+  @Setter @Nullable String gapFix;
+
+  /** Whether {@code rollcall.share} names the topic. */
+  @Setter boolean hasShare;
+
+  @Setter int failedStarts;
+  @Setter Caller caller = Caller.JOB;
+
+  /** How the job has shown that it does not go along with an added partition. */
+  @Setter @Nullable Reason refusal;
+
+  /** The job's own name, where {@link #split} is set. */
+  @Setter String job = "";
+
+  /** A share for it and for each job that it seems to split the topic with, by their names. */
+  @Setter Map<String, Share> split = Collections.emptyMap();
 
   /** Every partition of the topic. */
   public Set<Integer> all() {
     return IntStream.range(0, count).boxed().collect(Collectors.toCollection(TreeSet::new));
-  }
-
-  /** Whether the job was seen to hold these partitions when they were the whole topic. */
-  public Supply seenWhole(boolean seen) {
-    seenWhole = seen;
-    return this;
-  }
-
-  /** Whether the topic is known to be compacted, and the reader does not accept gaps. */
-  public Supply gapsWouldFail(boolean fail) {
-    gapsWouldFail = fail;
-    return this;
-  }
-
-  public Supply failedStarts(int starts) {
-    failedStarts = starts;
-    return this;
   }
 }

@@ -1,6 +1,11 @@
 package dev.rollcall.rules;
 
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+
 /** The JVMs that fetch for a stream. A number that is not known is 0. */
+@Getter
+@RequiredArgsConstructor
 public final class Workers {
   /** Where the fetching happens. */
   public enum Kind {
@@ -14,26 +19,7 @@ public final class Workers {
   private final int executors;
   private final int coresPerExecutor;
 
-  public Workers(Kind kind, long heapBytes, int executors, int coresPerExecutor) {
-    this.kind = kind;
-    this.heapBytes = heapBytes;
-    this.executors = kind == Kind.SPARK_EXECUTORS ? executors : 1;
-    this.coresPerExecutor = coresPerExecutor;
-  }
-
-  Kind kind() {
-    return kind;
-  }
-
-  long heapBytes() {
-    return heapBytes;
-  }
-
   int executors() {
-    return executors;
-  }
-
-  int coresPerExecutor() {
-    return coresPerExecutor;
+    return kind == Kind.SPARK_EXECUTORS ? executors : 1;
   }
 }

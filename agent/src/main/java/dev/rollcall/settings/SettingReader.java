@@ -5,9 +5,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of settings into values, and notes each thing that is wrong with them. */
+@RequiredArgsConstructor
 final class SettingReader {
   private static final int LONGEST_QUOTE = 60;
   private static final long LONGEST_MILLIS = 24 * 3_600_000L;
@@ -15,10 +17,6 @@ final class SettingReader {
   private final Map<String, String> given;
   private final List<String> known = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
-
-  SettingReader(Map<String, String> given) {
-    this.given = given;
-  }
 
   @Nullable String text(String name) {
     known.add(name);
@@ -45,6 +43,18 @@ final class SettingReader {
       reject(name, "topic names separated by commas, with * as a wildcard");
     }
     return topics;
+  }
+
+  Map<String, Share> shares(String name) {
+    String value = text(name);
+    Map<String, Share> shares = value == null ? Collections.emptyMap() : Share.parse(value);
+    if (shares == null) {
+      reject(
+          name,
+          "a comma list such as orders:0-1 or orders:5; halves are orders:0/2 and orders:1/2");
+      return Collections.emptyMap();
+    }
+    return shares;
   }
 
   /** A size that fits Kafka's settings, or 0 if none is given. */
@@ -79,14 +89,9 @@ final class SettingReader {
   }
 
   void reject(String name, String valid) {
-    problems.add(
-        SettingSources.PREFIX
-            + name
-            + " cannot be '"
-            + quote(String.valueOf(given.get(name)))
-            + "'. It takes "
-            + valid
-            + ". Until it is corrected, Rollcall only reports.");
+    String value = quote(String.valueOf(given.get(name)));
+    String problem = SettingSources.PREFIX + name + " cannot be '" + value + "'. It takes " + valid;
+    problems.add(problem + ". Until it is corrected, Rollcall only reports.");
   }
 
   boolean sawBadValue() {
@@ -98,13 +103,9 @@ final class SettingReader {
     List<String> all = new ArrayList<>(problems);
     for (String name : given.keySet()) {
       if (!known.contains(name)) {
-        all.add(
-            SettingSources.PREFIX
-                + quote(name)
-                + " is not a setting and has no effect. The nearest is "
-                + SettingSources.PREFIX
-                + nearest(quote(name).toLowerCase(Locale.ROOT))
-                + ".");
+        String unknown = SettingSources.PREFIX + quote(name);
+        String meant = SettingSources.PREFIX + nearest(quote(name).toLowerCase(Locale.ROOT));
+        all.add(unknown + " is not a setting and has no effect. The nearest is " + meant + ".");
       }
     }
     return Collections.unmodifiableList(all);

@@ -1,32 +1,49 @@
 package dev.rollcall.settings;
 
+import java.io.File;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** The user's settings, checked. {@code docs/settings.md} describes each. */
 public final class Settings {
-  /** How {@code rollcall.ledger} starts when it names a ZooKeeper. */
+  /** How {@code rollcall.ledger} or {@code rollcall.findings} starts when it names a ZooKeeper. */
   public static final String ZOOKEEPER_SCHEME = "zk://";
 
-  private final Mode mode;
+  @Getter private final Mode mode;
   private final TopicList topics;
   private final TopicList exclude;
-  private final boolean startsAtLatest;
+  private final Map<String, Share> shares;
+  @Getter private final boolean startsAtLatest;
   private final String fetch;
-  private final long fetchLimit;
+
+  /** The broker's limit in bytes, or 0 if the user gave none. */
+  @Getter private final long fetchLimit;
+
   private final @Nullable String brokerConfig;
-  private final @Nullable String zookeeper;
-  private final long timeoutMillis;
-  private final long discoveryMillis;
-  private final long catchUpRate;
-  private final boolean skipsExpired;
-  private final @Nullable String job;
+  @Getter private final @Nullable String zookeeper;
+  @Getter private final long timeoutMillis;
+
+  /** The time between look-ups, or 0 to look only at the start. */
+  @Getter private final long discoveryMillis;
+
+  /** Backlog records a second per added partition, or 0 for no limit. */
+  @Getter private final long catchUpRate;
+
+  @Getter private final boolean skipsExpired;
+  @Getter private final @Nullable String job;
   private final @Nullable String ledger;
+
+  /** Whether the ledger is off because it lies in a home folder, and the user has none. */
+  @Getter private final boolean ledgerLacksHome;
+
   private final @Nullable String findings;
-  private final List<String> problems;
+
+  /** One sentence or two for each bad value and each unknown name. */
+  @Getter private final List<String> problems;
 
   /** Reads text values by their names without the prefix. It never throws for bad input. */
   public Settings(Map<String, String> given) {
@@ -34,6 +51,7 @@ public final class Settings {
     String asked = read.keyword("mode", "repair", "report", "strict", "off");
     topics = read.topics("topics");
     exclude = read.topics("exclude");
+    shares = read.shares("share");
     startsAtLatest = read.keyword("start", "earliest", "latest").equals("latest");
     fetch = read.keyword("fetch", "warn", "raise", "off");
     fetchLimit = read.size("fetch.limit");
@@ -44,8 +62,10 @@ public final class Settings {
     catchUpRate = read.count("catchup.rate", 10_000);
     skipsExpired = read.keyword("expired", "warn", "skip").equals("skip");
     job = read.text("job");
-    ledger = readLedger(read);
-    findings = read.text("findings");
+    String place = readLedger(read);
+    ledger = place == null || isInHome(expandHome(place)) ? null : expandHome(place);
+    ledgerLacksHome = place != null && ledger == null;
+    findings = readFindings(read);
     boolean onlyReports = read.sawBadValue() && !asked.equals("off");
     mode = onlyReports ? Mode.REPORT : Mode.valueOf(asked.toUpperCase(Locale.ROOT));
     problems = read.problems();
@@ -61,28 +81,53 @@ public final class Settings {
     if (place == null) {
       return "~/.rollcall";
     }
-    int schemeLength = ZOOKEEPER_SCHEME.length();
-    if (place.regionMatches(true, 0, ZOOKEEPER_SCHEME, 0, schemeLength)) {
-      int path = place.indexOf('/', schemeLength);
-      if (path > schemeLength && path < place.length() - 1) {
-        return ZOOKEEPER_SCHEME + place.substring(schemeLength);
-      }
-    } else if (!place.contains("://")) {
+    String node = zooKeeperNode(place);
+    if (node != null) {
+      return node;
+    }
+    if (!place.contains("://")) {
       return place.equalsIgnoreCase("off") ? null : place;
     }
     read.reject("ledger", "a local folder, zk://hosts/path or off");
     return null;
   }
 
-  /** Replaces a leading {@code ~}, which no shell expands inside a {@code -D} option. */
-  public static String expandHome(String path) {
-    return path.equals("~") || path.startsWith("~/")
-        ? System.getProperty("user.home") + path.substring(1)
-        : path;
+  private static @Nullable String readFindings(SettingReader read) {
+    String place = read.text("findings");
+    if (place == null || !place.regionMatches(true, 0, "zk:", 0, "zk:".length())) {
+      return place;
+    }
+    String node = zooKeeperNode(place);
+    if (node == null) {
+      read.reject("findings", "a file, or zk://hosts/path");
+    }
+    return node;
   }
 
-  public Mode mode() {
-    return mode;
+  /** The place with its scheme in lower case, or null if it is not {@code zk://hosts/path}. */
+  private static @Nullable String zooKeeperNode(String place) {
+    int hosts = ZOOKEEPER_SCHEME.length();
+    int path = place.indexOf('/', hosts);
+    boolean isNode =
+        place.regionMatches(true, 0, ZOOKEEPER_SCHEME, 0, hosts)
+            && path > hosts
+            && path < place.length() - 1;
+    return isNode ? ZOOKEEPER_SCHEME + place.substring(hosts) : null;
+  }
+
+  /** Replaces a leading {@code ~}, which no shell expands inside a {@code -D} option. */
+  public static String expandHome(String path) {
+    return isInHome(path) && hasHome() ? System.getProperty("user.home") + path.substring(1) : path;
+  }
+
+  private static boolean isInHome(String path) {
+    return path.equals("~") || path.startsWith("~/");
+  }
+
+  /** The JVM gives {@code ?} as the home of a user that the system does not list. */
+  private static boolean hasHome() {
+    File home = new File(System.getProperty("user.home", ""));
+    return home.isAbsolute() && home.isDirectory();
   }
 
   /** Whether the agent may change a job. */
@@ -90,16 +135,34 @@ public final class Settings {
     return mode == Mode.REPAIR;
   }
 
+  /** Whether {@code rollcall.topics} covers the topic, and no share says more of it. */
   public boolean mustReadWhole(String topic) {
+    return topics.contains(topic) && !shares.containsKey(topic);
+  }
+
+  /** The job's part of the topic, or null if it has no share or is excluded. */
+  public @Nullable Share shareOf(String topic) {
+    Share share = shares.get(topic);
+    return share == null || excludes(topic) ? null : share;
+  }
+
+  public boolean hasShares() {
+    return !shares.isEmpty();
+  }
+
+  /** Whether the job has a share of the topic, and the partition is not in it. */
+  public boolean rulesOut(String topic, int partition) {
+    Share share = shareOf(topic);
+    return share != null && !share.contains(partition);
+  }
+
+  /** Whether {@code rollcall.topics} asks for the topic, or its share, whatever the risk. */
+  public boolean insistsOn(String topic) {
     return topics.contains(topic);
   }
 
   public boolean excludes(String topic) {
     return exclude.contains(topic);
-  }
-
-  public boolean startsAtLatest() {
-    return startsAtLatest;
   }
 
   public boolean checksFetch() {
@@ -111,52 +174,16 @@ public final class Settings {
     return fetch.equals("raise");
   }
 
-  /** The broker's limit in bytes, or 0 if the user gave none. */
-  public long fetchLimit() {
-    return fetchLimit;
-  }
-
   public @Nullable String brokerConfig() {
     return brokerConfig == null ? null : expandHome(brokerConfig);
   }
 
-  public @Nullable String zookeeper() {
-    return zookeeper;
-  }
-
-  public long timeoutMillis() {
-    return timeoutMillis;
-  }
-
-  /** The time between look-ups, or 0 to look only at the start. */
-  public long discoveryMillis() {
-    return discoveryMillis;
-  }
-
-  /** Backlog records a second per added partition, or 0 for no limit. */
-  public long catchUpRate() {
-    return catchUpRate;
-  }
-
-  public boolean skipsExpired() {
-    return skipsExpired;
-  }
-
-  public @Nullable String job() {
-    return job;
-  }
-
   /** A folder, or {@code zk://hosts/path}; null if the ledger is off. */
   public @Nullable String ledger() {
-    return ledger == null ? null : expandHome(ledger);
+    return ledger;
   }
 
   public @Nullable String findingsFile() {
     return findings == null ? null : expandHome(findings);
-  }
-
-  /** One sentence or two for each bad value and each unknown name. */
-  public List<String> problems() {
-    return problems;
   }
 }

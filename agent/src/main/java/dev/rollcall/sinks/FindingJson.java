@@ -1,9 +1,12 @@
 package dev.rollcall.sinks;
 
 import dev.rollcall.findings.Finding;
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,15 +43,22 @@ public final class FindingJson {
     fields.put("numbers", finding.numbers());
     Map<String, List<Object>> rows = new TreeMap<>();
     for (PartitionState state : finding.partitions()) {
-      rows.computeIfAbsent(state.partition().topic(), topic -> new ArrayList<>())
-          .add(
-              Arrays.<@Nullable Object>asList(
-                  state.partition().number(),
-                  state.offset(),
-                  state.bounds().start(),
-                  state.bounds().end()));
+      Bounds log = state.bounds();
+      List<@Nullable Object> row =
+          Arrays.<@Nullable Object>asList(
+              state.partition().number(), state.offset(), log.start(), log.end());
+      rows.computeIfAbsent(state.partition().topic(), topic -> new ArrayList<>()).add(row);
     }
     fields.put("partitions", rows);
+    List<List<Long>> ranges = new ArrayList<>();
+    for (Map.Entry<Integer, List<OffsetRange>> some : finding.ranges().entrySet()) {
+      long partition = some.getKey();
+      some.getValue()
+          .forEach(each -> ranges.add(Arrays.asList(partition, each.from(), each.until())));
+    }
+    if (!ranges.isEmpty()) {
+      fields.put("ranges", Collections.singletonMap(finding.topic(), ranges));
+    }
     return fields;
   }
 }

@@ -5,6 +5,7 @@ import dev.rollcall.findings.FindingSink;
 import dev.rollcall.findings.Gauges;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.findings.Words;
+import dev.rollcall.recorded.StreamRecord;
 import dev.rollcall.worker.Worker;
 import java.io.IOException;
 import java.time.Instant;
@@ -12,9 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** Hands events to the findings file, and waits for the disk only while the disk keeps up. */
+@RequiredArgsConstructor
 final class FindingsFile implements FindingSink {
   /** It waits at all because a job may exit right after a finding, as strict mode makes it. */
   private static final long PATIENCE_MILLIS = 1_000;
@@ -31,10 +34,6 @@ final class FindingsFile implements FindingSink {
 
   private interface Step {
     void on(Journal journal, Instant time) throws IOException;
-  }
-
-  FindingsFile(Supplier<@Nullable String> place) {
-    this.place = place;
   }
 
   @Override
@@ -59,6 +58,11 @@ final class FindingsFile implements FindingSink {
   }
 
   @Override
+  public void recorded(Origin origin, StreamRecord state) {
+    record((file, time) -> file.recorded(origin, state, time));
+  }
+
+  @Override
   public void closed(Origin origin) {
     record((file, time) -> file.closed(origin, time));
   }
@@ -66,6 +70,10 @@ final class FindingsFile implements FindingSink {
   private void record(Step step) {
     String path = place.get();
     if (path == null) {
+      return;
+    }
+    if (path.startsWith("~/")) {
+      complain(path, "this user has no home folder");
       return;
     }
     if (worker.backlog() >= LONGEST_BACKLOG) {
@@ -97,13 +105,8 @@ final class FindingsFile implements FindingSink {
 
   private void complain(String path, String why) {
     if (!complained.getAndSet(true)) {
-      System.err.println(
-          Words.oneLine(
-              "Rollcall: the findings file "
-                  + path
-                  + " cannot be written ("
-                  + why
-                  + "). Findings still go to the log."));
+      String problem = "Rollcall: the findings file " + path + " cannot be written (" + why + ").";
+      System.err.println(Words.oneLine(problem + " Findings still go to the log."));
     }
   }
 }

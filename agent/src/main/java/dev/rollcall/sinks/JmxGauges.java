@@ -50,12 +50,8 @@ final class JmxGauges implements FindingSink {
     }
     String stream = origin.stream() + (attempt == 1 ? "" : "#" + attempt);
     try {
-      ObjectName name =
-          new ObjectName(
-              "dev.rollcall:type=Stream,job="
-                  + valueOf(origin.job())
-                  + ",stream="
-                  + valueOf(stream));
+      String keys = "job=" + valueOf(origin.job()) + ",stream=" + valueOf(stream);
+      ObjectName name = new ObjectName("dev.rollcall:type=Stream," + keys);
       ManagementFactory.getPlatformMBeanServer()
           .registerMBean(new StandardMBean(bean, StreamMBean.class), name);
       names.put(origin, name);

@@ -1,19 +1,18 @@
 package dev.rollcall.sinks;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Origin;
+import dev.rollcall.recorded.StreamRecord;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** One findings file's lines. It sees to it that the file alone tells which findings stand. */
 final class Journal {
@@ -23,8 +22,6 @@ final class Journal {
   /** The numbers of a finding that stands for weeks go on moving. */
   private static final Duration REFRESH = Duration.ofHours(1);
 
-  private static final String RUN = Long.toHexString(ThreadLocalRandom.current().nextLong());
-
   private final String path;
   private final SharedFile file;
   private final Map<Origin, Told> told = new WeakHashMap<>();
@@ -32,6 +29,11 @@ final class Journal {
   /** What the file holds about one stream. */
   private static final class Told {
     final Map<String, Finding> standing = new HashMap<>();
+    final StatePace pace = new StatePace();
+
+    /** The newest state, which may not be in the file yet. */
+    @Nullable StreamRecord state;
+
     Instant nextHeartbeat = Instant.MIN;
     Instant nextRefresh = Instant.MIN;
   }
@@ -54,6 +56,8 @@ final class Journal {
     toldOf(origin).standing.remove(finding.key());
     append("found", origin, time, FindingJson.of(finding));
     toldOf(origin).standing.put(finding.key(), finding);
+    // The state must not lag behind what a finding says.
+    toldOf(origin).pace.hurry();
   }
 
   void resolved(Origin origin, Finding finding, Instant time) throws IOException {
@@ -84,7 +88,21 @@ final class Journal {
     }
   }
 
+  void recorded(Origin origin, StreamRecord state, Instant time) throws IOException {
+    Told stream = toldOf(origin);
+    stream.state = state;
+    if (stream.pace.isDue(state, time)) {
+      append("state", origin, time, Collections.singletonMap("state", state));
+      stream.pace.written(state, time);
+    }
+  }
+
   void closed(Origin origin, Instant time) throws IOException {
+    Told stream = told.get(origin);
+    if (stream != null && stream.state != null) {
+      stream.pace.hurry();
+      recorded(origin, stream.state, time);
+    }
     told.remove(origin);
     append("closed", origin, time, Collections.emptyMap());
   }
@@ -108,15 +126,7 @@ final class Journal {
 
   private void append(String event, Origin origin, Instant time, Map<String, Object> details)
       throws IOException {
-    Map<String, Object> line = new LinkedHashMap<>();
-    line.put("version", FindingJson.VERSION);
-    line.put("event", event);
-    line.put("time", time.toString());
-    line.put("job", origin.job());
-    line.put("run", RUN);
-    line.put("stream", origin.stream());
-    line.putAll(details);
     forgetIfRotated();
-    file.appendLine(JSON.std.asString(line));
+    file.appendLine(EventLine.of(event, origin, time, details));
   }
 }

@@ -6,17 +6,15 @@ import dev.rollcall.findings.Gauges.Gauge;
 import dev.rollcall.findings.Level;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import lombok.RequiredArgsConstructor;
 
 /** Shows a stream's live gauges as an MBean's attributes. */
+@RequiredArgsConstructor
 final class StreamGauges implements StreamMBean {
   private final Gauges gauges;
   private final long firstCheckMillis = System.currentTimeMillis();
   private volatile long errors;
   private volatile long warnings;
-
-  StreamGauges(Gauges gauges) {
-    this.gauges = gauges;
-  }
 
   void count(List<Finding> standing) {
     errors = standing.stream().filter(finding -> finding.level() == Level.ERROR).count();
@@ -51,6 +49,36 @@ final class StreamGauges implements StreamMBean {
   @Override
   public long getExpired() {
     return gauges.get(Gauge.EXPIRED);
+  }
+
+  @Override
+  public long getLagRecords() {
+    return gauges.get(Gauge.LAG_RECORDS);
+  }
+
+  @Override
+  public long getLagSeconds() {
+    return gauges.get(Gauge.LAG_SECONDS);
+  }
+
+  @Override
+  public long getSecondsToExpiry() {
+    return gauges.get(Gauge.EXPIRY_SECONDS);
+  }
+
+  @Override
+  public long getCatchUpSeconds() {
+    return gauges.get(Gauge.CATCH_UP_SECONDS);
+  }
+
+  @Override
+  public long getLostFromEpochSeconds() {
+    return gauges.get(Gauge.LOST_FROM);
+  }
+
+  @Override
+  public long getLostUntilEpochSeconds() {
+    return gauges.get(Gauge.LOST_UNTIL);
   }
 
   @Override

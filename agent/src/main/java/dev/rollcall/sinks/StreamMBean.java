@@ -14,6 +14,18 @@ public interface StreamMBean {
 
   long getExpired();
 
+  long getLagRecords();
+
+  long getLagSeconds();
+
+  long getSecondsToExpiry();
+
+  long getCatchUpSeconds();
+
+  long getLostFromEpochSeconds();
+
+  long getLostUntilEpochSeconds();
+
   long getFetchSize();
 
   long getFetchLimit();

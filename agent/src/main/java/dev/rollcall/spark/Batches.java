@@ -1,20 +1,20 @@
 package dev.rollcall.spark;
 
-import dev.rollcall.reflect.Reflect;
-import dev.rollcall.rules.BatchRun;
+import dev.rollcall.runtime.Patience;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 
 /** Follows one application's batches from submission to the end of their last output. */
-final class Batches {
+public final class Batches {
   private final BatchRun<Content> run = new BatchRun<>(Batches::succeeded);
   private final Map<Object, BatchRun<Content>.Batch> byOutput =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   /** A windowed output skips batches, so only some batches have every output. */
-  void submitted(List<Object> outputs, boolean hasEveryOutput, List<BatchPart> parts) {
+  public void submitted(
+      List<Object> outputs, boolean hasEveryOutput, List<BatchReader.Part> parts) {
     if (!outputs.isEmpty()) {
       BatchRun<Content>.Batch batch =
           run.submit(new Content(parts, hasEveryOutput), outputs.size());
@@ -23,19 +23,20 @@ final class Batches {
   }
 
   /** A batch that could not be made has used up its offsets all the same. */
-  void failedToSubmit() {
+  public void failedToSubmit() {
     run.submit(new Content(Collections.emptyList(), false), 1).outputEnded(false);
   }
 
-  void outputEnded(Object output, long deadline) {
+  public void outputEnded(Object output, boolean success) {
     BatchRun<Content>.Batch batch = byOutput.remove(output);
     if (batch == null) {
       return;
     }
-    boolean success = (Boolean) Reflect.call(Reflect.call(output, "result"), "isSuccess");
+
     batch.outputEnded(success);
     if (!success) {
-      batch.content().parts.forEach(part -> part.failed(deadline));
+      Patience patience = new Patience();
+      batch.content().parts.forEach(part -> part.failed(patience));
     }
   }
 
@@ -44,10 +45,10 @@ final class Batches {
   }
 
   private static final class Content {
-    final List<BatchPart> parts;
+    final List<BatchReader.Part> parts;
     final boolean hasEveryOutput;
 
-    Content(List<BatchPart> parts, boolean hasEveryOutput) {
+    Content(List<BatchReader.Part> parts, boolean hasEveryOutput) {
       this.parts = parts;
       this.hasEveryOutput = hasEveryOutput;
     }

@@ -1,13 +1,13 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.cluster.JobClient;
+import dev.rollcall.core.Move;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.Style;
-import dev.rollcall.watch.Plan;
-import dev.rollcall.watch.Traits;
+import dev.rollcall.settings.Settings;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -48,35 +48,45 @@ final class Direct010Input extends DirectInput {
   }
 
   @Override
-  Traits describe() {
-    holdings.subscribe(strategy.topics());
-    Map<Partition, Long> running = positions();
-    if (subscribes && !running.isEmpty()) {
-      holdings.gain(running.keySet());
-      running.forEach(holdings::startAt);
-    } else if (!running.isEmpty()) {
-      holdAt(running);
-    } else if (strategy.is("Assign")) {
-      holdings.assign(TopicPartitions.readAll(strategy.assigned()));
-      strategy.offsets().forEach(holdings::startAt);
-    }
+  void open() {
     Style assigning = strategy.isSparks() ? Style.SPARK_ASSIGN : Style.FIXED;
-    return new Traits(subscribes ? Style.SPARK_SUBSCRIBE : assigning, client, kafka)
-        .batches(app.batchMillis, app.facts.allowsGaps, app.recovered)
-        .matching(strategy.pattern());
+    open(subscribes ? Style.SPARK_SUBSCRIBE : assigning, client, strategy.pattern());
+
+    List<String> topics = strategy.topics();
+    handle().tell(state -> state.subscribed(topics));
+    Map<Partition, Long> running = offsets();
+    if (!running.isEmpty()) {
+      reader().hold(running.keySet(), running);
+    } else if (strategy.is("Assign")) {
+      reader().hold(TopicPartitions.readAll(strategy.assigned()), givenOffsets());
+    }
   }
 
-  /** Under {@code auto.offset.reset=none}, the first poll throws if a partition has no offset. */
+  @Override
+  public Map<Partition, Long> givenOffsets() {
+    return strategy.offsets();
+  }
+
+  /**
+   * Under {@code auto.offset.reset=none}, the first poll throws if a partition has no offset. It
+   * would also give a position to one outside the share, which auto-commit stores.
+   */
   void beforeFirstPoll() {
     String reset = kafka.text("auto.offset.reset");
-    if (!"none".equalsIgnoreCase(reset) || !app.settings().repairs()) {
+    Settings settings = app.readers.settings();
+    boolean mayNarrow = settings.hasShares() && strategy.is("Assign");
+    if (!(mayNarrow || "none".equalsIgnoreCase(reset)) || !settings.repairs()) {
       return;
     }
-    watch().await();
-    if (subscribes && gain(TopicPartitions.readAll(Reflect.call(consumer(), "assignment")))) {
-      watch().holdingsChanged();
+    if (subscribes) {
+      Set<Partition> assigned =
+          new HashSet<>(TopicPartitions.readAll(Reflect.call(consumer(), "assignment")));
+      assigned.addAll(offsets().keySet());
+      if (!assigned.isEmpty()) {
+        reader().hold(assigned, givenOffsets());
+      }
     }
-    applyChanges();
+    reader().decide();
   }
 
   @Override
@@ -87,42 +97,29 @@ final class Direct010Input extends DirectInput {
   }
 
   @Override
-  void adopt(Map<Partition, Long> offsets) {
-    if (subscribes) {
-      Set<Partition> revoked = holdings.held();
-      revoked.removeAll(offsets.keySet());
-      holdings.lose(revoked);
-      gain(offsets.keySet());
-    } else {
-      holdAt(offsets);
-    }
-  }
-
-  @Override
-  void prepare(Plan plan, Map<Partition, Long> starts) {
+  void prepare(Map<Partition, Move> moves) {
     Object consumer = consumer();
-    Set<Partition> added = plan.additions().keySet();
-    if (added.isEmpty()) {
-      seek(consumer, starts);
+    Set<Partition> added = Move.of(Move.Kind.ADD, moves);
+    List<Object> outside =
+        partitions.append(Collections.emptyList(), Move.of(Move.Kind.WITHHOLD, moves));
+    if (added.isEmpty() && outside.isEmpty()) {
+      seek(consumer, moves);
       return;
     }
-    Object widened = strategy.copyAssigning(partitions.append(strategy.assigned(), added));
+    Object changed = strategy.copyAssigning(partitions.append(strategy.assigned(), added), outside);
     List<Object> before = new ArrayList<>((Collection<?>) Reflect.call(consumer, "assignment"));
+    List<Object> after = partitions.append(before, added);
+    after.removeAll(new HashSet<>(outside));
     try {
-      Reflect.run(consumer, "assign", partitions.append(before, added));
-      seek(consumer, starts);
+      Reflect.run(consumer, "assign", after);
+      seek(consumer, moves);
       // The driver's consumer only asks for offsets, and must not fetch.
       Reflect.run(consumer, "pause", partitions.append(Collections.emptyList(), added));
-      strategy.replaceWith(widened);
+      strategy.replaceWith(changed);
     } catch (RuntimeException failure) {
       Reflect.run(consumer, "assign", before);
       throw failure;
     }
-  }
-
-  @Override
-  boolean subscribes() {
-    return subscribes;
   }
 
   @Override
@@ -138,9 +135,10 @@ final class Direct010Input extends DirectInput {
   }
 
   @Override
-  void setForExecutors(String name, String value) {
+  public void setForExecutors(String name, long bytes) {
+    String value = Long.toString(bytes);
     setInRestoredBatches(name, value);
-    setInCopy(stream, "executorKafkaParams", name, value);
+    ExecutorSettings.set(stream, name, value);
   }
 
   @Override
@@ -153,17 +151,13 @@ final class Direct010Input extends DirectInput {
     return kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0, app.facts.workers);
   }
 
-  private boolean gain(Collection<Partition> assigned) {
-    Set<Partition> fresh = new HashSet<>(assigned);
-    fresh.removeAll(holdings.held());
-    holdings.gain(fresh);
-    strategy.offsets().forEach(holdings::startAt);
-    return !fresh.isEmpty();
-  }
-
-  private void seek(Object consumer, Map<Partition, Long> starts) {
-    starts.forEach(
-        (partition, at) -> Reflect.run(consumer, "seek", partitions.write(partition), at));
+  private void seek(Object consumer, Map<Partition, Move> moves) {
+    moves.forEach(
+        (partition, move) -> {
+          if (move.kind != Move.Kind.WITHHOLD) {
+            Reflect.run(consumer, "seek", partitions.write(partition), move.start.offset());
+          }
+        });
   }
 
   private Object consumer() {

@@ -1,14 +1,13 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.cluster.JobClient;
+import dev.rollcall.core.Move;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.Scala;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Fetcher;
-import dev.rollcall.rules.Start;
 import dev.rollcall.rules.Style;
-import dev.rollcall.watch.Plan;
-import dev.rollcall.watch.Traits;
 import java.util.List;
 import java.util.Map;
 
@@ -28,30 +27,27 @@ final class Direct08Input extends DirectInput {
   }
 
   @Override
-  Traits describe() {
-    holdAt(positions());
-    return new Traits(Style.SPARK_ASSIGN, JobClient.scala(kafka.asMap()), kafka)
-        .batches(app.batchMillis, false, app.recovered);
+  void open() {
+    open(Style.SPARK_ASSIGN, JobClient.scala(kafka.asMap()), null);
+    Map<Partition, Long> offsets = offsets();
+    reader().hold(offsets.keySet(), offsets);
   }
 
   @Override
-  void adopt(Map<Partition, Long> offsets) {
-    holdAt(offsets);
+  public Map<Partition, Long> givenOffsets() {
+    return offsets();
   }
 
   /** A recovery looks up leaders for {@code fromOffsets}, and fails on a partition not in there. */
   @Override
-  void prepare(Plan plan, Map<Partition, Long> starts) {
+  void prepare(Map<Partition, Move> moves) {
     Object from = Reflect.get(stream, "fromOffsets");
-    for (Map.Entry<Partition, Start> added : plan.additions().entrySet()) {
-      from = Scala.updated(from, partitions.write(added.getKey()), added.getValue().offset());
+    for (Map.Entry<Partition, Move> move : moves.entrySet()) {
+      if (move.getValue().kind == Move.Kind.ADD) {
+        from = Scala.updated(from, partitions.write(move.getKey()), move.getValue().start.offset());
+      }
     }
     Reflect.set(stream, "fromOffsets", from);
-  }
-
-  @Override
-  boolean subscribes() {
-    return false;
   }
 
   @Override
@@ -66,7 +62,8 @@ final class Direct08Input extends DirectInput {
   }
 
   @Override
-  void setForExecutors(String name, String value) {
+  public void setForExecutors(String name, long bytes) {
+    String value = Long.toString(bytes);
     setInRestoredBatches(name, value);
     setInScalaMap(stream, name, value);
   }

@@ -1,46 +1,46 @@
 package dev.rollcall.spark;
 
+import dev.rollcall.cluster.JobClient;
+import dev.rollcall.core.Move;
+import dev.rollcall.findings.Finding;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.Scala;
 import dev.rollcall.reflect.TopicPartitions;
-import dev.rollcall.rules.Pace;
-import dev.rollcall.watch.KafkaSettings;
-import dev.rollcall.watch.Plan;
+import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.StreamFindings;
+import dev.rollcall.rules.Style;
+import dev.rollcall.settings.Settings;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A direct stream of either connector. It is widened on entry to {@code compute()}, the one place
  * that a fresh start, a recovery, a running job and a late attach all pass through.
  */
-abstract class DirectInput extends KafkaInput {
+abstract class DirectInput extends KafkaInput implements StreamControl {
   final TopicPartitions partitions;
 
-  private final Pace pace = new Pace();
   private final List<Object> restoredBatches;
-  private volatile Object seenOffsets;
-  private int seenSize;
-  private boolean computedBefore;
+  private @Nullable BatchReader reader;
   private int batchesUnseen;
 
   DirectInput(Object stream, SparkApp app, KafkaSettings settings, TopicPartitions partitions) {
     super(stream, app, settings);
     this.partitions = partitions;
-    this.seenOffsets = currentOffsets();
     this.restoredBatches = new ArrayList<>(Scala.map(generatedRdds()).values());
     this.batchesUnseen = -restoredBatches.size();
   }
 
-  /** Makes the stream's other parts agree with these starts, before its offsets are changed. */
-  abstract void prepare(Plan plan, Map<Partition, Long> starts);
-
-  /** Takes in that the stream, or the job's subclass of it, now has these partitions. */
-  abstract void adopt(Map<Partition, Long> offsets);
-
-  abstract boolean subscribes();
+  /** Makes the stream's other parts agree with these moves, before its offsets are changed. */
+  abstract void prepare(Map<Partition, Move> moves);
 
   abstract long offsetIn(Object end);
 
@@ -53,36 +53,43 @@ abstract class DirectInput extends KafkaInput {
   /** Whatever the first batch of this run needs before the stream touches its consumer. */
   void beforeFirstBatch() {}
 
-  final void beforeCompute() {
-    if (computedBefore) {
-      watch().renewPatience();
-      catchUpWithStream();
-      return;
+  final void open(Style style, JobClient client, @Nullable Pattern pattern) {
+    open(
+        spec(style, client)
+            .batches(
+                app.batchMillis,
+                style.readsInBatches() ? app.facts.gapSupport(stream) : null,
+                app.recovered)
+            .matching(pattern),
+        client);
+    reader = new BatchReader(app.readers, handle(), this, style.subscribes(), app.patience);
+    Settings settings = app.readers.settings();
+    if (app.recovered && style.canBeNarrowed() && settings.repairs() && settings.hasShares()) {
+      restoredBatches.forEach(rdd -> keepToShares(rdd, settings));
     }
-    computedBefore = true;
-    watch().await();
-    beforeFirstBatch();
-    catchUpWithStream();
-    watch().enforce();
+  }
+
+  final BatchReader reader() {
+    return Objects.requireNonNull(reader, "the stream was not opened");
+  }
+
+  final void beforeCompute() {
+    if (!reader().hasComputed()) {
+      beforeFirstBatch();
+    }
+    reader().beforeCompute();
     restoredBatches.clear();
   }
 
   /** Returns the offsets to read up to, with each backlog cut to its pace. */
   final Object beforeClamp(Object ends) {
-    // A subscriber has just learned of new partitions, and has not read from them yet.
-    if (subscribes() && Scala.size(ends) != seenSize) {
-      catchUpWithStream();
-    }
-    Set<Partition> behind = watch().topics().catchingUp();
-    pace.keepOnly(behind);
     Object paced = ends;
-    for (Partition partition : behind) {
+    for (Partition partition : reader().beforeClamp()) {
       Object key = partitions.write(partition);
       Object end = Scala.get(ends, key);
       Object position = Scala.get(currentOffsets(), key);
       if (end != null && position != null) {
-        long rate = app.settings().catchUpRate();
-        long limit = pace.limit(partition, (Long) position, offsetIn(end), rate, app.batchMillis);
+        long limit = reader().limit(partition, (Long) position, offsetIn(end), app.batchMillis);
         paced = limit < offsetIn(end) ? Scala.updated(paced, key, lower(key, end, limit)) : paced;
       }
     }
@@ -90,23 +97,61 @@ abstract class DirectInput extends KafkaInput {
   }
 
   @Override
-  final void submitted(Object time, List<BatchPart> parts) {
-    seenOffsets = currentOffsets();
+  final void submitted(Object time, List<BatchReader.Part> parts) {
     Object rdd = Scala.get(generatedRdds(), time);
     if (rdd == null) {
       return;
     }
-    if (!computedBefore && ++batchesUnseen == 2) {
-      watch().leftAlone("its class makes batches without Spark's own compute()");
+    if (!reader().hasComputed() && ++batchesUnseen == 2) {
+      Finding unseen =
+          StreamFindings.leftAlone(
+              "stream-" + id, "its class makes batches without Spark's own compute()");
+      handle().tell(state -> state.hindered(unseen));
     }
     if (Reflect.canCall(rdd, "offsetRanges")) {
-      parts.add(new BatchPart(watch(), (Object[]) Reflect.call(rdd, "offsetRanges"), pace.ends()));
+      Map<Partition, OffsetRange> ranges = new HashMap<>();
+      for (Object range : (Object[]) Reflect.call(rdd, "offsetRanges")) {
+        ranges.put(
+            TopicPartitions.read(range),
+            new OffsetRange(
+                (Long) Reflect.call(range, "fromOffset"),
+                (Long) Reflect.call(range, "untilOffset")));
+      }
+      parts.add(reader().submitted(ranges));
     }
   }
 
   @Override
-  public final Map<Partition, Long> positions() {
-    return TopicPartitions.readOffsets(Scala.map(seenOffsets));
+  public final KafkaSettings kafka() {
+    return kafka;
+  }
+
+  @Override
+  public final int size() {
+    return Scala.size(currentOffsets());
+  }
+
+  @Override
+  public final Map<Partition, Long> offsets() {
+    return TopicPartitions.readOffsets(Scala.map(currentOffsets()));
+  }
+
+  @Override
+  public final void move(Map<Partition, Move> moves) {
+    Object offsets = currentOffsets();
+    // Until the 0-10 stream starts its map is empty, and it fills it only if it still is.
+    boolean filled = Scala.size(offsets) > 0;
+    for (Map.Entry<Partition, Move> move : moves.entrySet()) {
+      Object key = partitions.write(move.getKey());
+      offsets =
+          move.getValue().kind == Move.Kind.WITHHOLD
+              ? Reflect.call(offsets, "$minus", key)
+              : Scala.updated(offsets, key, move.getValue().start.offset());
+    }
+    prepare(moves);
+    if (filled) {
+      Reflect.set(stream, "currentOffsets", offsets);
+    }
   }
 
   /** The batches that a checkpoint brought back hold the settings of the run that wrote it. */
@@ -114,53 +159,21 @@ abstract class DirectInput extends KafkaInput {
     restoredBatches.forEach(rdd -> setInRdd(rdd, name, value));
   }
 
-  /** Makes these the job's own partitions, except for those that the agent added. */
-  final void holdAt(Map<Partition, Long> offsets) {
-    Set<Partition> own = new HashSet<>(offsets.keySet());
-    own.removeAll(holdings.added());
-    holdings.assign(own);
-    offsets.forEach(holdings::startAt);
-  }
-
-  final Object currentOffsets() {
-    return Reflect.get(stream, "currentOffsets");
-  }
-
-  final void applyChanges() {
-    if (watch().changes().arePending()) {
-      applyRaise();
-      watch().changes().applyPlan(this::apply);
-    }
-  }
-
-  private void catchUpWithStream() {
-    seenOffsets = currentOffsets();
-    int size = Scala.size(seenOffsets);
-    if (size != seenSize) {
-      seenSize = size;
-      Map<Partition, Long> offsets = positions();
-      if (!holdings.held().equals(offsets.keySet())) {
-        adopt(offsets);
-        watch().holdingsChanged();
+  /** A batch that a checkpoint brings back is run again without passing {@code compute()}. */
+  private static void keepToShares(Object rdd, Settings settings) {
+    Object[] ranges = (Object[]) Reflect.call(rdd, "offsetRanges");
+    List<Object> kept = new ArrayList<>();
+    for (Object range : ranges) {
+      Partition partition = TopicPartitions.read(range);
+      if (!settings.rulesOut(partition.topic(), partition.number())) {
+        kept.add(range);
       }
     }
-    applyChanges();
+    Reflect.set(rdd, "offsetRanges", kept.toArray(Arrays.copyOf(ranges, 0)));
   }
 
-  private void apply(Plan plan) {
-    Map<Partition, Long> starts = plan.offsets(positions());
-    Object offsets = currentOffsets();
-    // Until the 0-10 stream starts its map is empty, and it fills it only if it still is.
-    boolean filled = Scala.size(offsets) > 0;
-    for (Map.Entry<Partition, Long> start : starts.entrySet()) {
-      offsets = Scala.updated(offsets, partitions.write(start.getKey()), start.getValue());
-    }
-    prepare(plan, starts);
-    if (filled) {
-      Reflect.set(stream, "currentOffsets", offsets);
-      seenOffsets = offsets;
-      seenSize = Scala.size(offsets);
-    }
+  private Object currentOffsets() {
+    return Reflect.get(stream, "currentOffsets");
   }
 
   private Object generatedRdds() {

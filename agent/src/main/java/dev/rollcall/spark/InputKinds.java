@@ -1,6 +1,7 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.Scala;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

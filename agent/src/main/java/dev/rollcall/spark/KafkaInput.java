@@ -1,26 +1,26 @@
 package dev.rollcall.spark;
 
+import dev.rollcall.cluster.JobClient;
+import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.core.Status;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.reflect.Reflect;
-import dev.rollcall.watch.Holdings;
-import dev.rollcall.watch.KafkaSettings;
-import dev.rollcall.watch.Reader;
-import dev.rollcall.watch.StreamWatch;
-import dev.rollcall.watch.Traits;
-import dev.rollcall.watch.Watches;
+import dev.rollcall.reflect.Scala;
+import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.Style;
+import dev.rollcall.runtime.ReaderHandle;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One of Spark Streaming's Kafka input streams, with its watch. */
-abstract class KafkaInput implements Reader {
+/** One of Spark Streaming's Kafka input streams. */
+abstract class KafkaInput {
   final Object stream;
   final SparkApp app;
   final int id;
   final KafkaSettings kafka;
-  final Holdings holdings = new Holdings();
-
-  private @Nullable StreamWatch watch;
+  private @Nullable ReaderHandle handle;
 
   KafkaInput(Object stream, SparkApp app, KafkaSettings kafka) {
     this.stream = stream;
@@ -29,24 +29,31 @@ abstract class KafkaInput implements Reader {
     this.kafka = kafka;
   }
 
-  /** Reads what the stream holds into the holdings, and returns its traits. */
-  abstract Traits describe();
+  /** Makes the stream and what it holds known to the core. */
+  abstract void open();
+
+  abstract Fetcher fetcher();
 
   /** Changes a setting that executors take from the driver. */
-  abstract void setForExecutors(String name, String value);
+  abstract void setForExecutors(String name, long value);
 
   /** A batch is about to be handed to the executors. */
-  abstract void submitted(Object time, List<BatchPart> parts);
+  abstract void submitted(Object time, List<BatchReader.Part> parts);
 
-  final void open(Watches watches) {
-    Origin origin =
-        watches.origin(
-            app.facts.appName, kafka.group(), "stream-" + id, stream.getClass().getClassLoader());
-    watch = watches.open(origin, describe(), holdings, this);
+  final ReaderSpec spec(Style style, JobClient client) {
+    return new ReaderSpec(style, client.clusterName(), client.sharingKey(), job(), kafka);
   }
 
-  final StreamWatch watch() {
-    return Objects.requireNonNull(watch, "the stream was not opened");
+  final void open(ReaderSpec spec, JobClient client) {
+    handle = app.readers.open(spec, fetcher(), client::connect, () -> false);
+  }
+
+  final void begin() {
+    handle().begin(new Origin(job(), "stream-" + id, stream.getClass().getClassLoader()));
+  }
+
+  final ReaderHandle handle() {
+    return Objects.requireNonNull(handle, "the stream was not opened");
   }
 
   /** The settings of a stream of the 0-8 connector. */
@@ -54,8 +61,10 @@ abstract class KafkaInput implements Reader {
     return new KafkaSettings(Scala.map(Reflect.get(stream, "kafkaParams")));
   }
 
-  final void applyRaise() {
-    watch().changes().applyRaise((name, bytes) -> setForExecutors(name, Long.toString(bytes)));
+  final void applyRaise(@Nullable Status plan) {
+    if (plan != null) {
+      handle().applyRaise(plan, kafka, this::fetcher, this::setForExecutors);
+    }
   }
 
   /**
@@ -64,5 +73,9 @@ abstract class KafkaInput implements Reader {
   static void setInScalaMap(Object owner, String name, String value) {
     Reflect.set(
         owner, "kafkaParams", Scala.updated(Reflect.get(owner, "kafkaParams"), name, value));
+  }
+
+  private String job() {
+    return app.readers.jobName(app.facts.appName, kafka.group());
   }
 }

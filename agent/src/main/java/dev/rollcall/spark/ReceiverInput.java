@@ -1,14 +1,13 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.cluster.JobClient;
-import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.Scala;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.Style;
-import dev.rollcall.watch.Traits;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A {@code createStream} receiver. It takes its settings along when it leaves for an executor. */
@@ -23,29 +22,25 @@ final class ReceiverInput extends KafkaInput {
   }
 
   @Override
-  Traits describe() {
-    holdings.subscribe(
-        threadsByTopic.keySet().stream().map(Object::toString).collect(Collectors.toList()));
-    return new Traits(Style.RECEIVER, client, kafka);
+  void open() {
+    open(spec(Style.RECEIVER, client), client);
+    Set<String> topics =
+        threadsByTopic.keySet().stream().map(Object::toString).collect(Collectors.toSet());
+    handle().tell(reader -> reader.subscribed(topics));
   }
 
   @Override
-  void setForExecutors(String name, String value) {
-    setInScalaMap(stream, name, value);
+  void setForExecutors(String name, long value) {
+    setInScalaMap(stream, name, Long.toString(value));
   }
 
   @Override
-  void submitted(Object time, List<BatchPart> parts) {
-    if (watch().changes().arePending()) {
+  void submitted(Object time, List<BatchReader.Part> parts) {
+    if (handle().hasPlan()) {
       // The receiver has left, so a raise is too late. Trying says so.
       kafka.forbidRaise();
-      applyRaise();
+      applyRaise(handle().plan());
     }
-  }
-
-  @Override
-  public Map<Partition, Long> positions() {
-    return Collections.emptyMap();
   }
 
   @Override

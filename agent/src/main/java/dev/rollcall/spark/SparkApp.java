@@ -2,8 +2,9 @@ package dev.rollcall.spark;
 
 import dev.rollcall.findings.Words;
 import dev.rollcall.reflect.Reflect;
-import dev.rollcall.settings.Settings;
-import dev.rollcall.watch.Watches;
+import dev.rollcall.reflect.Scala;
+import dev.rollcall.runtime.Patience;
+import dev.rollcall.runtime.Readers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,22 +21,19 @@ final class SparkApp {
   final boolean recovered;
   final Batches batches = new Batches();
 
-  private final Watches watches;
+  final Readers readers;
+  final Patience patience = new Patience();
   private final List<Object> outputs;
   private final List<KafkaInput> inputs = new CopyOnWriteArrayList<>();
   private final Set<Object> tried = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  SparkApp(Watches watches, Object context, boolean recovered) {
+  SparkApp(Readers readers, Object context, boolean recovered) {
     Object graph = Reflect.call(context, "graph");
-    this.watches = watches;
+    this.readers = readers;
     this.recovered = recovered;
     this.facts = new SparkFacts(Reflect.call(context, "sparkContext"));
     this.batchMillis = (Long) Reflect.call(Reflect.call(graph, "batchDuration"), "milliseconds");
     this.outputs = Arrays.asList((Object[]) Reflect.call(graph, "getOutputStreams"));
-  }
-
-  Settings settings() {
-    return watches.settings();
   }
 
   List<KafkaInput> inputs() {
@@ -51,7 +49,7 @@ final class SparkApp {
         opened.add(input);
       }
     }
-    opened.forEach(input -> watches.begin(input.watch()));
+    opened.forEach(KafkaInput::begin);
   }
 
   /** The stream's adapter, or null if it cannot be watched. */
@@ -63,7 +61,7 @@ final class SparkApp {
     }
     KafkaInput input = mayOpen ? open(stream) : null;
     if (input != null) {
-      watches.begin(input.watch());
+      input.begin();
     }
     return input;
   }
@@ -73,15 +71,31 @@ final class SparkApp {
       return;
     }
     Object time = Reflect.call(jobSet, "time");
-    List<BatchPart> parts = new ArrayList<>();
+    patience.renew();
+    List<BatchReader.Part> parts = new ArrayList<>();
     inputs.forEach(input -> input.submitted(time, parts));
     List<Object> jobs = Scala.list(Reflect.call(jobSet, "jobs"));
     batches.submitted(jobs, jobs.size() == outputs.size(), parts);
   }
 
+  /** A failed output has been told of by itself. The job may end, and a verdict can tell why. */
+  void erring(boolean whileMakingABatch) {
+    batches.failedToSubmit();
+    if (!whileMakingABatch) {
+      return;
+    }
+    Patience atFailure = new Patience();
+    for (KafkaInput input : inputs) {
+      if (input instanceof DirectInput) {
+        ((DirectInput) input).reader().failedToMake(atFailure);
+      }
+    }
+  }
+
   void close() {
-    long deadline = watches.deadline();
-    inputs.forEach(input -> input.watch().close(deadline));
+    Patience atEnd = new Patience();
+    inputs.forEach(input -> input.handle().close());
+    inputs.forEach(input -> input.handle().flush(atEnd));
   }
 
   private synchronized @Nullable KafkaInput open(Object stream) {
@@ -90,11 +104,11 @@ final class SparkApp {
     }
     try {
       KafkaInput input = InputKinds.adapt(stream, this);
-      input.open(watches);
+      input.open();
       inputs.add(input);
       return input;
     } catch (RuntimeException | LinkageError unexpected) {
-      watches.leftAlone(stream.getClass().getName(), Words.cause(unexpected));
+      readers.leftAlone(stream.getClass().getName(), Words.cause(unexpected));
       return null;
     }
   }

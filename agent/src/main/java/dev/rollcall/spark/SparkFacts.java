@@ -1,6 +1,7 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.rules.GapSupport;
 import dev.rollcall.rules.Workers;
 
 /** What an application's configuration says about where its records are fetched. */
@@ -9,19 +10,25 @@ final class SparkFacts {
 
   final String appName;
   final Workers workers;
+
+  /** Whether the job asks for it. {@link #gapSupport} says whether a stream can comply. */
   final boolean allowsGaps;
 
   SparkFacts(Object sparkContext) {
     Object conf = Reflect.call(sparkContext, "getConf");
     appName = text(conf, "spark.app.name");
-    allowsGaps =
-        Boolean.parseBoolean(text(conf, "spark.streaming.kafka.allowNonConsecutiveOffsets"));
+    allowsGaps = Boolean.parseBoolean(text(conf, GapSupport.SETTING));
     String master = text(conf, "spark.master");
     workers =
         master.matches("local(\\[.*)?")
             ? new Workers(
                 Workers.Kind.SPARK_LOCAL, Runtime.getRuntime().maxMemory(), 1, threads(master))
             : executors(conf, (Integer) Reflect.call(sparkContext, "executorMemory") * MEGABYTE);
+  }
+
+  /** For a direct stream of either connector. */
+  GapSupport gapSupport(Object stream) {
+    return Connectors.gapSupport(stream.getClass(), allowsGaps);
   }
 
   private static int threads(String master) {

@@ -3,9 +3,10 @@ package dev.rollcall.spark;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Level;
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.Scala;
+import dev.rollcall.runtime.Readers;
 import dev.rollcall.settings.Mode;
 import dev.rollcall.settings.Settings;
-import dev.rollcall.watch.Watches;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class SparkStreams {
   private static final String DESCRIPTION = "Description";
 
-  private final Watches watches;
+  private final Readers readers;
   private final Map<Object, SparkApp> apps = new ConcurrentHashMap<>();
 
-  public SparkStreams(Watches watches) {
-    this.watches = watches;
+  public SparkStreams(Readers readers) {
+    this.readers = readers;
+  }
+
+  public void created(Object stream) {
+    if (readers.settings().mode() != Mode.OFF) {
+      EarlyLookup.begin(readers, stream);
+    }
   }
 
   /**
@@ -31,16 +38,15 @@ public final class SparkStreams {
     if (app == null) {
       return;
     }
-    Settings settings = watches.settings();
+    Settings settings = readers.settings();
     boolean raises = settings.repairs() && settings.asksToRaiseFetch();
     for (KafkaInput input : app.inputs()) {
       if (raises || settings.mode() == Mode.STRICT) {
-        input.watch().await();
-        input.applyRaise();
+        input.applyRaise(input.handle().await(app.patience));
       }
     }
     try {
-      app.inputs().forEach(input -> input.watch().enforce());
+      app.inputs().forEach(input -> input.handle().enforce());
     } catch (RuntimeException strict) {
       stopped(scheduler);
       throw strict;
@@ -83,13 +89,14 @@ public final class SparkStreams {
   }
 
   public void outputEnded(Object job) {
-    apps.values().forEach(app -> app.batches.outputEnded(job, watches.deadline()));
+    boolean success = (Boolean) Reflect.call(Reflect.call(job, "result"), "isSuccess");
+    apps.values().forEach(app -> app.batches.outputEnded(job, success));
   }
 
-  public void erring(Object scheduler) {
+  public void erring(Object scheduler, @Nullable Object message) {
     SparkApp app = apps.get(Reflect.call(scheduler, "ssc"));
     if (app != null) {
-      app.batches.failedToSubmit();
+      app.erring(String.valueOf(message).startsWith("Error generating jobs"));
     }
   }
 
@@ -99,7 +106,7 @@ public final class SparkStreams {
     Object id = Reflect.call(info, "inputStreamId");
     for (SparkApp app : apps.values()) {
       for (KafkaInput input : app.inputs()) {
-        worst = id.equals(input.id) ? input.watch().worst() : worst;
+        worst = id.equals(input.id) ? input.handle().worst() : worst;
       }
     }
     // Spark 1.4 has no such text.
@@ -121,8 +128,8 @@ public final class SparkStreams {
   /** An application that is unknown at a batch was started before the agent was attached. */
   private @Nullable SparkApp appOf(Object context, boolean recovered) {
     SparkApp app = apps.get(context);
-    if (app == null && watches.settings().mode() != Mode.OFF) {
-      app = new SparkApp(watches, context, recovered);
+    if (app == null && readers.settings().mode() != Mode.OFF) {
+      app = new SparkApp(readers, context, recovered);
       apps.put(context, app);
       app.watchInputs();
     }

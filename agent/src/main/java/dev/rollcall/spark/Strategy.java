@@ -3,9 +3,12 @@ package dev.rollcall.spark;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
-import dev.rollcall.watch.KafkaSettings;
+import dev.rollcall.rules.KafkaSettings;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -67,13 +70,16 @@ final class Strategy {
   }
 
   /**
-   * An {@code Assign} like the job's, but for these partitions. A recovery assigns from it. It is a
-   * copy, since the job may have given the original to another stream too.
+   * An {@code Assign} like the job's, but for these partitions less some. A recovery assigns from
+   * it. It is a copy, since the job may have given the original to another stream too.
    */
-  Object copyAssigning(List<Object> topicPartitions) {
+  Object copyAssigning(List<Object> topicPartitions, List<Object> less) {
     Object settings = Reflect.get(value(), "kafkaParams");
-    return Reflect.create(
-        value().getClass(), topicPartitions, settings, Reflect.get(value(), "offsets"));
+    Map<?, ?> offsets = new HashMap<>((Map<?, ?>) Reflect.get(value(), "offsets"));
+    less.forEach(offsets::remove);
+    List<Object> kept = new ArrayList<>(topicPartitions);
+    kept.removeAll(new HashSet<>(less));
+    return Reflect.create(value().getClass(), kept, settings, offsets);
   }
 
   void replaceWith(Object strategy) {

@@ -1,18 +1,26 @@
 package dev.rollcall.zookeeper;
 
 import dev.rollcall.findings.Words;
+import dev.rollcall.worker.Worker;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.client.ZKClientConfig;
+import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +71,61 @@ public final class ZooKeepers implements Closeable {
   /** The names of a node's children, or null if there is no such node. */
   public @Nullable List<String> children(String path) throws IOException {
     return unlessMissing(client -> client.getChildren(path, false));
+  }
+
+  /** Those of the nodes that exist. All requests are out at once, so the caller bounds them. */
+  public List<Node> readAll(Collection<String> paths) throws IOException {
+    return call(
+        client -> {
+          BlockingQueue<Answer> answers = new LinkedBlockingQueue<>();
+          for (String path : paths) {
+            client.getData(
+                path,
+                false,
+                (code, asked, context, data, stat) -> answers.add(answer(code, path, data, stat)),
+                null);
+          }
+          List<Node> nodes = new ArrayList<>();
+          for (int left = paths.size(); left > 0; left--) {
+            Answer answer = answers.poll(patienceMillis, TimeUnit.MILLISECONDS);
+            if (answer == null) {
+              throw KeeperException.create(KeeperException.Code.REQUESTTIMEOUT);
+            }
+            answer.addTo(nodes);
+          }
+          return nodes;
+        });
+  }
+
+  private interface Answer {
+    void addTo(List<Node> nodes) throws KeeperException;
+  }
+
+  private static Answer answer(int number, String path, byte @Nullable [] data, Stat stat) {
+    KeeperException.Code code = KeeperException.Code.get(number);
+    return nodes -> {
+      if (code == KeeperException.Code.OK) {
+        nodes.add(
+            new Node(path, data == null ? new byte[0] : data, stat.getMtime(), stat.getVersion()));
+      } else if (code != KeeperException.Code.NONODE) {
+        throw KeeperException.create(code, path);
+      }
+    };
+  }
+
+  /** Deletes all or none. Returns false if a node is gone, has changed, or has children. */
+  public boolean deleteTogether(Op... deletions) throws IOException {
+    return call(
+        client -> {
+          try {
+            client.multi(Arrays.asList(deletions));
+            return true;
+          } catch (KeeperException.NoNodeException
+              | KeeperException.BadVersionException
+              | KeeperException.NotEmptyException inUse) {
+            return false;
+          }
+        });
   }
 
   private <T> @Nullable T unlessMissing(Call<T> work) throws IOException {
@@ -139,20 +202,19 @@ public final class ZooKeepers implements Closeable {
             // It would ask 3.4 servers for their configuration, and replace the user's addresses.
             .ensembleTracker(false)
             .build();
-    client
-        .getConnectionStateListenable()
-        .addListener(
-            (source, state) -> {
-              if (state != ConnectionState.CONNECTED) {
-                listener.run();
-              }
-            });
+    client.getConnectionStateListenable().addListener((source, state) -> changed(state));
     try {
       client.start();
       return client;
     } catch (RuntimeException | LinkageError failure) {
       client.close();
       throw failure;
+    }
+  }
+
+  private void changed(ConnectionState state) {
+    if (state != ConnectionState.CONNECTED) {
+      listener.run();
     }
   }
 
@@ -192,10 +254,7 @@ public final class ZooKeepers implements Closeable {
     if (client.getZookeeperClient().isConnected()) {
       client.close();
     } else {
-      Thread closer = new Thread(client::close, "rollcall-zookeeper-close");
-      closer.setDaemon(true);
-      closer.setContextClassLoader(ZooKeepers.class.getClassLoader());
-      closer.start();
+      Worker.daemons("rollcall-zookeeper-close").newThread(client::close).start();
     }
   }
 }

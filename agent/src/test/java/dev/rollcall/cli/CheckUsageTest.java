@@ -23,7 +23,12 @@ class CheckUsageTest {
       delimiter = '|',
       value = {
         "--topic orders | | Give --offsets or --group, or",
-        "--group g --offsets FILE | | not both",
+        "--group g --offsets FILE | orders,0,1 | not both",
+        "--offsets FILE --checkpoint FILE | | not both",
+        "--all-groups --complete | | is for one job",
+        "--group g --watch soon | | --watch takes a time",
+        "--offsets FILE --columns offset | orders,0,1 | --columns takes",
+        "--checkpoint FILE | | not a local folder",
         "--group g --complete --json | | not both",
         "--client-version 2.8 | | Give --topic",
         "--group g --consumer-config FILE | | needs --client-version",

@@ -76,7 +76,7 @@ class ReportCommandTest {
     assertThat(out.toString()).startsWith("ERROR  billing  PARTITIONS_UNREAD\n");
     assertThat(page())
         .containsSubsequence(
-            "<p class=\"fix\">Set -Drollcall.mode=repair.",
+            "<details><summary>What to do</summary>\n<p class=\"fix\">Set <code>-Drollcall.mode=repair</code>.",
             "class=\"read\" style=\"width:100.00%",
             "not read",
             "class=\"expired\" style=\"width:20.00%",
@@ -211,7 +211,12 @@ class ReportCommandTest {
     assertThat(err.toString().lines()).hasSize(6);
     assertThat(err.toString())
         .containsSubsequence(
-            "would overwrite", "does not exist", "folder", "FILE", "not a findings file", "empty");
+            "would overwrite",
+            "does not exist",
+            "folder",
+            "SOURCE",
+            "not a findings file",
+            "empty");
     assertThat(Path.of(file)).hasSameBinaryContentAs(FIXTURE);
   }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BrokerFileTest {
@@ -48,6 +49,20 @@ class BrokerFileTest {
   void aSizeThatKafkaRefusesIsNotGuessed(String size) {
     assertThatThrownBy(() -> read("message.max.bytes=" + size, "UTF-8", true))
         .hasMessageContaining("\"" + size + "\", not a number");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', 604800000",
+    "log.retention.hours = 2 , 7200000",
+    "log.retention.hours=2;log.retention.minutes=3, 180000",
+    "log.retention.minutes=3;log.retention.ms=5, 5",
+    "log.retention.hours=-1, -3600000",
+    "log.retention.hours=7d, ''"
+  })
+  void theFinestUnitOfRetentionWins(String lines, String millis) throws IOException {
+    assertThat(read("broker.id=1\n" + lines.replace(';', '\n'), "UTF-8", true))
+        .containsEntry("log.retention.ms", millis);
   }
 
   @Test

@@ -33,27 +33,10 @@ class BoardTest {
   @Test
   void aFindingIsRepeatedOnlyWhenItChangesOrReturns() {
     for (String message : Arrays.asList("a", "a", "b", null, null, "b")) {
-      board.settle("size", message == null ? null : finding(Code.LIMIT_UNKNOWN, message));
+      board.replace(message == null ? List.of() : List.of(finding(Code.LIMIT_UNKNOWN, message)));
     }
 
     assertThat(heard).containsExactly("a", "b", "no longer b", "b");
-  }
-
-  @Test
-  void aRepairLeavesAStreamClearAndAnOpenQuestionDoesNot() {
-    board.announce(finding(Code.PARTITIONS_ADDED, "added"));
-    board.settle("size", finding(Code.PARALLELISM, "cores"));
-    assertThat(board.isClear()).isTrue();
-
-    board.settle("cluster", finding(Code.CHECK_FAILED, "down"));
-    assertThat(board.isClear()).isFalse();
-
-    board.settle("cluster", List.of());
-    board.announce(finding(Code.PARTITIONS_UNREAD, "skipped"));
-    assertThat(board.isClear()).isFalse();
-    assertThat(board.standing())
-        .extracting(Finding::message)
-        .containsExactly("skipped", "added", "cores");
   }
 
   @Property(seed = "11", tries = 200)

@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Ranges;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.zip.CRC32;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -21,6 +26,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EntryFormatTest {
   private static final Path FIXTURE = Path.of("src/test/resources/fixtures/ledger-entry-v1");
@@ -82,6 +88,45 @@ class EntryFormatTest {
   }
 
   @Test
+  void theAccountIsALineForEachFate() throws Exception {
+    byte[] bytes =
+        withLines(
+            "processed=0:5-25,30-31 3:0-9\nexpired=3:9-12\nskipped=0:25-30\nrepeated=1:1-2\nrefused=true");
+    LedgerEntry entry = EntryFormat.read(bytes);
+
+    assertThat(entry.account())
+        .hasToString(
+            "{PROCESSED={0=[5 to 24, 30 to 30], 3=[0 to 8]}, EXPIRED={3=[9 to 11]},"
+                + " SKIPPED={0=[25 to 29]}, REPEATED={1=[1 to 1]}}");
+    assertThat(entry.refused()).isTrue();
+    assertThat(EntryFormat.write(Entries.KEY, entry)).isEqualTo(bytes);
+  }
+
+  @Property(seed = "4", tries = 100)
+  void theAccountComesBackWhole(
+      @ForAll("accounts") Map<Fate, SortedMap<Integer, Ranges>> account, @ForAll boolean refused)
+      throws Exception {
+    LedgerEntry entry = Entries.at(1).with(account, refused);
+    assertThat(EntryFormat.read(EntryFormat.write(Entries.KEY, entry))).isEqualTo(entry);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "processed=5-25",
+        "processed=0:",
+        "expired=0:5",
+        "expired=0:-5-25",
+        "skipped=x:5-25",
+        "skipped=0:5-25,",
+        "repeated=0:5-25  1:5-25",
+        "repeated=0:5-9223372036854775808"
+      })
+  void aMalformedAccountIsTorn(String line) throws IOException {
+    assertUnusable(withLines(line), false);
+  }
+
+  @Test
   void onlyALargeEntryIsPackedAndBothComeBackWhole() throws Exception {
     byte[] small = EntryFormat.write(Entries.KEY, Entries.at(1));
     byte[] large = EntryFormat.write(Entries.KEY, Entries.wide(20_000));
@@ -140,6 +185,28 @@ class EntryFormatTest {
             partitions,
             Arbitraries.longs())
         .as(LedgerEntry::new);
+  }
+
+  @Provide
+  Arbitrary<Map<Fate, SortedMap<Integer, Ranges>>> accounts() {
+    Arbitrary<Ranges> ranges =
+        Combinators.combine(
+                Arbitraries.longs().between(0, Long.MAX_VALUE - 100),
+                Arbitraries.integers().between(1, 100))
+            .as((from, size) -> new OffsetRange(from, from + size))
+            .list()
+            .ofMinSize(1)
+            .ofMaxSize(Ranges.MOST_RANGES)
+            .reduce(Ranges.NONE, Ranges::plus);
+    Arbitrary<SortedMap<Integer, Ranges>> partitions =
+        Arbitraries.maps(Arbitraries.integers().greaterOrEqual(0), ranges)
+            .ofMaxSize(4)
+            .map(TreeMap::new);
+    return Arbitraries.maps(Arbitraries.of(Fate.class), partitions).ofMaxSize(4);
+  }
+
+  private static byte[] withLines(String lines) throws IOException {
+    return sealed(Files.readString(FIXTURE).replaceAll("crc32 .*\n", "") + lines + "\n");
   }
 
   private static byte[] sealed(String text) {

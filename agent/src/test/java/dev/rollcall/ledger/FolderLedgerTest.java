@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.ledger.Ledger.Claim;
+import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.ListedEntry;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -136,6 +141,41 @@ class FolderLedgerTest extends LedgerContract {
     Files.createSymbolicLink(Path.of(place()), Path.of(place()));
 
     assertThatThrownBy(() -> open().read(KEY)).hasMessageContaining("cannot be read");
+  }
+
+  @Test
+  void silentJobOfAnotherProcessIsListedAsRunningAndIsNotPruned() throws Exception {
+    TreeLedger ledger = (TreeLedger) open();
+    ledger.write(KEY, new LedgerEntry(1, null, true, Map.of(0, 5L), Map.of(), Set.of(), 0, 0));
+    Files.setLastModifiedTime(fileOf("entry"), FileTime.fromMillis(1_000));
+    Process job = startOtherJob("HELD");
+
+    Pruner.prune(ledger, System.currentTimeMillis());
+    assertThat(ledger.neighbours(KEY.cluster(), KEY.topic()).entries)
+        .singleElement()
+        .matches(ListedEntry::running);
+
+    job.destroyForcibly().waitFor();
+    assertThat(ledger.neighbours(KEY.cluster(), KEY.topic()).entries.get(0).heardAt())
+        .isEqualTo(1_000);
+    ledger.pruneInBackground();
+    eventually(() -> assertThat(ledger.allJobs()).hasSize(0));
+  }
+
+  @Test
+  void tornEntryIsNamedAndNeitherItNorASharedOneIsPruned() throws Exception {
+    TreeLedger ledger = (TreeLedger) open();
+    LedgerKey torn = new LedgerKey(KEY.cluster(), "torn", KEY.topic());
+    ledger.write(KEY, new LedgerEntry(1, null, true, Map.of(0, 5L), Map.of(), Set.of(), 0, 0));
+    Files.createFile(fileOf("shared"));
+    ledger.write(torn, Entries.at(1));
+    Files.writeString(Path.of(ledger.placeOf(torn), "entry"), "rollcall-ledger 1");
+
+    Pruner.prune(ledger, System.currentTimeMillis() + 2 * Pruner.UNUSED_MILLIS);
+
+    Listing listing = ledger.neighbours(KEY.cluster(), KEY.topic());
+    assertThat(listing.entries).singleElement().matches(ListedEntry::shared);
+    assertThat(listing.unusable).containsOnlyKeys(ledger.placeOf(torn));
   }
 
   private Process startOtherJob(String expectedClaim) throws IOException {

@@ -3,12 +3,21 @@ package dev.rollcall.ledger;
 import static dev.rollcall.ledger.Entries.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.rollcall.ledger.Ledger.Claim;
+import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.ListedEntry;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Ranges;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -120,6 +129,112 @@ abstract class LedgerContract {
 
     assertThat(ledger.claim(new LedgerKey("Aa", "Aa", "Aa"))).isEqualTo(Claim.HELD);
     assertThat(others).doesNotContain(new LedgerKey("Aa", "Aa", "Aa"));
+  }
+
+  private static LedgerKey keyOf(String job) {
+    return new LedgerKey(KEY.cluster(), job, KEY.topic());
+  }
+
+  private static LedgerEntry ownOnly() {
+    return new LedgerEntry(2, null, true, Map.of(0, 5L, 1, 7L), Map.of(), Set.of(), 0, 0);
+  }
+
+  private void pruneIn(long millis) throws IOException {
+    Pruner.prune((TreeLedger) open(), System.currentTimeMillis() + millis);
+  }
+
+  @Test
+  void listsTheJobsOfOneClusterAndTopic() throws Exception {
+    Ledger ledger = open();
+    ledger.write(KEY, Entries.at(1));
+    ledger.write(keyOf("wide"), Entries.wide(20_000));
+    ledger.write(new LedgerKey(KEY.cluster(), "other topic", "clicks"), Entries.at(3));
+    ledger.write(new LedgerKey("kafka-2:9092", "other cluster", KEY.topic()), Entries.at(4));
+    ledger.claim(keyOf("no entry yet"));
+
+    Listing listing = open().neighbours(KEY.cluster(), KEY.topic());
+
+    assertThat(listing.entries)
+        .extracting(ListedEntry::job, listed -> listed.entry().count())
+        .containsExactlyInAnyOrder(tuple(KEY.job(), 2), tuple("wide", 20_000));
+    assertThat(listing.complete).isTrue();
+    assertThat(listing.unusable).isEmpty();
+  }
+
+  @Test
+  void listingForAJobIsBoundedAndOneForAnOperatorIsNot() throws Exception {
+    Ledger ledger = open();
+    for (int job = 0; job < 230; job++) {
+      ledger.write(keyOf("job-" + job), Entries.at(job));
+    }
+
+    Listing bounded = ledger.neighbours(KEY.cluster(), KEY.topic());
+
+    assertThat(bounded.entries).isNotEmpty().hasSizeLessThanOrEqualTo(200);
+    assertThat(bounded.complete).isFalse();
+    assertThat(Ledgers.entriesOf(place(), KEY.topic(), 20_000).entries).hasSize(230);
+  }
+
+  @Test
+  void operatorSeesEveryClusterAndWhoRunsAndDisturbsNoClaim() throws Exception {
+    assertThat(Ledgers.entriesOf(place(), KEY.topic(), 20_000).entries).isEmpty();
+    LedgerKey stopped = new LedgerKey("kafka-2:9092", "stopped", KEY.topic());
+    Ledger ledger = open();
+    ledger.claim(KEY);
+    ledger.write(KEY, Entries.at(1));
+    ledger.claim(stopped);
+    ledger.write(stopped, Entries.at(2));
+    ledger.release(stopped);
+
+    assertThat(Ledgers.entriesOf(place(), KEY.topic(), 20_000).entries)
+        .extracting(
+            ListedEntry::cluster, ListedEntry::entry, ListedEntry::running, ListedEntry::shared)
+        .containsExactlyInAnyOrder(
+            tuple(KEY.cluster(), Entries.at(1), true, false),
+            tuple("kafka-2:9092", Entries.at(2), false, false));
+    assertThat(open().claim(stopped)).isEqualTo(Claim.HELD);
+  }
+
+  @Test
+  void prunesOnlyWhatIsLongUnusedAndHoldsNothingThatAJobReliesOn() throws Exception {
+    SortedMap<Integer, Ranges> some =
+        new TreeMap<>(Map.of(0, Ranges.NONE.plus(new OffsetRange(1, 3))));
+    Ledger ledger = open();
+    ledger.write(keyOf("idle"), ownOnly().with(Map.of(Fate.PROCESSED, some), false));
+    ledger.write(keyOf("widened"), Entries.at(1));
+    ledger.write(keyOf("skipped"), ownOnly().with(Map.of(Fate.SKIPPED, some), false));
+    ledger.write(keyOf("refused"), ownOnly().with(Map.of(), true));
+    ledger.claim(keyOf("running"));
+    ledger.write(keyOf("running"), ownOnly());
+
+    pruneIn(Pruner.UNUSED_MILLIS - TimeUnit.HOURS.toMillis(1));
+    assertThat(ledger.read(keyOf("idle"))).isNotNull();
+    pruneIn(Pruner.UNUSED_MILLIS + TimeUnit.HOURS.toMillis(1));
+
+    Listing left = ledger.neighbours(KEY.cluster(), KEY.topic());
+    assertThat(left.entries)
+        .extracting(ListedEntry::job)
+        .containsExactlyInAnyOrder("widened", "skipped", "refused", "running");
+    assertThat(left.jobs).isEqualTo(4);
+    assertThat(ledger.isShared(keyOf("running"))).isFalse();
+    assertThat(ledger.claim(keyOf("idle"))).isEqualTo(Claim.HELD);
+  }
+
+  @Test
+  void entryThatWasWrittenSinceItWasFoundOldStays() throws Exception {
+    TreeLedger ledger = (TreeLedger) open();
+    ledger.write(KEY, ownOnly());
+    List<String> path = List.of(Layout.pathOf(KEY));
+    TreeLedger.Stored old = ledger.readAll(path).get(0);
+    eventually(
+        () -> {
+          ledger.write(KEY, Entries.at(1));
+          return assertThat(ledger.readAll(path).get(0).writtenAt).isGreaterThan(old.writtenAt);
+        });
+
+    ledger.remove(old);
+
+    assertThat(ledger.read(KEY)).isEqualTo(Entries.at(1));
   }
 
   @Test

@@ -26,6 +26,8 @@ public final class FindingsFuzzer {
     }
     List<JobStatus> jobs = history.jobs();
     assertThat(jobs.isEmpty() && reader.notes().isEmpty()).isFalse();
-    assertThat(Page.of(jobs, reader.notes())).doesNotContainPattern(FOREIGN_TAG);
+    StringBuilder page = new StringBuilder();
+    Page.write(new Overview(jobs, history.accounts()), reader.notes(), page);
+    assertThat(page).doesNotContainPattern(FOREIGN_TAG);
   }
 }

@@ -45,7 +45,7 @@ class PartitionFindingsTest {
         .isEqualTo(
             "PARTITIONS_ADDED orders has 4 partitions, the job covers 2. Now reading partition 3 from"
                 + " the end and partition 2 from the start (1,204,118 records waiting). That skips"
-                + " 1,204,118 records. If another job reads them, set -Drollcall.exclude=orders.");
+                + " 1,204,118 records. If another job reads them, set -Drollcall.share=orders:0-1.");
   }
 
   @Test
@@ -55,18 +55,6 @@ class PartitionFindingsTest {
     assertThat(first.numbers()).containsEntry("waiting", 50L).containsEntry("unread", 2L);
     assertThat(unread(STALE, Reason.ONLY_REPORTING, 99).saysTheSameAs(first)).isTrue();
     assertThat(unread(STALE, Reason.NO_LEADER, 25).saysTheSameAs(first)).isFalse();
-  }
-
-  @Test
-  void onlyAStreamIsGivenOffsetsToStoreSinceTheLedgerResumesNoConsumer() {
-    List<PartitionState> dropped =
-        List.of(new PartitionState(new Partition("orders", 2), 17L, new Bounds(0, 25)));
-
-    assertThat(PartitionFindings.storeDrops("orders", Style.SPARK_ASSIGN, dropped).fix())
-        .endsWith(": 2:17.");
-    assertThat(PartitionFindings.storeDrops("orders", Style.PLAIN_ASSIGN, dropped).fix())
-        .contains("the group's commit")
-        .doesNotContain("17");
   }
 
   @Property(seed = "10")

@@ -103,7 +103,8 @@ class PartitionRulesTest {
   void withoutEvidenceOnlyASparkPrefixIsWidened(
       @ForAll @Size(min = 1) Set<@IntRange(max = 3) Integer> held, @ForAll Style style) {
     boolean prefix = Collections.max(held) == held.size() - 1;
-    boolean spark = style == Style.SPARK_ASSIGN || style == Style.SPARK_SUBSCRIBE;
+    boolean spark =
+        Set.of(Style.SPARK_ASSIGN, Style.SPARK_SUBSCRIBE, Style.QUERY_SUBSCRIBE).contains(style);
 
     assertThat(PartitionRules.judge(new Supply("t", style, 9, held), NONE).adds())
         .isEqualTo(prefix && spark);

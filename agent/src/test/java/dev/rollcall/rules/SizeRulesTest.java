@@ -50,10 +50,28 @@ class SizeRulesTest {
   void theDefaultsTwelveBytesMatterOnlyWhereARecordCanBlock() {
     assertThat(codes(judge(MODERN, limit(1_048_588), WARN))).isEmpty();
     assertThat(codes(judge(MODERN, limit(1_048_589), WARN))).containsExactly(FETCH_BELOW_LIMIT);
-    assertThat(codes(judge(OLD, limit(1_048_588), WARN))).containsExactly(FETCH_TOO_SMALL);
+    assertThat(codes(judge(OLD, limit(1_048_588), WARN))).containsExactly(FETCH_BELOW_LIMIT);
+    assertThat(codes(judge(OLD, limit(1_048_589), WARN))).containsExactly(FETCH_TOO_SMALL);
     assertThat(codes(judge(OLD, limit(MB), WARN))).isEmpty();
     assertThat(codes(judge(MODERN, onBroker(2 * MB, false, true, 0, 0), WARN)))
         .containsExactly(FETCH_TOO_SMALL);
+  }
+
+  @Test
+  void theTwelveBytesAreCalledNarrowOnlyWhereTheLimitIsCertain() {
+    assertThat(judge(OLD, limit(1_048_588), WARN).findings().get(0).message())
+        .contains("would stop the job", "1,048,577 to 1,048,588 bytes");
+    TopicLimits doubtful =
+        new TopicLimits(1_048_588, false, "", "ZooKeeper is away", false, BrokerLimits.UNKNOWN);
+    assertThat(codes(judge(OLD, doubtful, WARN))).containsExactly(LIMIT_UNKNOWN);
+    assertThat(judge(OLD, limit(1_048_588), RAISE).raiseTo()).isEqualTo(1_048_588);
+  }
+
+  @Test
+  void aRaiseSaysWhichBatchesItCannotReach() {
+    Fetcher spark = fetcher(KAFKA_CONSUMER, Map.of(), new Workers(SPARK_LOCAL, 512 * MB, 0, 4));
+    assertThat(judge(spark, limit(2 * MB), RAISE).raised().message()).contains("has begun");
+    assertThat(judge(MODERN, limit(2 * MB), RAISE).raised().message()).doesNotContain("batch");
   }
 
   @Test

@@ -13,6 +13,7 @@ public final class SettingsFuzzer {
     Settings settings = new Settings(SettingSources.fromArguments(new String(input, UTF_8)));
 
     settings.excludes("orders");
+    settings.shareOf("orders");
     settings.mustReadWhole("orders.v2");
     assertThat(settings.fetchLimit()).isBetween(0L, (long) Integer.MAX_VALUE);
     assertThat(

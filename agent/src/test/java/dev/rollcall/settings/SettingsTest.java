@@ -63,6 +63,8 @@ class SettingsTest {
         "catchup.rate=10k | whole number",
         "ledger=zk://host | zk://hosts/path",
         "ledger=hdfs://host/x | local folder",
+        "findings=zk://host/ | zk://hosts/path",
+        "findings=zk:host/x | zk://hosts/path",
         "exclude=a b | separated by commas"
       })
   void aBadValueNamesTheValidOnesAndOnlyReports(String arguments, String advice) {
@@ -70,6 +72,28 @@ class SettingsTest {
 
     assertThat(settings.mode()).isEqualTo(Mode.REPORT);
     assertThat(settings.problems()).singleElement().asString().contains(advice);
+  }
+
+  @Test
+  void theSchemeOfAZooKeeperIgnoresCase() {
+    Settings settings = of("ledger=ZK://h:1/A;findings=Zk://h:1/B");
+
+    assertThat(settings.ledger()).isEqualTo("zk://h:1/A");
+    assertThat(settings.findingsFile()).isEqualTo("zk://h:1/B");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"?", "/no/such/home"})
+  void withNoHomeFolderALedgerInItIsOff(String home) {
+    String real = System.setProperty("user.home", home);
+    try {
+      assertThat(Settings.defaults().ledger()).isNull();
+      assertThat(Settings.defaults().ledgerLacksHome()).isTrue();
+      assertThat(of("ledger=off").ledgerLacksHome()).isFalse();
+      assertThat(of("ledger=/var/x").ledger()).isEqualTo("/var/x");
+    } finally {
+      System.setProperty("user.home", real);
+    }
   }
 
   @Test
@@ -120,8 +144,9 @@ class SettingsTest {
 
   @Property(seed = "1", tries = 300)
   void anyTextGivesSettingsAndOneLineProblems(
-      @ForAll String text, @ForAll @IntRange(max = 5) int which) {
-    String name = List.of("mode", "topics", "timeout", "fetch.limit", "ledger", text).get(which);
+      @ForAll String text, @ForAll @IntRange(max = 6) int which) {
+    String name =
+        List.of("mode", "topics", "timeout", "fetch.limit", "ledger", "share", text).get(which);
 
     Settings settings = new Settings(Map.of(name, text));
 

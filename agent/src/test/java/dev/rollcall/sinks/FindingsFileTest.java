@@ -8,8 +8,11 @@ import dev.rollcall.findings.FindingSink;
 import dev.rollcall.findings.Gauges;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.model.Bounds;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Ranges;
+import dev.rollcall.rules.AccountFindings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -18,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,6 +74,19 @@ class FindingsFileTest {
 
     assertThat(Path.of("src/test/resources/fixtures/findings-v1.jsonl"))
         .hasContent(Files.readString(file).replaceAll("\"run\":\"\\w+\"", "\"run\":\"5e1f\""));
+  }
+
+  @Test
+  void onlyAFindingThatNamesOffsetsHasRanges() throws IOException {
+    Ranges two = Ranges.NONE.plus(new OffsetRange(10, 20)).plus(new OffsetRange(30, 31));
+    Ranges one = Ranges.NONE.plus(new OffsetRange(0, 5_000_000_000L));
+    journal.found(STREAM, AccountFindings.skipped("orders", Map.of(2, one, 0, two)), START);
+    journal.found(STREAM, unread(20), START);
+
+    List<String> lines = Files.readAllLines(file);
+    assertThat(lines.get(0))
+        .contains("\"ranges\":{\"orders\":[[0,10,20],[0,30,31],[2,0,5000000000]]}");
+    assertThat(lines.get(1)).doesNotContain("ranges");
   }
 
   @Test

@@ -1,0 +1,75 @@
+package dev.rollcall.cli;
+
+import dev.rollcall.audit.Audit;
+import dev.rollcall.findings.Words;
+import dev.rollcall.report.FindingsReader;
+import dev.rollcall.report.History;
+import dev.rollcall.report.JobStatus;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Shows what became of each offset, and which jobs still need the agent. */
+@Command(
+    name = "audit",
+    description =
+        "Shows what became of each job's offsets across its restarts, and whether it still needs"
+            + " the agent.",
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:nothing is known to be lost",
+      "1:offsets expired or were skipped",
+      "2:a job has no account, lines were left out, or bad usage"
+    },
+    footer = "  java -jar rollcall.jar audit /var/log/rollcall/*.jsonl --job billing")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class AuditCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private Sources sources;
+
+  @Option(names = "--job", paramLabel = "NAME", description = "Only the job of this name.")
+  private @Nullable String job;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() throws IOException {
+    History history = new History();
+    FindingsReader reader = sources.read(history::add);
+    List<JobStatus> jobs = history.jobs();
+    List<String> notes = new ArrayList<>(reader.notes());
+    notes.addAll(history.notes());
+    if (jobs.isEmpty()) {
+      throw new CommandFailure("There is nothing to audit. " + String.join(" ", notes));
+    }
+    List<String> names = jobs.stream().map(JobStatus::name).sorted().collect(Collectors.toList());
+    if (job != null && !names.contains(job)) {
+      throw new CommandFailure(
+          "No job is named " + job + ". There are: " + Words.list(names) + ".");
+    }
+    Audit audit = new Audit(jobs, history.accounts(), name -> job == null || job.equals(name));
+    PrintWriter out = spec.commandLine().getOut();
+    if (json) {
+      audit.printJson(out);
+    } else {
+      audit.printText(out);
+    }
+    out.flush();
+    PrintWriter err = spec.commandLine().getErr();
+    notes.forEach(note -> err.println("rollcall: " + Words.oneLine(note)));
+    err.flush();
+    return ExitStatus.of(
+        audit.hasLoss(),
+        audit.lacksAnAccount() || reader.missedFindings() || !history.notes().isEmpty());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.rollcall.consumer;
+
+import dev.rollcall.findings.Origin;
+import dev.rollcall.model.Partition;
+import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.Style;
+import dev.rollcall.runtime.ReaderHandle;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What the adapter's logic may do with a job's consumer. No call waits for the network. */
+public interface ConsumerControl {
+  ReaderHandle open(Style style, @Nullable Pattern pattern);
+
+  Origin origin();
+
+  KafkaSettings kafka();
+
+  Fetcher fetcher();
+
+  /** Changes the assignment. What stays assigned keeps its position. */
+  void reassign(Collection<Partition> more, Collection<Partition> fewer);
+
+  void seek(Partition partition, long offset);
+
+  void seekToBeginning(Partition partition);
+
+  void pause(Collection<Partition> partitions);
+
+  void resume(Collection<Partition> partitions);
+
+  /** The positions that are known. */
+  Map<Partition, Long> positions(Collection<Partition> partitions);
+
+  /** How many partitions the consumer itself knows its topics to have. */
+  Map<String, Integer> topicSizes();
+
+  /** How many partitions the job's own code was told that these partitions' topics have. */
+  Map<String, Integer> listed(Collection<Partition> partitions);
+
+  /**
+   * The partitions that the job has passed to {@code offsetsForTimes} since this was last called.
+   */
+  Set<Partition> takeAskedByTime();
+
+  /** Of the job's thread that is calling. */
+  long threadId();
+
+  void setFetchSize(int bytes);
+}

@@ -1,0 +1,220 @@
+package dev.rollcall.consumer;
+
+import dev.rollcall.cluster.JobClient;
+import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.findings.Origin;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.TopicPartitions;
+import dev.rollcall.rules.Caller;
+import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.Style;
+import dev.rollcall.rules.Workers;
+import dev.rollcall.runtime.ReaderHandle;
+import dev.rollcall.runtime.Readers;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A job's {@code KafkaConsumer} of any version. It does not keep the consumer alive. */
+final class ReflectedConsumer implements ConsumerControl {
+  final Class<?> type;
+  final TopicPartitions keys;
+
+  /** Whether the hook that is firing was set off by the agent's own call. */
+  boolean insideOwnCall;
+
+  final Set<Partition> askedByTime = new HashSet<>();
+  Caller caller = Caller.JOB;
+
+  private final Readers readers;
+  private final Listings listings;
+  private final WeakReference<Object> consumer;
+  private final KafkaSettings kafka;
+  private final JobClient client;
+  private final String job;
+
+  ReflectedConsumer(Readers readers, Listings listings, Object consumer, Map<?, ?> settings) {
+    this.listings = listings;
+    this.readers = readers;
+    this.consumer = new WeakReference<>(consumer);
+    this.type =
+        Objects.requireNonNull(
+            Reflect.ancestor(consumer.getClass(), ".clients.consumer.KafkaConsumer"));
+    this.keys = TopicPartitions.beside(type);
+    this.kafka = new KafkaSettings(settings);
+    this.client = JobClient.consumer(type, kafka.asMap());
+    this.job = readers.jobName(Readers.mainClass(), kafka.group());
+    if (!ConsumerInternals.canSetFetchSize(consumer)) {
+      kafka.forbidRaise();
+    }
+  }
+
+  /** The offsets of the records that a poll returned. It costs a little for each partition. */
+  static Map<Partition, OffsetRange> rangesOf(Map<?, ?> recordsByPartition) {
+    Map<Partition, OffsetRange> ranges = new HashMap<>();
+    recordsByPartition.forEach(
+        (key, value) -> {
+          List<?> records = (List<?>) value;
+          if (!records.isEmpty()) {
+            long first = (Long) Reflect.get(records.get(0), "offset");
+            long last = (Long) Reflect.get(records.get(records.size() - 1), "offset");
+            ranges.put(TopicPartitions.read(key), new OffsetRange(first, last + 1));
+          }
+        });
+    return ranges;
+  }
+
+  /** A result like the given one, with only the records that are on trial. */
+  static Object onTrial(Object result, Trial trial) {
+    Map<Object, List<Object>> all = new HashMap<>();
+    ConsumerInternals.recordsOf(result)
+        .forEach((key, records) -> all.put(key, new ArrayList<>((List<?>) records)));
+    Map<Object, List<Object>> watched = trial.watch(all, TopicPartitions::read);
+    Class<?> type =
+        Objects.requireNonNull(Reflect.ancestor(result.getClass(), ".consumer.ConsumerRecords"));
+    if (!Reflect.canCall(result, "nextOffsets")) {
+      return Reflect.create(type, watched);
+    }
+    Map<?, ?> nextOffsets = new HashMap<>((Map<?, ?>) Reflect.call(result, "nextOffsets"));
+    nextOffsets.keySet().removeIf(key -> !watched.containsKey(key));
+    return Reflect.create(type, watched, nextOffsets);
+  }
+
+  @Override
+  public ReaderHandle open(Style style, @Nullable Pattern pattern) {
+    ReaderSpec spec = new ReaderSpec(style, client.clusterName(), client.sharingKey(), job, kafka);
+    return readers.open(
+        spec.matching(pattern).calledBy(caller),
+        fetcher(),
+        client::connect,
+        () -> consumer.get() == null);
+  }
+
+  @Override
+  public Origin origin() {
+    return new Origin(job, readers.nextName("consumer"), type.getClassLoader());
+  }
+
+  @Override
+  public KafkaSettings kafka() {
+    return kafka;
+  }
+
+  @Override
+  public Fetcher fetcher() {
+    Workers jvm = new Workers(Workers.Kind.PLAIN_JVM, Runtime.getRuntime().maxMemory(), 0, 0);
+    return kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0, jvm);
+  }
+
+  @Override
+  public void reassign(Collection<Partition> more, Collection<Partition> fewer) {
+    List<Object> all = keys.append((Collection<?>) Reflect.call(consumer(), "assignment"), more);
+    all.removeAll(new HashSet<>(keys.append(Collections.emptyList(), fewer)));
+    call("assign", all);
+  }
+
+  @Override
+  public void seek(Partition partition, long offset) {
+    call("seek", keys.write(partition), offset);
+  }
+
+  @Override
+  public void seekToBeginning(Partition partition) {
+    callWith("seekToBeginning", Collections.singleton(partition));
+  }
+
+  @Override
+  public Map<String, Integer> listed(Collection<Partition> partitions) {
+    return listings.of(partitions);
+  }
+
+  @Override
+  public Set<Partition> takeAskedByTime() {
+    Set<Partition> asked = new HashSet<>(askedByTime);
+    askedByTime.clear();
+    return asked;
+  }
+
+  @Override
+  public long threadId() {
+    return System.identityHashCode(Thread.currentThread());
+  }
+
+  @Override
+  public void pause(Collection<Partition> partitions) {
+    callWith("pause", partitions);
+  }
+
+  @Override
+  public void resume(Collection<Partition> partitions) {
+    callWith("resume", partitions);
+  }
+
+  @Override
+  public Map<Partition, Long> positions(Collection<Partition> partitions) {
+    return ConsumerInternals.positions(consumer(), partitions, keys);
+  }
+
+  @Override
+  public Map<String, Integer> topicSizes() {
+    return ConsumerInternals.topicSizes(consumer());
+  }
+
+  @Override
+  public void setFetchSize(int bytes) {
+    ConsumerInternals.setFetchSize(consumer(), bytes);
+  }
+
+  void call(String method, Object... arguments) {
+    insideOwnCall = true;
+    try {
+      Reflect.run(consumer(), method, arguments);
+    } finally {
+      insideOwnCall = false;
+    }
+  }
+
+  /** The job's collection, or 0.9's array, with more partitions in it. */
+  Object with(Object theirs, Set<Partition> more) {
+    if (more.isEmpty()) {
+      return theirs;
+    }
+    return theirs instanceof Object[]
+        ? keys.toArray(keys.append(Arrays.asList((Object[]) theirs), more))
+        : keys.append((Collection<?>) theirs, more);
+  }
+
+  /** The same, with fewer. */
+  Object without(Object theirs, Set<Partition> fewer) {
+    if (fewer.isEmpty()) {
+      return theirs;
+    }
+    List<Partition> named = new ArrayList<>(TopicPartitions.readAll(theirs));
+    named.removeIf(fewer::contains);
+    List<Object> kept = keys.append(Collections.emptyList(), named);
+    return theirs instanceof Object[] ? keys.toArray(kept) : kept;
+  }
+
+  private void callWith(String method, Collection<Partition> partitions) {
+    List<Object> theirs = keys.append(Collections.emptyList(), partitions);
+    Object argument = Reflect.canCall(consumer(), method, theirs) ? theirs : keys.toArray(theirs);
+    call(method, argument);
+  }
+
+  private Object consumer() {
+    return Objects.requireNonNull(consumer.get(), "the consumer is gone");
+  }
+}

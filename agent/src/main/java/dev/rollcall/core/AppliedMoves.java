@@ -1,0 +1,268 @@
+package dev.rollcall.core;
+
+import dev.rollcall.core.HeldPartition.Phase;
+import dev.rollcall.findings.Gauges;
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Fate;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.PartitionState;
+import dev.rollcall.rules.ExpiryRules;
+import dev.rollcall.rules.PartitionFindings;
+import dev.rollcall.rules.Reason;
+import dev.rollcall.rules.Start;
+import dev.rollcall.rules.Supply;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Tells what the agent has changed in one topic, and what was lost or repeated all the same. */
+final class AppliedMoves {
+  /** Where this reader or a sibling let go of partitions, should they be added later. */
+  final Map<Integer, Long> releasedAt = new HashMap<>();
+
+  private final TopicState topic;
+  private boolean backlogUnread;
+  private final Set<Integer> caughtUp = new TreeSet<>();
+  private final Set<Integer> rewound = new HashSet<>();
+  private final Map<Integer, OffsetRange> maybeSkipped = new TreeMap<>();
+  private final Map<Integer, OffsetRange> maybeRead = new TreeMap<>();
+
+  /** One step's losses go into one finding, since a second would replace the first. */
+  private final List<PartitionState> untold = new ArrayList<>();
+
+  private boolean untoldMovedUp;
+
+  AppliedMoves(TopicState topic) {
+    this.topic = topic;
+  }
+
+  void applied(Map<Integer, Move> moves, Map<Integer, Long> left) {
+    List<PartitionState> lost = new ArrayList<>();
+    List<PartitionState> movedUp = new ArrayList<>();
+    Map<Integer, OffsetRange> repeated = new TreeMap<>();
+    Map<Reason, Map<Integer, Start>> started = new EnumMap<>(Reason.class);
+    moves.forEach(
+        (number, move) -> {
+          Start start = move.start;
+          HeldPartition partition =
+              move.kind == Move.Kind.ADD
+                  ? topic.hold(number)
+                  : Objects.requireNonNull(topic.held.get(number));
+          if (move.kind == Move.Kind.WITHHOLD) {
+            topic.narrowing.applied(number, partition, left.get(number));
+            return;
+          }
+          if (move.kind == Move.Kind.RELEASE) {
+            release(number, partition, left.getOrDefault(number, 0L));
+            return;
+          }
+          OffsetRange read = new OffsetRange(partition.entry(), left.getOrDefault(number, 0L));
+          Partition name = new Partition(topic.name, number);
+          if (move.kind == Move.Kind.SKIP) {
+            movedUp.add(new PartitionState(name, start.wanted(), start.bounds()));
+          } else if (move.kind == Move.Kind.HAND_OVER) {
+            topic.handOvers.moved(number);
+          } else {
+            partition.backlog = new OffsetRange(start.offset(), start.bounds().end());
+            topic.account.startedByAgent(number);
+            started.computeIfAbsent(move.why, why -> new TreeMap<>()).put(number, start);
+            topic.progress.beginCatchUp(Collections.singleton(number));
+            Long reached =
+                start.wanted() > 0
+                    ? Long.valueOf(start.wanted())
+                    : topic.progress.resumeOffset(number);
+            lost.add(new PartitionState(name, reached, start.bounds()));
+          }
+          if (move.kind == Move.Kind.REWIND) {
+            rewound.add(number);
+            if (read.size() > 0 && start.offset() < read.until()) {
+              repeated.put(number, read);
+              topic.account.sentBack(number, read);
+            }
+          }
+
+          partition.position = start.offset();
+          partition.passed = start.offset();
+          partition.startedAt = start.offset();
+          partition.expectedStart = null;
+          topic.outOfRange.starts.remove(number);
+          topic.settle(number, partition);
+        });
+    started.forEach(this::tellOfStarts);
+    expired(lost, false);
+    expired(movedUp, true);
+    if (!repeated.isEmpty()) {
+      topic.reader.findings.announce(PartitionFindings.sentBack(topic.name, repeated));
+    }
+  }
+
+  /** Notes partitions whose backlog is read, and says so when the last one is. */
+  void caughtUp(Set<Integer> numbers) {
+    for (int number : numbers) {
+      HeldPartition partition = topic.held.get(number);
+      if (partition != null && partition.phase == Phase.CATCHING_UP) {
+        caughtUp.add(number);
+        backlogUnread |=
+            !topic.account.of(Fate.SKIPPED, number).isEmpty()
+                || (!topic.style().readsInBatches()
+                    && partition.backlog != null
+                    && !topic.account.covers(number, partition.backlog));
+        topic.progress.endCatchUp(Collections.singleton(number));
+        partition.phase = Phase.READING;
+      }
+    }
+    if (!caughtUp.isEmpty()
+        && topic.held.values().stream().noneMatch(p -> p.phase == Phase.CATCHING_UP)) {
+      topic.reader.findings.announce(
+          backlogUnread ? null : PartitionFindings.caughtUp(topic.name, caughtUp));
+      backlogUnread = false;
+      caughtUp.clear();
+    }
+  }
+
+  /** Tells of offsets that were deleted unread, if these states have any. */
+  void expired(List<PartitionState> states, boolean movedUp) {
+
+    states.forEach(
+        state ->
+            topic.account.expired(
+                state.partition().number(),
+                new OffsetRange(state.bounds().start() - state.expired(), state.bounds().start())));
+    untold.addAll(states);
+    untoldMovedUp |= movedUp && !states.isEmpty();
+  }
+
+  void expired(int number, OffsetRange range, TopicSnapshot known) {
+    Bounds log =
+        new Bounds(
+            range.until(), known.bounds.getOrDefault(number, new Bounds(0, range.until())).end());
+    expired(
+        Collections.singletonList(
+            new PartitionState(new Partition(topic.name, number), range.from(), log)),
+        false);
+  }
+
+  /** The reader entered a new partition here, and it is too late to tell whether that was right. */
+  void mayHaveSkipped(int number, long entry) {
+    maybeSkipped.put(number, new OffsetRange(0, entry));
+    topic.reader.findings.set(
+        topic.scope("start"), PartitionFindings.judgedTooLate(topic.name, maybeSkipped));
+  }
+
+  /** The reader got a new partition that another member may have read. */
+  void leftToTheGroup(int number, long entry) {
+    maybeRead.put(number, new OffsetRange(0, entry));
+    topic.reader.findings.announce(PartitionFindings.maybeReadByAnother(topic.name, maybeRead));
+  }
+
+  /** Adds this topic's backlogs and numbers to the reader's. */
+  void report(Decision decision, TopicSnapshot known) {
+    untold.sort(Comparator.comparing(PartitionState::partition));
+    topic.reader.findings.announce(ExpiryRules.recordsExpired(topic.name, untold, untoldMovedUp));
+    untold.clear();
+    untoldMovedUp = false;
+    if (!topic.style().readsInBatches()) {
+      caughtUp(throughTheirBacklog(decision));
+    }
+    Status status = decision.status;
+    Set<Integer> behind = new HashSet<>(topic.missing.unread);
+    behind.addAll(topic.others.unread);
+    long unread = behind.size();
+    long added = rewound.size();
+    for (Map.Entry<Integer, HeldPartition> each : topic.held.entrySet()) {
+      added += each.getValue().added ? 1 : 0;
+      if (each.getValue().phase == Phase.CATCHING_UP) {
+        behind.add(each.getKey());
+        Partition partition = new Partition(topic.name, each.getKey());
+        status.catchingUp.add(partition);
+        if (topic.samples.forbidPace(each.getKey())) {
+          status.unpaced.add(partition);
+        }
+        decision.unfinished = true;
+      }
+    }
+    if (topic.style().readsInBatches() && decision.settings.repairs()) {
+      decision.exposed.addAll(status.catchingUp);
+      decision.exposed.addAll(status.moves.keySet());
+    }
+    long backlog =
+        known.states(behind, topic.positions()).stream().mapToLong(PartitionState::waiting).sum();
+    status.gauges.merge(Gauges.Gauge.PARTITIONS_KNOWN, (long) known.count(), Long::sum);
+    status.gauges.merge(Gauges.Gauge.PARTITIONS_READ, (long) topic.held.size(), Long::sum);
+    status.gauges.merge(Gauges.Gauge.PARTITIONS_ADDED, added, Long::sum);
+    status.gauges.merge(Gauges.Gauge.PARTITIONS_UNREAD, unread, Long::sum);
+    status.gauges.merge(Gauges.Gauge.BACKLOG, backlog, Long::sum);
+    status.gauges.merge(Gauges.Gauge.EXPIRED, topic.account.expiredCount(), Long::sum);
+  }
+
+  private Set<Integer> throughTheirBacklog(Decision decision) {
+    Set<Integer> through = new TreeSet<>();
+    topic.held.forEach(
+        (number, partition) -> {
+          long end = partition.backlog == null ? 0 : partition.backlog.until();
+          if (partition.phase == Phase.CATCHING_UP && partition.passed >= end) {
+            if (topic.account.hasOpenJumpBefore(number, end)) {
+              topic.account.needJumpsJudged(decision);
+            } else {
+              through.add(number);
+            }
+          }
+        });
+    return through;
+  }
+
+  private void release(int number, HeldPartition partition, long position) {
+    releasedAt.put(number, position);
+    topic.handOvers.released(number, partition, position);
+    topic.progress.endCatchUp(Collections.singleton(number));
+    topic.held.remove(number);
+  }
+
+  private void tellOfStarts(Reason why, Map<Integer, Start> starts) {
+    TopicSnapshot known = topic.snapshot;
+    Set<Integer> covered = new TreeSet<>(new Family(topic, topic.reader.decision).held);
+    if (why != Reason.STARTS_AT_END) {
+      covered.removeAll(starts.keySet());
+      boolean couldFail =
+          topic.style().readsInBatches()
+              || starts.values().stream().anyMatch(start -> start.waiting() > 0);
+      topic.progress.add(starts.keySet(), why, couldFail);
+      topic.missing.unread.removeAll(starts.keySet());
+      tellOfDrops(starts);
+    }
+    int count = known == null ? topic.held.lastKey() + 1 : known.count();
+    List<PartitionState> states = known == null ? Collections.emptyList() : topic.states(known);
+    topic.reader.findings.announce(
+        PartitionFindings.added(
+            new Supply(topic.name, topic.style(), count, covered)
+                .hasShare(topic.reader.core.settings.shareOf(topic.name) != null),
+            starts,
+            why,
+            states));
+  }
+
+  private void tellOfDrops(Map<Integer, Start> starts) {
+    List<PartitionState> dropped = new ArrayList<>();
+    starts.forEach(
+        (number, start) -> {
+          Long reached = topic.progress.resumeOffset(number);
+          if (reached != null && reached > 0) {
+            dropped.add(
+                new PartitionState(new Partition(topic.name, number), reached, start.bounds()));
+          }
+        });
+    if (!dropped.isEmpty()) {
+      topic.reader.findings.announce(topic.ledger.storeDrops(dropped));
+    }
+  }
+}

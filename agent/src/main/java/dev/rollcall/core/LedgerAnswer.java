@@ -1,0 +1,35 @@
+package dev.rollcall.core;
+
+import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.ListedEntry;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What came of loading, and perhaps claiming, one ledger entry. */
+public final class LedgerAnswer {
+  /** It may be there although the claim failed. */
+  public @Nullable LedgerEntry entry;
+
+  /** Why the stored entry cannot be read, if it is torn or newer. */
+  public @Nullable String unusable;
+
+  /**
+   * The other jobs' entries for this cluster and topic, the one last heard of first. They may be
+   * ten checks old or more, and there are none if the ledger gave no listing.
+   */
+  public List<ListedEntry> neighbours = Collections.emptyList();
+
+  public boolean newer;
+  public boolean shared;
+  public boolean unwritable;
+
+  /** The entry's folder or node. */
+  public String place = "";
+
+  /** Why the ledger gave no whole answer. */
+  public @Nullable String failure;
+
+  /** Whether that is only the claim of a run that was killed moments ago. */
+  public boolean claimPending;
+}

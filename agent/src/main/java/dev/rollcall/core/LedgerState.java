@@ -1,0 +1,303 @@
+package dev.rollcall.core;
+
+import dev.rollcall.findings.Finding;
+import dev.rollcall.model.Fate;
+import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Ranges;
+import dev.rollcall.rules.AccountFindings;
+import dev.rollcall.rules.LedgerFindings;
+import dev.rollcall.rules.LedgerRules;
+import dev.rollcall.settings.Share;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Connects one topic's {@link Progress} with its entry in the ledger. */
+final class LedgerState {
+  /** The partition count in a valid entry from an earlier run, or 0. */
+  int earlierCount;
+
+  /** Its family's slot when it was first judged. */
+  int slot;
+
+  private final TopicState topic;
+  private @Nullable String job;
+  private @Nullable LedgerAnswer answer;
+  private @Nullable LedgerEntry saved;
+  private boolean slotKnown;
+  private boolean needed;
+  private boolean postponed;
+  private boolean due = true;
+  private boolean inFlight;
+  private boolean askedToWrite;
+  private boolean lastTryFailed;
+  private boolean recalled;
+  private boolean recalledToWrite;
+  private boolean claimPending;
+  private boolean writable;
+  private boolean writeFailed;
+  private boolean hasWritten;
+
+  LedgerState(TopicState topic) {
+    this.topic = topic;
+  }
+
+  /** Whether the ledger may still tell something about earlier runs. */
+  boolean isOpenQuestion() {
+    return needed && !(recalled && (recalledToWrite || !topic.reader.core.settings.repairs()));
+  }
+
+  /** Whether its answer is still to come, and no try has failed. */
+  boolean isLoading() {
+    return isOpenQuestion() && !lastTryFailed && !postponed;
+  }
+
+  /** No answer is taken in until the family has settled, so no job may wait for one. */
+  void postpone() {
+    postponed = true;
+  }
+
+  boolean awaitsClaim() {
+    return claimPending;
+  }
+
+  /** The count in an entry that has not been compared with the cluster yet. */
+  int unconfirmedCount() {
+    return answer == null || answer.entry == null || recalled ? 0 : answer.entry.count();
+  }
+
+  /** Each check tries again what failed, and looks whether another job has shown up. */
+  void checked() {
+    due = true;
+    saved = writeFailed ? null : saved;
+  }
+
+  void answered(LedgerAnswer loaded) {
+    answer = inFlight ? loaded : null;
+    inFlight = false;
+    TopicSnapshot known = topic.snapshot;
+    if (known != null && known.count() < unconfirmedCount()) {
+      topic.doubtSnapshot(known);
+    }
+  }
+
+  void written(@Nullable String failure) {
+    writeFailed = failure != null;
+    topic.reader.findings.set(
+        topic.scope("write"),
+        failure == null ? null : LedgerFindings.unwritable(topic.name, failure));
+  }
+
+  void decide(Decision decision, TopicSnapshot known, Family family) {
+    postponed = false;
+    boolean homeless =
+        decision.settings.ledgerLacksHome()
+            && decision.settings.repairs()
+            && topic.style().showsStarts()
+            && family.speaks();
+    topic.reader.findings.set(
+        topic.scope("home"), homeless ? LedgerFindings.homeless(topic.name) : null);
+    slot = slotKnown ? slot : family.slot;
+    slotKnown = true;
+    needed = decision.settings.ledger() != null && topic.style().showsStarts() && family.speaks();
+    if (!needed) {
+      return;
+    }
+    LedgerAnswer loaded = answer;
+    if (loaded != null && (!mayReadAllAgain() || topic.hasCommits(decision, 0, true))) {
+      takeIn(loaded, known, family);
+    }
+    if (due && !inFlight && answer == null && (isOpenQuestion() || (writable && isExclusive()))) {
+      due = false;
+      inFlight = true;
+      askedToWrite = decision.settings.repairs();
+      job = job != null ? job : freeName(family.slot);
+      topic.reader.core.effects.loadEntry(
+          topic.reader.spec,
+          String.valueOf(decision.settings.ledger()),
+          job,
+          topic.name,
+          askedToWrite && isExclusive());
+    }
+    if (isOpenQuestion()) {
+      decision.unfinished = true;
+      decision.wantsRetry |= !inFlight;
+    }
+  }
+
+  void save() {
+    if (writable && topic.reader.core.settings.repairs()) {
+      LedgerEntry entry =
+          topic.progress.entry().with(topic.account.forLedger(), topic.missing.wasRefused());
+      if (entry.count() > 0 && !entry.equals(saved)) {
+        saved = entry;
+        hasWritten = true;
+        topic.reader.core.effects.saveEntry(topic.reader.spec, topic.name, entry);
+      }
+    }
+  }
+
+  void release() {
+    if (job != null) {
+      topic.account.storeProgress();
+      save();
+      topic.reader.core.effects.releaseEntry(topic.reader.spec, topic.name);
+    }
+    job = null;
+    saved = null;
+    needed = false;
+    inFlight = false;
+    writable = false;
+    recalledToWrite = false;
+  }
+
+  /** Tells that the job has started without these again, which an earlier run had added. */
+  Finding storeDrops(List<PartitionState> dropped) {
+    String place = String.valueOf(topic.reader.core.settings.ledger());
+    return AccountFindings.storeDrops(
+        topic.name, topic.style(), dropped, place, String.valueOf(job));
+  }
+
+  /** Readers of one JVM that each read the topic for themselves need an entry each. */
+  private String freeName(int slot) {
+    Set<String> taken = new HashSet<>();
+    for (ReaderState kin : topic.reader.core.kinOf(topic.reader)) {
+      Optional.ofNullable(kin.topics.get(topic.name))
+          .map(same -> same.ledger.job)
+          .ifPresent(taken::add);
+    }
+    return IntStream.concat(IntStream.of(slot), IntStream.rangeClosed(0, taken.size()))
+        .mapToObj(each -> topic.reader.spec.job + (each == 0 ? "" : "#" + (each + 1)))
+        .filter(name -> !taken.contains(name))
+        .findFirst()
+        .get();
+  }
+
+  private void takeIn(LedgerAnswer loaded, TopicSnapshot known, Family family) {
+    ActiveFindings findings = topic.reader.findings;
+    answer = null;
+    lastTryFailed = loaded.failure != null;
+    claimPending = loaded.claimPending;
+    topic.others.listed(loaded.neighbours);
+    findings.set(
+        topic.scope("reach"),
+        loaded.failure == null
+            ? null
+            : LedgerFindings.unreachable(topic.name, loaded.failure, claimPending));
+    if (isOpenQuestion()) {
+      recall(loaded, known, family);
+    }
+    if (loaded.shared && isExclusive()) {
+      writable = false;
+      findings.set(
+          topic.scope("shared"),
+          LedgerFindings.shared(String.valueOf(job), topic.name, loaded.place));
+    }
+  }
+
+  private void recall(LedgerAnswer loaded, TopicSnapshot known, Family family) {
+    // Where the topic was excluded for a while, the entry is this run's own.
+    LedgerEntry entry = hasWritten ? null : loaded.entry;
+    String whyVoid =
+        entry == null
+            ? loaded.unusable
+            : LedgerRules.whyRecreated(entry, known.layout, known.bounds);
+    if (entry != null && whyVoid == null && askedToWrite) {
+      keepPace(entry);
+    }
+    if (loaded.failure != null) {
+      return;
+    }
+    if (entry != null && whyVoid != null && !recalled) {
+      topic.account.recording.recreated(topic.reader.joinedAt);
+    }
+    boolean shared = loaded.shared && isExclusive();
+    if (entry != null && whyVoid == null && !shared) {
+      Map<Integer, Long> starts = realStarts(known, family);
+      // To go back for skipped records is to follow a finding's advice.
+      SortedMap<Integer, Ranges> skipped = entry.ranges(Fate.SKIPPED);
+      starts.replaceAll(
+          (number, start) ->
+              skipped
+                      .getOrDefault(number, Ranges.NONE)
+                      .within(new OffsetRange(start, start + 1))
+                      .isEmpty()
+                  ? start
+                  : LedgerEntry.NO_OFFSET);
+      // So is a share that leaves partitions out.
+      Share share = topic.reader.core.settings.shareOf(topic.name);
+      entry.own().keySet().stream()
+          .filter(number -> share != null && !share.contains(number))
+          .forEach(number -> starts.put(number, LedgerEntry.NO_OFFSET));
+      whyVoid = isExclusive() ? LedgerRules.whyOutdated(entry, starts) : null;
+      topic.account.recall(entry, whyVoid == null && !topic.reader.spec.recovered);
+    }
+    if (!shared && whyVoid != null) {
+      topic.reader.findings.announce(
+          LedgerFindings.unused(topic.name, whyVoid, loaded.newer, loaded.place));
+    } else if (!shared && entry != null) {
+      earlierCount = entry.count();
+      topic.missing.recall(entry);
+      topic.narrowing.recall(entry);
+      topic.others.recall(entry);
+      topic.progress.recall(entry, family.supplied.keySet(), topic.reader.spec.recovered);
+    }
+    if (loaded.unwritable) {
+      written(loaded.place + " takes no writes");
+    }
+    writable = askedToWrite && !loaded.unwritable && !loaded.newer;
+    recalled = true;
+    recalledToWrite = askedToWrite;
+  }
+
+  /**
+   * A pace skips nothing. The first batch needs it, even if the claim is slow or the entry void.
+   */
+  private void keepPace(LedgerEntry entry) {
+    topic.progress.needsFetchSize(entry.recordSize());
+    topic.reader.size.judge();
+    if (topic.style().readsInBatches()) {
+      topic.progress.beginCatchUp(entry.catchingUp());
+      topic.held.forEach(
+          (number, partition) -> {
+            if (partition.isSettled()) {
+              topic.settle(number, partition);
+            }
+          });
+    }
+  }
+
+  /** Where the job starts its own partitions, as far as that can show a rewind. */
+  private Map<Integer, Long> realStarts(TopicSnapshot known, Family family) {
+    Map<Integer, Long> starts = new HashMap<>(family.supplied);
+    if (topic.reader.spec.recovered) {
+      // A checkpoint may trail the last batch, which is no rewind.
+      starts.replaceAll((number, offset) -> LedgerEntry.NO_OFFSET);
+    } else if (mayReadAllAgain() && known.commits.isEmpty()) {
+      known.bounds.forEach((number, log) -> starts.replace(number, log.start()));
+    }
+    return starts;
+  }
+
+  /** With no commits such a stream starts over, so its added partitions must not resume either. */
+  private boolean mayReadAllAgain() {
+    return isOpenQuestion()
+        && isExclusive()
+        && topic.style().readsInBatches()
+        && !topic.reader.spec.resetSkips
+        && topic.reliesOnCommits();
+  }
+
+  /** A group's members share a name by design, and never resume from the ledger's offsets. */
+  private boolean isExclusive() {
+    return !topic.style().subscribes();
+  }
+}

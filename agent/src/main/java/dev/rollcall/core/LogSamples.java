@@ -1,0 +1,147 @@
+package dev.rollcall.core;
+
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Cleanup;
+import dev.rollcall.model.LogSample;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.TopicLimits;
+import dev.rollcall.rules.GapRules;
+import dev.rollcall.rules.GapSupport;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What bounded looks into one topic's logs have shown: gaps, the age and the size of a backlog. */
+final class LogSamples {
+  private final TopicState topic;
+  private final Map<Integer, LogSample> samples = new TreeMap<>();
+
+  /** How many offsets each sample was of. */
+  private final Map<Integer, Long> spans = new HashMap<>();
+
+  private final Map<Partition, Long> wanted = new HashMap<>();
+  private final Set<Integer> asked = new HashSet<>();
+
+  LogSamples(TopicState topic) {
+    this.topic = topic;
+  }
+
+  boolean areOut() {
+    return !asked.isEmpty();
+  }
+
+  /** A partition that could not be looked at is not tried again and again. */
+  void answered(Map<Integer, LogSample> answer) {
+    asked.forEach(number -> samples.put(number, answer.getOrDefault(number, LogSample.UNKNOWN)));
+    asked.clear();
+  }
+
+  /**
+   * Whether starting these partitions could fail the reader. Null until that has been looked at.
+   */
+  @Nullable Boolean gapsWouldFail(TopicSnapshot known, Collection<Integer> numbers) {
+    GapSupport support = topic.reader.spec.gaps;
+    TopicLimits limits = topic.limits();
+    if (support == null || limits == null) {
+      return support == null ? Boolean.FALSE : null;
+    }
+    if (!have(known, numbers, topic.progress::resumeOffset, Long.MAX_VALUE)) {
+      return null;
+    }
+    return numbers.stream()
+        .anyMatch(
+            number ->
+                GapRules.risk(support, limits.cleanup(), of(number)) == GapRules.Risk.CAN_FAIL);
+  }
+
+  /** What the user can do about gaps in these partitions. */
+  @Nullable String gapFix(Collection<Integer> numbers) {
+    GapSupport support = topic.reader.spec.gaps;
+    boolean transactional = numbers.stream().anyMatch(number -> of(number).transactional());
+    return support == null || topic.reader.spec.offline
+        ? null
+        : GapRules.fix(support, transactional);
+  }
+
+  /** A batch that ends inside a gap still gives the next record, so a pace would repeat it. */
+  boolean forbidPace(int number) {
+    TopicLimits limits = topic.limits();
+    return topic.reader.spec.gaps == GapSupport.ON
+        && (limits == null
+            || limits.cleanup() != Cleanup.NOT_COMPACTED
+            || of(number).gaps() == LogSample.Gaps.FOUND);
+  }
+
+  /** Whether gaps can be ruled out no further than the look went. */
+  boolean mayHideGaps() {
+    GapSupport support = topic.reader.spec.gaps;
+    TopicLimits limits = topic.limits();
+    return support != null
+        && support != GapSupport.ON
+        && limits != null
+        && limits.cleanup() == Cleanup.UNKNOWN;
+  }
+
+  /** Whether each of these that has records has a sample. One is renewed when its log has grown. */
+  boolean have(
+      TopicSnapshot known,
+      Collection<Integer> numbers,
+      Function<Integer, @Nullable Long> from,
+      long renewAtTimes) {
+    boolean all = true;
+    for (int number : topic.reader.spec.offline ? Collections.<Integer>emptySet() : numbers) {
+      Bounds log = known.bounds.get(number);
+      long span = log == null ? 0 : log.waitingFrom(0);
+      boolean lacks = span > 0 && !samples.containsKey(number);
+      if (log != null
+          && (lacks || span / renewAtTimes >= spans.getOrDefault(number, Long.MAX_VALUE))
+          && !areOut()) {
+        Long offset = from.apply(number);
+        wanted.put(
+            new Partition(topic.name, number),
+            Math.min(log.end(), offset == null ? log.start() : offset));
+        spans.put(number, span);
+      }
+      all &= !lacks;
+    }
+    return all;
+  }
+
+  LogSample of(int number) {
+    return samples.getOrDefault(number, LogSample.UNKNOWN);
+  }
+
+  /** The bytes in a partition now, if its records are like those of its sample. */
+  double bytesIn(int number, Bounds log) {
+    return (double) of(number).bytes().orElse(0)
+        / spans.getOrDefault(number, 1L)
+        * log.waitingFrom(0);
+  }
+
+  /** Warns of gaps in what the reader holds, and asks for the samples that this pass lacked. */
+  void decide(Decision decision, TopicSnapshot known) {
+    GapSupport support = topic.reader.spec.gaps;
+    TopicLimits limits = topic.limits();
+    if (support != null && limits != null && !topic.reader.spec.offline) {
+      decision.unfinished |=
+          !have(known, topic.held.keySet(), topic.positions()::get, Long.MAX_VALUE);
+      Map<Integer, LogSample> held = new TreeMap<>(samples);
+      held.keySet().retainAll(topic.held.keySet());
+      topic.reader.findings.set(
+          topic.scope("gaps"),
+          GapRules.finding(topic.name, support, limits.cleanup(), held).orElse(null));
+    }
+    if (!wanted.isEmpty()) {
+      wanted.keySet().forEach(partition -> asked.add(partition.number()));
+      topic.reader.core.effects.sampleLogs(topic.reader.spec, topic.name, new HashMap<>(wanted));
+      wanted.clear();
+    }
+    decision.sampling |= areOut();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.rollcall.core;
+
+import dev.rollcall.findings.Code;
+import dev.rollcall.findings.Finding;
+import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.Partitions;
+import dev.rollcall.recorded.PartitionRecord.Reading;
+import dev.rollcall.recorded.ReaderFacts;
+import dev.rollcall.recorded.TopicFacts;
+import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.rules.Caller;
+import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.GapSupport;
+import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.Reason;
+import dev.rollcall.rules.SizeVerdict;
+import dev.rollcall.rules.Style;
+import dev.rollcall.rules.Workers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import lombok.Getter;
+
+/** Stands in for one recorded reader of one topic, and for its adapter, in a {@link Replay}. */
+public final class ReplayedReader {
+  public final ReaderSpec spec;
+  public final ReaderFacts facts;
+  public final TopicRecord topic;
+
+  /** What the agent has done since the topic grew, by partition. */
+  public final Map<Integer, Move> moves = new TreeMap<>();
+
+  /** Its own partitions and the added ones. */
+  public final Set<Integer> held = new TreeSet<>();
+
+  /** Whether the core has waited for the job to find partitions by itself. */
+  @Getter private boolean waitedFor;
+
+  Status status = new Status();
+  private final KafkaSettings kafka;
+
+  /**
+   * @throws IllegalArgumentException if the facts name a kind that this release does not know
+   */
+  public ReplayedReader(ReaderFacts facts, TopicRecord topic) {
+    this.facts = facts;
+    this.topic = topic;
+    Map<String, String> settings = new HashMap<>(facts.sizes);
+    settings.put("auto.offset.reset", facts.reset);
+    kafka = new KafkaSettings(settings);
+    if (!facts.canRaise) {
+      kafka.forbidRaise();
+    }
+    spec =
+        new ReaderSpec(Style.valueOf(facts.style), "", "", "", kafka)
+            .batches(0, facts.gaps == null ? null : GapSupport.valueOf(facts.gaps), false)
+            .calledBy(Caller.valueOf(facts.caller));
+    held.addAll(offsetsOf(Reading.OWN, 0).keySet());
+  }
+
+  public Fetcher fetcher() {
+    Workers workers =
+        facts.workers == null
+            ? null
+            : new Workers(
+                Workers.Kind.valueOf(facts.workers), facts.heapBytes, 0, facts.coresPerExecutor);
+    return kafka.fetcher(
+        Fetcher.Kind.valueOf(facts.client), facts.oldClient, facts.receiverThreads, workers);
+  }
+
+  /** Before any raise. */
+  public long ownFetchSize() {
+    return Long.parseLong(facts.sizes.getOrDefault(fetcher().property(), "0"));
+  }
+
+  /** Whether it ends at a partition that it has no offset for. */
+  public boolean failsWithoutOffset() {
+    return spec.resetFails;
+  }
+
+  /** The first of the findings with this code that stand now. */
+  public Optional<Finding> finding(Code code) {
+    return findings().stream().filter(finding -> finding.code() == code).findFirst();
+  }
+
+  public List<Finding> findings() {
+    return new ArrayList<>(status.findings);
+  }
+
+  /**
+   * The job starts with what it had of a topic that has so many partitions, and has read it all.
+   */
+  void start(ReaderState reader, int count) {
+    String name = topic.topic;
+    Map<Partition, Long> ends = Partitions.of(name, offsetsOf(Reading.OWN, Replay.RECORDS));
+    if (spec.style.subscribes()) {
+      reader.subscribed(Collections.singleton(name));
+    }
+    if (!spec.style.hidesAssignment()) {
+      reader.assigned(ends.keySet(), sizeFor(count));
+      reader.listed(Collections.singletonMap(name, topic.facts.listedCount));
+      reader.opened(topic.facts.choosesStarts ? ends : Collections.emptyMap());
+      reader.positioned(ends);
+    }
+    if (topic.facts.refusal != null) {
+      Objects.requireNonNull(reader.topics.get(name))
+          .missing
+          .refused(Reason.valueOf(topic.facts.refusal));
+    }
+    reader.beganReading();
+  }
+
+  /** A reader that is out of the agent's reach has taken its settings along. */
+  void started(ReaderState reader) {
+    if (spec.style.hidesAssignment()) {
+      kafka.forbidRaise();
+      reader.size.fetcher = fetcher();
+    }
+  }
+
+  /** Any member of a group may be the one that gets the new partitions. */
+  void grown(ReaderState reader, int from, int count) {
+    moves.clear();
+    waitedFor = false;
+    if (spec.style.subscribes()) {
+      List<Partition> gained = new ArrayList<>();
+      for (int number = from; number < count; number++) {
+        gained.add(new Partition(topic.topic, number));
+        held.add(number);
+      }
+      if (!spec.style.hidesAssignment()) {
+        reader.assigned(gained, sizeFor(count));
+        reader.opened(Collections.emptyMap());
+      }
+    }
+  }
+
+  /** What the agent remembered of earlier runs, or of this one. */
+  LedgerEntry entry(int count) {
+    TopicFacts known = topic.facts;
+    return new LedgerEntry(
+        count,
+        null,
+        known.seenWhole,
+        Collections.emptyMap(),
+        offsetsOf(Reading.ADDED, LedgerEntry.NO_OFFSET),
+        Collections.emptySet(),
+        known.failedStarts,
+        0);
+  }
+
+  void published(Status published) {
+    status = published;
+    waitedFor |= finding(Code.PARTITIONS_WAITING).isPresent();
+  }
+
+  void applyPlan(ReaderState reader) {
+    SizeVerdict raise = status.raise;
+    if (raise != null) {
+      kafka.raise(fetcher().property(), raise.raiseTo(), () -> {});
+      reader.fetcherChanged(fetcher(), Objects.requireNonNull(raise.raised()));
+    }
+    if (!status.moves.isEmpty()) {
+      status.moves.forEach((partition, move) -> moves.put(partition.number(), move));
+      reader.moved(status.moves, Collections.emptyMap());
+      held.clear();
+      Optional.ofNullable(reader.topics.get(topic.topic))
+          .ifPresent(state -> held.addAll(state.held.keySet()));
+    }
+  }
+
+  private Map<String, Integer> sizeFor(int count) {
+    return spec.style.subscribes()
+        ? Collections.singletonMap(topic.topic, count)
+        : Collections.emptyMap();
+  }
+
+  private Map<Integer, Long> offsetsOf(Reading reading, long offset) {
+    Map<Integer, Long> offsets = new TreeMap<>();
+    topic.partitions.stream()
+        .filter(partition -> partition.reading == reading)
+        .forEach(partition -> offsets.put(partition.partition, offset));
+    return offsets;
+  }
+}

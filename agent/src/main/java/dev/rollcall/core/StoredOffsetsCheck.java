@@ -1,0 +1,84 @@
+package dev.rollcall.core;
+
+import dev.rollcall.findings.Finding;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.TopicLimits;
+import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.GapSupport;
+import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.Style;
+import dev.rollcall.settings.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the core once on a job of which only the stored offsets, and perhaps the ledger, are seen.
+ */
+@RequiredArgsConstructor
+public final class StoredOffsetsCheck {
+  private final Style style;
+  private final Settings settings;
+  private final ClusterAnswer cluster;
+  private final Map<String, TopicLimits> limits;
+  private final long now;
+
+  /**
+   * What the agent would say of a reader that starts one topic at these offsets, sizes aside.
+   *
+   * @param job its name in the ledger
+   */
+  public List<Finding> judge(Map<Partition, Long> offsets, String job, LedgerAnswer ledger) {
+    Requests asked = new Requests();
+    Core core = new Core(settings, asked);
+    KafkaSettings none = new KafkaSettings(Collections.emptyMap());
+    boolean mindsGaps = style.readsInBatches() && !style.checkpointsAdded();
+    ReaderSpec spec =
+        new ReaderSpec(style, "", "", job, none)
+            .batches(0, mindsGaps ? GapSupport.OFF : null, false)
+            .offline();
+    core.join(spec, none.fetcher(Fetcher.Kind.KAFKA_CONSUMER, false, 0, null), now);
+    core.tell(
+        spec,
+        reader -> {
+          reader.assigned(offsets.keySet(), Collections.emptyMap());
+          reader.opened(offsets);
+          reader.beganReading();
+        },
+        now);
+    Question question = Objects.requireNonNull(asked.question);
+    core.answered(question, cluster, now);
+    String topic = asked.entryOf;
+    if (topic != null) {
+      core.tell(spec, reader -> reader.ledgerAnswered(topic, ledger), now);
+    }
+    core.limitsAnswered(question, limits, now);
+    return asked.findings;
+  }
+
+  private static final class Requests implements Effects {
+    @Nullable Question question;
+    @Nullable String entryOf;
+    List<Finding> findings = new ArrayList<>();
+
+    @Override
+    public void askCluster(Question asked) {
+      question = asked;
+    }
+
+    @Override
+    public void loadEntry(
+        ReaderSpec reader, String place, String job, String topic, boolean claims) {
+      entryOf = topic;
+    }
+
+    @Override
+    public void publish(ReaderSpec reader, Status status) {
+      findings = new ArrayList<>(status.findings);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.rollcall.hooks;
+
+import dev.rollcall.consumer.Withheld;
+import java.util.Collections;
+import java.util.List;
+
+/** A consumer's {@code SubscriptionState}, from which it takes the positions that it commits. */
+final class SubscriptionStateHooks {
+  private SubscriptionStateHooks() {}
+
+  static List<Hook> of(Withheld withheld) {
+    return Collections.singletonList(
+        Hook.replacingResult(
+            "allConsumed()", (state, offsets, n) -> withheld.consumed(state, offsets)));
+  }
+}

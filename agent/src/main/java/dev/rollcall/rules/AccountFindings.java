@@ -1,0 +1,175 @@
+package dev.rollcall.rules;
+
+import dev.rollcall.findings.Code;
+import dev.rollcall.findings.Finding;
+import dev.rollcall.findings.Words;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Ranges;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The words for what became of records, and for partitions that are left to the job. */
+public final class AccountFindings {
+  private static final long MINUTE = 60_000;
+  private static final long HOUR = 60 * MINUTE;
+
+  private AccountFindings() {}
+
+  public static Finding skipped(String topic, Map<Integer, Ranges> skipped) {
+    List<String> starts = new ArrayList<>();
+    skipped.forEach(
+        (partition, ranges) -> starts.add(partition + ":" + ranges.list().get(0).from()));
+    String message =
+        "The job has gone past "
+            + offsets(topic, skipped, " that it has not processed")
+            + ". They are still in the log.";
+    return naming(Code.RECORDS_SKIPPED, topic, message, "skipped", skipped)
+        .fix(
+            "To read them, start the job from these partition:offset positions: "
+                + Words.list(starts)
+                + ". What came after them is then read again.")
+        .build();
+  }
+
+  public static Finding repeated(String topic, Map<Integer, Ranges> repeated) {
+    String message =
+        "Because Rollcall added partitions, the job has repeated "
+            + offsets(topic, repeated, "")
+            + ".";
+    return naming(Code.RECORDS_REPEATED, topic, message, "repeated", repeated)
+        .fix("If the job's output is not idempotent, remove the repeats from it.")
+        .build();
+  }
+
+  public static Finding unjudged(String topic, Map<Integer, List<OffsetRange>> jumps) {
+    String message =
+        "The job jumped over offsets in "
+            + Words.partitions(jumps.keySet())
+            + " of "
+            + topic
+            + ", and ended before Rollcall could tell whether they held records.";
+    Finding.Builder finding = Finding.of(Code.CHECK_FAILED, topic, message).subject("jump");
+    jumps.forEach((partition, ranges) -> ranges.forEach(range -> finding.range(partition, range)));
+    return finding.build();
+  }
+
+  /** It gives no rows to insert: they would be behind by the time that somebody reads them. */
+  public static Finding storeDrops(
+      String topic, Style style, List<PartitionState> dropped, String ledger, String job) {
+    Map<Integer, Long> offsets = new TreeMap<>();
+    dropped.forEach(state -> offsets.put(state.partition().number(), state.offset()));
+    List<String> pairs = new ArrayList<>();
+    offsets.forEach((partition, offset) -> pairs.add(partition + ":" + offset));
+    String message =
+        String.format(
+            "The job read %s of %s in an earlier run, and has started without %s again",
+            Words.partitions(offsets.keySet()), topic, offsets.size() == 1 ? "it" : "them");
+    String fix =
+        "Each start reads from the group's commit there, or without one from the log's start."
+            + " Extend the job's own list of partitions.";
+    if (style.readsInBatches()) {
+      message +=
+          ": its store does not keep a new partition. The ledger stands in, and this run began at "
+              + Words.list(pairs);
+      fix =
+          String.format(
+              "Do not store those offsets, since the job moves on. Stop it, and insert the rows that"
+                  + " check --complete --ledger %s --job %s then prints.",
+              quoted(ledger), quoted(job));
+    }
+    return Finding.of(Code.STORE_DROPS_PARTITION, topic, message + ".")
+        .fix(fix)
+        .number("dropped", offsets.size())
+        .partitions(dropped)
+        .build();
+  }
+
+  public static Finding handedOver(String topic, Set<Integer> partitions) {
+    String message =
+        "The job has taken over "
+            + Words.partitions(partitions)
+            + " of "
+            + topic
+            + ", which Rollcall had added."
+            + " A first start at the log's start is moved up to what was processed, so that it is not read twice.";
+    return Finding.of(Code.PARTITIONS_ADDED, topic, message)
+        .subject("handover")
+        .number("handedOver", partitions.size())
+        .build();
+  }
+
+  public static Finding waiting(
+      Supply supply,
+      Set<Integer> unread,
+      long millis,
+      boolean bySize,
+      Collection<PartitionState> states) {
+    long waiting = PartitionFindings.waitingIn(unread, states);
+    String message =
+        PartitionFindings.covers(supply)
+            + " It took its partitions from the cluster, so it should find "
+            + Words.partitions(unread)
+            + " by itself ("
+            + Words.count(waiting, "record")
+            + " waiting). If it does not, Rollcall adds what is missing in "
+            + duration(millis)
+            + (bySize ? ", or at half of retention.bytes." : ".");
+    return Finding.of(Code.PARTITIONS_WAITING, supply.topic, message)
+        .fix("To have that now, restart the job, or set -Drollcall.topics=" + supply.topic + ".")
+        .gist(supply.count + " " + Words.ranges(unread))
+        .number("partitionCount", supply.count)
+        .number("unread", unread.size())
+        .number("waiting", waiting)
+        .number("addedInSeconds", millis / 1_000)
+        .partitions(states)
+        .build();
+  }
+
+  /** As one word for a shell. */
+  private static String quoted(String text) {
+    return text.matches("[\\w~/:.,@=+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  private static String duration(long millis) {
+    if (millis >= 2 * HOUR) {
+      return Words.count(Math.round((double) millis / HOUR), "hour");
+    }
+    return millis >= 2 * MINUTE
+        ? Words.count(millis / MINUTE, "minute")
+        : Words.count(millis / 1_000, "second");
+  }
+
+  private static String offsets(String topic, Map<Integer, Ranges> byPartition, String which) {
+    List<String> each = new ArrayList<>();
+    byPartition.forEach(
+        (partition, ranges) ->
+            ranges.list().forEach(range -> each.add(range + " in partition " + partition)));
+    boolean joined =
+        byPartition.values().stream()
+            .anyMatch(ranges -> ranges.list().size() >= Ranges.MOST_RANGES);
+    return (joined ? "up to " : "")
+        + Words.count(sum(byPartition), "offset")
+        + " of "
+        + topic
+        + which
+        + ": "
+        + Words.list(each);
+  }
+
+  private static Finding.Builder naming(
+      Code code, String topic, String message, String number, Map<Integer, Ranges> byPartition) {
+    Finding.Builder finding = Finding.of(code, topic, message).number(number, sum(byPartition));
+    byPartition.forEach(
+        (partition, ranges) -> ranges.list().forEach(range -> finding.range(partition, range)));
+    return finding;
+  }
+
+  private static long sum(Map<Integer, Ranges> byPartition) {
+    return byPartition.values().stream().mapToLong(Ranges::size).sum();
+  }
+}

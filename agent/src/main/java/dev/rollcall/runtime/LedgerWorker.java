@@ -1,0 +1,196 @@
+package dev.rollcall.runtime;
+
+import dev.rollcall.core.LedgerAnswer;
+import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.findings.Words;
+import dev.rollcall.ledger.ClaimPendingException;
+import dev.rollcall.ledger.Ledger;
+import dev.rollcall.ledger.LedgerKey;
+import dev.rollcall.ledger.Neighbours;
+import dev.rollcall.ledger.UnusableEntryException;
+import dev.rollcall.model.LedgerEntry;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** This JVM's use of the ledger: one thread, one connection per place, one claim per entry. */
+final class LedgerWorker {
+  private static final long LEAST_PATIENCE_MILLIS = 2_000;
+
+  private final Readers readers;
+  private final BiFunction<String, Long, Ledger> open;
+  private final Executor worker;
+  private final Neighbours neighbours = new Neighbours();
+  private final AtomicInteger unfinished = new AtomicInteger();
+
+  /** By reader and topic. The core's thread alone uses it. */
+  private final Map<List<Object>, Use> uses = new HashMap<>();
+
+  /** The worker alone uses these two. */
+  private final Map<String, Ledger> ledgers = new HashMap<>();
+
+  private final Set<Use> active = new HashSet<>();
+
+  LedgerWorker(Readers readers, BiFunction<String, Long, Ledger> open) {
+    this.readers = readers;
+    this.open = open;
+
+    this.worker = readers.threads.worker("ledger");
+  }
+
+  /** Whether every save is written, and every claim that was given up is free. */
+  boolean isIdle() {
+    return unfinished.get() == 0;
+  }
+
+  void load(ReaderSpec spec, String place, LedgerKey key, boolean claims) {
+    Use use = uses.computeIfAbsent(Arrays.asList(spec, key.topic()), any -> new Use(place, key));
+    use.mayClaim |= claims;
+    worker.execute(
+        () -> {
+          LedgerAnswer answer = new LedgerAnswer();
+          try {
+            active.add(use);
+            read(use, claims, answer);
+          } catch (IOException | RuntimeException | LinkageError silence) {
+            answer.failure = clause(silence);
+            answer.claimPending = silence instanceof ClaimPendingException;
+          }
+          readers.loop.tell(spec, reader -> reader.ledgerAnswered(key.topic(), answer), false);
+        });
+  }
+
+  /** Saves that pile up become one. */
+  void save(ReaderSpec spec, String topic, LedgerEntry entry) {
+    Use use = Objects.requireNonNull(uses.get(Arrays.asList(spec, topic)));
+    use.cancelRewrite.run();
+    use.cancelRewrite =
+        readers.threads.onCore(
+            Ledger.REWRITE_MILLIS,
+            () -> {
+              if (readers.settings().repairs()) {
+                save(spec, topic, entry);
+              }
+            });
+    if (use.unwritten.getAndSet(entry) == null) {
+      awaited(
+          () -> {
+            String failure = write(use);
+            readers.loop.tell(spec, reader -> reader.ledgerWritten(topic, failure), false);
+          });
+    }
+  }
+
+  /** A claim in ZooKeeper that is not given up holds up the job's next start. */
+  void release(ReaderSpec spec, String topic) {
+    Use use = Objects.requireNonNull(uses.remove(Arrays.asList(spec, topic)));
+    use.cancelRewrite.run();
+    Runnable release =
+        () -> {
+          Ledger ledger = ledgerOf(use);
+          active.remove(use);
+          if (use.claimed && !isClaimed(use)) {
+            ledger.release(use.key);
+          }
+          if (active.stream().noneMatch(other -> other.place.equals(use.place))) {
+            ledgers.remove(use.place);
+            ledger.close();
+          }
+        };
+    if (use.mayClaim) {
+      awaited(release);
+    } else {
+      worker.execute(release);
+    }
+  }
+
+  private void read(Use use, boolean claims, LedgerAnswer answer) throws IOException {
+    Ledger ledger = ledgerOf(use);
+    answer.place = ledger.placeOf(use.key);
+    try {
+      // Once written, the entry is this run's own, and only the mark of a second job is news.
+      answer.entry = use.written ? null : ledger.read(use.key);
+    } catch (UnusableEntryException unusable) {
+      answer.unusable = String.valueOf(unusable.getMessage());
+      answer.newer = unusable.isNewer();
+    }
+    answer.neighbours =
+        neighbours.of(
+            ledger, use.place, use.key, readers.now(), readers.settings().discoveryMillis());
+    Ledger.Claim claim = Ledger.Claim.HELD;
+    // A reader that replaces another in this JVM is no rival of it.
+    if (claims && !answer.newer && !isClaimed(use)) {
+      claim = ledger.claim(use.key);
+    }
+    answer.unwritable = claim == Ledger.Claim.UNWRITABLE;
+    use.claimed |= claims && !answer.newer && claim == Ledger.Claim.HELD;
+    answer.shared = claim == Ledger.Claim.TAKEN || ledger.isShared(use.key);
+  }
+
+  private @Nullable String write(Use use) {
+    use.written = true;
+    try {
+      ledgerOf(use).write(use.key, Objects.requireNonNull(use.unwritten.getAndSet(null)));
+      ledgerOf(use).pruneInBackground();
+      return null;
+    } catch (IOException | RuntimeException | LinkageError failure) {
+      return clause(failure);
+    }
+  }
+
+  private boolean isClaimed(Use use) {
+    return active.stream()
+        .anyMatch(
+            other -> other.claimed && other.key.equals(use.key) && other.place.equals(use.place));
+  }
+
+  private Ledger ledgerOf(Use use) {
+    long patience = Math.max(LEAST_PATIENCE_MILLIS, readers.settings().timeoutMillis());
+    return ledgers.computeIfAbsent(use.place, place -> open.apply(place, patience));
+  }
+
+  private void awaited(Runnable task) {
+    unfinished.incrementAndGet();
+    worker.execute(
+        () -> {
+          try {
+            task.run();
+          } finally {
+            unfinished.decrementAndGet();
+            readers.threads.signal();
+          }
+        });
+  }
+
+  private static String clause(Throwable failure) {
+    return failure instanceof IOException
+        ? String.valueOf(failure.getMessage())
+        : Words.cause(failure);
+  }
+
+  /** One reader's use of one entry. */
+  private static final class Use {
+    final String place;
+    final LedgerKey key;
+    final AtomicReference<@Nullable LedgerEntry> unwritten = new AtomicReference<>();
+    Runnable cancelRewrite = () -> {};
+    boolean mayClaim;
+    boolean claimed;
+    boolean written;
+
+    Use(String place, LedgerKey key) {
+      this.place = place;
+      this.key = key;
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.rollcall.consumer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a job does with Kafka's own result class, as a trial sees it. */
+class TrialTest {
+  private static final Partition ADDED = new Partition("orders", 3);
+  private static final Partition ALSO_ADDED = new Partition("orders", 4);
+
+  private final Trial trial =
+      new Trial(Map.of(ADDED, new OffsetRange(0, 2), ALSO_ADDED, new OffsetRange(0, 2)));
+  private final ConsumerRecords<String, String> result =
+      new ConsumerRecords<>(
+          trial.watch(
+              Map.of(key(0), records(0), key(3), records(3), key(4), records(4)),
+              key -> new Partition(key.topic(), key.partition())));
+
+  @Test
+  void aLookAtTheResultsSizeTakesNothing() {
+    assertThat(result.count()).isEqualTo(4);
+    assertThat(result.partitions()).containsExactlyInAnyOrder(key(3), key(4));
+    assertThat(trial.wasTouched(ADDED)).isFalse();
+    assertThat(trial.wasFinished(ADDED)).isFalse();
+    assertThat(trial.askedForOthers()).isFalse();
+  }
+
+  @Test
+  void aLoopOverAllFinishesEachPartition() {
+    List<String> values = new ArrayList<>();
+    result.forEach(record -> values.add(record.value()));
+    assertThat(values).containsExactlyInAnyOrder("3@0", "3@1", "4@0", "4@1");
+    assertThat(List.of(ADDED, ALSO_ADDED)).allMatch(trial::wasFinished);
+  }
+
+  @Test
+  void aLoopOverOnePartitionTakesOnlyThat() {
+    result.records(key(3)).forEach(ConsumerRecord::value);
+    assertThat(trial.wasFinished(ADDED)).isTrue();
+    assertThat(trial.wasTouched(ALSO_ADDED)).isFalse();
+    assertThat(trial.askedForOthers()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aJobThatThrowsOnARecordHasNotFinished(int offset) {
+    assertThatIllegalStateException().isThrownBy(() -> throwAt(offset));
+    assertThat(trial.wasTouched(ADDED)).isTrue();
+    assertThat(trial.wasFinished(ADDED)).isFalse();
+  }
+
+  @Test
+  void aJobThatAsksForItsOwnPartitionIsNoticed() {
+    assertThat(result.records(key(0))).isEmpty();
+    assertThat(trial.askedForOthers()).isTrue();
+    assertThat(trial.wasTouched(ADDED)).isFalse();
+  }
+
+  private void throwAt(int offset) {
+    for (ConsumerRecord<String, String> record : result.records(key(3))) {
+      if (record.offset() == offset) {
+        throw new IllegalStateException();
+      }
+    }
+  }
+
+  private static TopicPartition key(int number) {
+    return new TopicPartition("orders", number);
+  }
+
+  private static List<ConsumerRecord<String, String>> records(int number) {
+    return IntStream.range(0, 2)
+        .mapToObj(n -> new ConsumerRecord<>("orders", number, n, "key", number + "@" + n))
+        .toList();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.rollcall.consumer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import java.lang.reflect.Proxy;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** The consumer stays before an added partition's first records until the job takes them. */
+class TrialsTest {
+  private static final Partition OWN = new Partition("orders", 0);
+  private static final Partition ADDED = new Partition("orders", 3);
+  private static final Map<Partition, OffsetRange> RETURNED =
+      Map.of(OWN, new OffsetRange(10, 20), ADDED, new OffsetRange(5, 7));
+
+  private final Map<Partition, Long> positions = new HashMap<>();
+  private final Set<Object> paused = new HashSet<>();
+  private final Stretches stretches = new Stretches();
+  private final Trials trials = new Trials(consumer(), stretches);
+
+  @Test
+  void onlyAnUnprovenPartitionsRecordsCallForATrial() {
+    assertThat(trials.calledFor(RETURNED)).isNull();
+    trials.unproven.add(ADDED);
+    assertThat(trials.calledFor(Map.of(OWN, new OffsetRange(10, 20)))).isNull();
+    assertThat(trials.calledFor(RETURNED).ranges).containsOnlyKeys(ADDED);
+    assertThat(positions).isEmpty();
+  }
+
+  @Test
+  void aCommitPassesTheRecordsOnlyAfterTheLastOne() {
+    Iterator<String> records = begin().get(ADDED).iterator();
+    records.next();
+    records.next();
+    trials.passFinished();
+    assertThat(positions).isEqualTo(Map.of(OWN, 10L, ADDED, 5L));
+    assertThat(records.hasNext()).isFalse();
+    trials.passFinished();
+    assertPassed();
+  }
+
+  @Test
+  void aJobThatAsksOnlyForItsOwnHasRefused() {
+    assertThat(begin().get(OWN)).isNull();
+    assertThat(trials.judge(0)).isTrue();
+    assertThat(positions).containsEntry(ADDED, 5L);
+  }
+
+  @Test
+  void anotherThreadMayTakeThemLater() {
+    Map<Partition, List<String>> result = begin();
+    assertThat(trials.judge(0)).isFalse();
+    assertThat(paused).containsExactly(ADDED);
+    assertThat(result.get(ADDED).get(0)).isEqualTo("first");
+    assertThat(trials.judge(1)).isFalse();
+    assertPassed();
+  }
+
+  @Test
+  void recordsThatNobodyTakesForAMinuteAreRefused() {
+    begin();
+    assertThat(trials.judge(1_000)).isFalse();
+    assertThat(trials.judge(60_999)).isFalse();
+    assertThat(trials.judge(61_000)).isTrue();
+    assertThat(positions).containsEntry(ADDED, 5L);
+  }
+
+  @Test
+  void aCancelledTrialIsHeldAgain() {
+    begin();
+    trials.judge(0);
+    trials.cancel(ADDED);
+    assertThat(paused).isEmpty();
+    assertThat(trials.areOpen()).isFalse();
+    assertThat(trials.calledFor(RETURNED)).isNotNull();
+  }
+
+  private Map<Partition, List<String>> begin() {
+    trials.unproven.add(ADDED);
+    Trial trial = trials.calledFor(RETURNED);
+    trials.begin(trial, RETURNED);
+    return trial.watch(Map.of(OWN, List.of("own"), ADDED, List.of("first", "last")), key -> key);
+  }
+
+  private void assertPassed() {
+    assertThat(positions).isEqualTo(Map.of(OWN, 10L, ADDED, 7L));
+    assertThat(paused).isEmpty();
+    assertThat(trials.areOpen()).isFalse();
+    assertThat(trials.unproven).isEmpty();
+    stretches.confirm();
+    assertThat(stretches.drain()).containsOnlyKeys(ADDED);
+  }
+
+  private ConsumerControl consumer() {
+    return (ConsumerControl)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {ConsumerControl.class},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "seek" -> positions.put((Partition) arguments[0], (Long) arguments[1]);
+                  case "pause" -> paused.addAll((Collection<?>) arguments[0]);
+                  case "resume" -> paused.removeAll((Collection<?>) arguments[0]);
+                  default -> throw new AssertionError(method);
+                });
+  }
+}

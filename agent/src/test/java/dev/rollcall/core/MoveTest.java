@@ -1,0 +1,26 @@
+package dev.rollcall.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.rules.Reason;
+import dev.rollcall.rules.Start;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MoveTest {
+  @ParameterizedTest
+  @CsvSource({
+    "SKIP, 50, false",
+    "SKIP, 51, true",
+    "HAND_OVER, 49, false",
+    "HAND_OVER, 51, true",
+    "REWIND, 51, false",
+    "ADD, 51, false"
+  })
+  void onlyAMoveForwardIsDroppedForAReaderThatIsPastIt(
+      Move.Kind kind, long position, boolean dropped) {
+    Move move = new Move(kind, Start.afterProcessed(50), Reason.NAMED);
+
+    assertThat(move.isOvertakenAt(position)).isEqualTo(dropped);
+  }
+}

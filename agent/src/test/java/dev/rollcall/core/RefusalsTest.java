@@ -1,0 +1,112 @@
+package dev.rollcall.core;
+
+import static dev.rollcall.findings.Code.CAUGHT_UP;
+import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
+import static dev.rollcall.findings.Code.RECORDS_REPEATED;
+import static dev.rollcall.findings.Code.STREAM_OK;
+import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.findings.Code;
+import dev.rollcall.findings.Gauges.Gauge;
+import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.rules.Caller;
+import dev.rollcall.rules.Reason;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jobs and libraries that do not go along with an added partition. */
+class RefusalsTest extends Stage {
+  @ParameterizedTest
+  @CsvSource({"TAKES_OWN_ONLY, did not take the records", "FIGHTS, restored its own assignment"})
+  void aRefusedPartitionIsReportedAndNotOfferedAgain(Reason why, String words) {
+    Job job = refusing(why);
+    pass(2 * INTERVAL);
+    assertThat(job.plan()).isEmpty();
+    assertThat(job.says(PARTITIONS_UNREAD)).contains(words);
+    assertThat(job.codes()).doesNotContain(CAUGHT_UP, STREAM_OK);
+    assertThat(job.gauge(Gauge.PARTITIONS_READ)).isEqualTo(3);
+    assertThat(saved().refused()).isTrue();
+    assertThat(saved().catchingUp()).isEmpty();
+  }
+
+  @Test
+  void aRefusalOutlastsARestart() {
+    ledger.entry = refusedEarlier();
+    Job job = job(PLAIN_ASSIGN).start(at(10, 0, 1, 2)).checked();
+    assertThat(job.plan()).isEmpty();
+    assertThat(job.says(PARTITIONS_UNREAD)).contains("in an earlier run");
+  }
+
+  @Test
+  void aNamedTopicGetsOneNewTryAtEachStart() {
+    end(refusing(Reason.FIGHTS));
+    assertThat(job(PLAIN_ASSIGN).start(at(10, 0, 1, 2)).checked().plan())
+        .containsExactly("ADD 3@0");
+  }
+
+  @Test
+  void aJobThatSuppliesEverythingStartsAfresh() {
+    ledger.entry = refusedEarlier();
+    job(PLAIN_ASSIGN).start(at(10, 0, 1, 2, 3)).checked();
+    assertThat(saved().refused()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FIGHTS, true", "TAKES_OWN_ONLY, false"})
+  void theRepeatsOfAFightAreTheAgentsDoing(Reason why, boolean reported) {
+    Job job = refusing(why).process(10, 30, 0).process(10, 30, 0);
+    assertThat(job.codes().contains(RECORDS_REPEATED)).isEqualTo(reported);
+  }
+
+  @Test
+  void aLongPauseIsReportedUntilItEnds() {
+    Job job = widened().catchUp(3).tell(reader -> reader.paused(Map.of(partition(3), true)));
+    assertThat(job.says(PARTITIONS_UNREAD)).contains("covers 3", "paused");
+    assertThat(job.codes()).doesNotContain(STREAM_OK);
+    job.tell(reader -> reader.paused(Map.of()));
+    assertThat(job.codes()).contains(STREAM_OK).doesNotContain(PARTITIONS_UNREAD);
+  }
+
+  @Test
+  void aShortPauseOnlyPutsTheOkOff() {
+    Job job = widened().tell(reader -> reader.paused(Map.of(partition(3), false))).catchUp(3);
+    assertThat(job.codes()).doesNotContain(STREAM_OK, PARTITIONS_UNREAD);
+  }
+
+  @Test
+  void aPauseOfWhatIsNoLongerHeldIsNoFinding() {
+    Job job = widened().catchUp(3).tell(reader -> reader.paused(Map.of(partition(7), true)));
+    assertThat(job.codes()).contains(STREAM_OK);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BOOKKEEPER, true, false, false",
+    "BLIND_BOOKKEEPER, true, false, true",
+    "UNKNOWN_LIBRARY, false, false, true",
+    "UNKNOWN_LIBRARY, true, true, false"
+  })
+  void aLibraryIsWidenedOnlyIfItIsUnknownAndTheTopicIsNamed(
+      Caller caller, boolean named, boolean added, boolean reported) {
+    set("topics", named ? TOPIC : "other");
+    Job job = job(PLAIN_ASSIGN).with(s -> s.calledBy(caller)).start(at(10, 0, 1, 2)).checked();
+    assertThat(job.status().hasPlan()).isEqualTo(added);
+    assertThat(job.codes())
+        .isEqualTo(
+            reported ? List.of(PARTITIONS_UNREAD) : added ? List.of() : List.of(Code.NOT_CHECKED));
+  }
+
+  private Job refusing(Reason why) {
+    return widened().tell(reader -> reader.refused(partitions(3), why));
+  }
+
+  private static LedgerEntry refusedEarlier() {
+    return new LedgerEntry(4, "first", true, Map.of(), Map.of(), Set.of(), 0, 0)
+        .with(Map.of(), true);
+  }
+}

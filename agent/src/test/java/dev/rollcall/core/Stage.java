@@ -1,0 +1,279 @@
+package dev.rollcall.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.BrokerLimits;
+import dev.rollcall.model.Cleanup;
+import dev.rollcall.model.LargeRecord;
+import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.LogSample;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.Partitions;
+import dev.rollcall.model.Retention;
+import dev.rollcall.model.TopicLayout;
+import dev.rollcall.model.TopicLimits;
+import dev.rollcall.rules.Style;
+import dev.rollcall.settings.Settings;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Plays the cluster, the ledger and the clock for one core. Nothing is answered until asked to. */
+class Stage implements Effects {
+  static final String TOPIC = "orders";
+  static final long INTERVAL = 30_000;
+  static final long BEGINNING = 1_000_000;
+
+  final Map<String, Integer> counts = new TreeMap<>(Map.of(TOPIC, 4));
+
+  /** Any other partition holds offsets 0 to 100. */
+  final Map<Integer, Bounds> logs = new HashMap<>();
+
+  final Set<Integer> leaderless = new HashSet<>();
+  final Map<Integer, Long> commits = new HashMap<>();
+
+  /** Any other partition cannot be looked into. */
+  final Map<Integer, LogSample> samples = new HashMap<>();
+
+  final List<LargeRecord> largeRecords = new ArrayList<>();
+  TopicLimits limits = new TopicLimits(1_000_012, false);
+  String topicId = "first";
+  String clusterFailure;
+  String commitFailure;
+  String searchFailure;
+  String writeFailure;
+  final LedgerAnswer ledger = new LedgerAnswer();
+  boolean ledgerHangs;
+  double chance;
+
+  final List<Question> questions = new ArrayList<>();
+  final List<Long> askedAt = new ArrayList<>();
+  final List<Set<Partition>> glances = new ArrayList<>();
+  final List<String> searches = new ArrayList<>();
+  final List<Map<Integer, Long>> looks = new ArrayList<>();
+  final List<String> ledgerCalls = new ArrayList<>();
+  final List<LedgerEntry> saves = new ArrayList<>();
+  final Map<ReaderSpec, List<Status>> published = new HashMap<>();
+
+  private final Map<String, String> settings = new HashMap<>(Map.of("ledger", "/ledger"));
+  final Core core = new Core(new Settings(settings), this);
+  long now = BEGINNING;
+  private final Deque<Runnable> clusterWork = new ArrayDeque<>();
+  private final Deque<Runnable> ledgerWork = new ArrayDeque<>();
+
+  static Partition partition(int number) {
+    return new Partition(TOPIC, number);
+  }
+
+  static List<Partition> partitions(int... numbers) {
+    return IntStream.of(numbers).mapToObj(Stage::partition).toList();
+  }
+
+  static Map<Partition, Long> at(long offset, int... numbers) {
+    return partitions(numbers).stream().collect(Collectors.toMap(p -> p, p -> offset));
+  }
+
+  void set(String name, String value) {
+    settings.put(name, value);
+    core.settingsChanged(new Settings(settings), now);
+  }
+
+  void growTo(int count) {
+    counts.put(TOPIC, count);
+  }
+
+  void commit(long offset, int... numbers) {
+    IntStream.of(numbers).forEach(number -> commits.put(number, offset));
+  }
+
+  /** A reader under {@code latest} that has not joined yet. */
+  Job job(Style style) {
+    return new Job(this, style);
+  }
+
+  /** A Spark stream whose store has these partitions at offset 10, after its first check. */
+  Job stream(int... numbers) {
+    return job(Style.SPARK_ASSIGN).start(at(10, numbers)).checked();
+  }
+
+  /** A member of a group that got all four partitions, after its first check. */
+  Job subscriber() {
+    return job(Style.PLAIN_SUBSCRIBE).subscribe().get(0, 1, 2, 3).checked();
+  }
+
+  /** A subscriber that has just got the new partition 4, and nothing is answered yet. */
+  Job afterGrowth() {
+    Job job = subscriber();
+    growTo(5);
+    return job.get(4);
+  }
+
+  /** A consumer that is to read the whole topic and was given partition 3, from its start. */
+  Job widened() {
+    set("topics", TOPIC);
+    return job(Style.PLAIN_ASSIGN).start(at(10, 0, 1, 2)).checked().applyPlan();
+  }
+
+  /** Ends the job, and leaves what it saved for the next one. */
+  void end(Job job) {
+    job.close().checked();
+    ledger.entry = saved();
+  }
+
+  void topicIs(Cleanup cleanup, Retention retention) {
+    limits = new TopicLimits(1_000_012, cleanup, retention, "", "", false, BrokerLimits.UNKNOWN);
+  }
+
+  LedgerEntry saved() {
+    return saves.get(saves.size() - 1);
+  }
+
+  /** Gives the cluster's next answer, and no other. */
+  void answerOnce() {
+    clusterWork.remove().run();
+  }
+
+  /** Answers until nothing is asked any more. No time passes. */
+  void answerAll() {
+    for (int round = 0; round < 100; round++) {
+      Runnable next =
+          clusterWork.isEmpty() && !ledgerHangs ? ledgerWork.poll() : clusterWork.poll();
+      if (next == null) {
+        return;
+      }
+      next.run();
+    }
+    throw new AssertionError("the core never stops asking");
+  }
+
+  /** Lets time pass, with every question answered at once. */
+  void pass(long millis) {
+    long until = now + millis;
+    answerAll();
+    while (core.wakeAt() <= until) {
+      assertThat(core.wakeAt()).as("the next wake").isGreaterThan(now);
+      now = core.wakeAt();
+      core.wake(now);
+      answerAll();
+    }
+    now = until;
+  }
+
+  /** Lets time pass with no answer. */
+  void stall(long millis) {
+    now += millis;
+    core.wake(now);
+  }
+
+  @Override
+  public void askCluster(Question question) {
+    questions.add(question);
+    askedAt.add(now - BEGINNING);
+    clusterWork.add(() -> core.answered(question, answerTo(question), now));
+    clusterWork.add(
+        () -> {
+          Map<String, TopicLimits> all = new HashMap<>();
+          counts.keySet().forEach(topic -> all.put(topic, limits));
+          core.limitsAnswered(question, clusterFailure == null ? all : null, now);
+        });
+  }
+
+  @Override
+  public void askBounds(Object connection, Set<Partition> partitions) {
+    glances.add(partitions);
+    clusterWork.add(
+        () ->
+            core.boundsAnswered(
+                connection,
+                partitions.stream().collect(Collectors.toMap(p -> p, p -> log(p.number()))),
+                now));
+  }
+
+  @Override
+  public void findLargeRecords(
+      ReaderSpec reader, Map<Partition, Long> from, long fetchSize, boolean scans) {
+    searches.add((scans ? "scan " : "probe ") + Partitions.byTopic(from).get(TOPIC));
+    clusterWork.add(
+        () -> core.tell(reader, r -> r.largeRecordsFound(largeRecords, searchFailure), now));
+  }
+
+  @Override
+  public void sampleLogs(ReaderSpec reader, String topic, Map<Partition, Long> from) {
+    looks.add(Partitions.byTopic(from).get(topic));
+    clusterWork.add(
+        () -> core.tell(reader, r -> r.logsSampled(topic, Partitions.of(topic, samples)), now));
+  }
+
+  @Override
+  public void loadEntry(ReaderSpec reader, String place, String job, String topic, boolean claims) {
+    ledgerCalls.add((claims ? "claim " : "read ") + job);
+    ledgerWork.add(() -> core.tell(reader, r -> r.ledgerAnswered(topic, ledger), now));
+  }
+
+  @Override
+  public void saveEntry(ReaderSpec reader, String topic, LedgerEntry entry) {
+    saves.add(entry);
+    ledgerWork.add(() -> core.tell(reader, r -> r.ledgerWritten(topic, writeFailure), now));
+  }
+
+  @Override
+  public void releaseEntry(ReaderSpec reader, String topic) {
+    ledgerCalls.add("release");
+  }
+
+  @Override
+  public double chance() {
+    return chance;
+  }
+
+  @Override
+  public void publish(ReaderSpec reader, Status status) {
+    published.computeIfAbsent(reader, any -> new ArrayList<>()).add(status);
+  }
+
+  ClusterAnswer answerTo(Question question) {
+    ClusterAnswer answer = new ClusterAnswer();
+    answer.failure = clusterFailure;
+    if (clusterFailure != null) {
+      return answer;
+    }
+    if (!question.patterns.isEmpty()
+        || (question.confirmsAbsence && !counts.keySet().containsAll(question.topics))) {
+      answer.listing.addAll(counts.keySet());
+    }
+    counts.forEach(
+        (topic, count) -> {
+          if (question.topics.contains(topic)
+              || question.patterns.stream().anyMatch(p -> Question.matches(p, topic))) {
+            answer.layouts.put(topic, new TopicLayout(count, leaderless, topicId));
+            answer.bounds.put(
+                topic,
+                IntStream.range(0, count)
+                    .filter(number -> !leaderless.contains(number))
+                    .boxed()
+                    .collect(Collectors.toMap(number -> number, this::log)));
+          }
+        });
+    for (String group : question.commits.keySet()) {
+      if (commitFailure == null) {
+        answer.commits.put(group, Partitions.of(TOPIC, commits));
+      } else {
+        answer.commitFailures.put(group, commitFailure);
+      }
+    }
+    return answer;
+  }
+
+  private Bounds log(int number) {
+    return logs.getOrDefault(number, new Bounds(0, 100));
+  }
+}

@@ -1,0 +1,339 @@
+package dev.rollcall.simulation;
+
+import dev.rollcall.consumer.Assignment;
+import dev.rollcall.consumer.ConsumerControl;
+import dev.rollcall.consumer.Reading;
+import dev.rollcall.consumer.Subscription;
+import dev.rollcall.consumer.Trial;
+import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.findings.Origin;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.Partitions;
+import dev.rollcall.rules.Caller;
+import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.Style;
+import dev.rollcall.runtime.ReaderHandle;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+
+/** A {@code KafkaConsumer}, with the calls to the adapter that the hooks would make. */
+final class SimulatedConsumer implements ConsumerControl {
+  private static final long TO_BEGINNING = -2;
+  private static final long UNSET = -1;
+  private static final int MOST_RECORDS = 6;
+
+  /** The job's rebalance listener. */
+  interface Listener {
+    void assigned(Set<Integer> partitions);
+  }
+
+  final Map<Integer, Long> positions = new TreeMap<>();
+  final Set<Integer> paused = new TreeSet<>();
+  final Set<Partition> askedByTime = new HashSet<>();
+  boolean polled;
+
+  /** How many partitions the job was last told of. */
+  int listed;
+
+  private final Jvm jvm;
+  private final World world;
+  private final KafkaSettings kafka;
+  private final long thread;
+
+  private Reading reading;
+  private Listener listener;
+  private int generation;
+  private int knownCount;
+
+  SimulatedConsumer(Jvm jvm, int listed) {
+    this.jvm = jvm;
+    this.world = jvm.world;
+    this.listed = listed;
+    this.thread = world.script.habit == Habit.SUPERVISOR ? jvm.consumers.size() : 0;
+    this.kafka = world.kafkaSettings();
+    this.knownCount = world.kafka.count();
+    jvm.consumers.add(this);
+  }
+
+  void subscribe(Listener jobs) {
+    listener = jobs;
+    reading =
+        jvm.readers == null ? null : new Subscription(jvm.readers, this, Set.of(Kafka.TOPIC), null);
+  }
+
+  void assign(Set<Integer> numbers) {
+    jvm.trace(() -> "assigns " + numbers);
+    Set<Integer> all = new TreeSet<>(numbers);
+    if (jvm.readers != null) {
+      reading = reading == null ? new Assignment(jvm.readers, this, jvm.lenders) : reading;
+      ((Assignment) reading)
+          .assigning(new HashSet<>(Kafka.partitions(numbers)))
+          .forEach(added -> all.add(added.number()));
+    }
+    positions.keySet().retainAll(all);
+    paused.retainAll(all);
+    all.forEach(number -> positions.putIfAbsent(number, UNSET));
+  }
+
+  void seek(int number, long offset) {
+    if (reading != null) {
+      reading.seeking(Kafka.partition(number), offset);
+    }
+    jvm.trace(() -> "seeks " + number + " to " + offset);
+    move(number, offset);
+  }
+
+  Map<Integer, List<Long>> poll() {
+    if (reading != null && reading.needsAttention()) {
+      reading.beforePoll(true);
+    }
+    polled = true;
+    autoCommit();
+    if (listener != null) {
+      followGroup();
+    }
+    Map<Integer, OffsetRange> ranges = fetch();
+    Map<Integer, List<Long>> records = new TreeMap<>();
+    ranges.forEach(
+        (number, range) ->
+            records.put(number, LongStream.range(range.from(), range.until()).boxed().toList()));
+    if (reading == null || ranges.isEmpty()) {
+      return records;
+    }
+    Trial trial = reading.trialFor(Partitions.of(Kafka.TOPIC, ranges));
+    reading.afterPoll(Partitions.of(Kafka.TOPIC, ranges), trial);
+    return trial == null ? records : trial.watch(records, Kafka::partition);
+  }
+
+  void commit(Map<Integer, Long> offsets) {
+    if (reading != null) {
+      reading.storing();
+    }
+    world.kafka.commits.putAll(offsets);
+  }
+
+  void commitPositions() {
+    commit(Map.of());
+    storePositions();
+  }
+
+  void commitIfAbsent(int number) {
+    if (!world.kafka.commits.containsKey(number)) {
+      move(number, jvm.witness.reset(number, UNSET));
+      commit(Map.of(number, positions.get(number)));
+    }
+  }
+
+  void pauseAllBut(Set<Integer> wanted) {
+    Set<Integer> others = new TreeSet<>(positions.keySet());
+    others.removeAll(wanted);
+    if (reading instanceof Assignment assignment) {
+      assignment.pausing(Kafka.partitions(others));
+    }
+    paused.addAll(others);
+  }
+
+  void close() {
+    if (reading != null) {
+      reading.closing();
+    }
+    autoCommit();
+    if (listener != null) {
+      revoke(new TreeSet<>(positions.keySet()));
+      world.group.leave(this);
+    }
+    positions.clear();
+    if (reading != null) {
+      reading.close();
+    }
+  }
+
+  boolean isBehind(int current) {
+    return jvm.alive && generation != current && world.group.includes(this);
+  }
+
+  private void autoCommit() {
+    if (world.script.habit.has(Habit.Trait.AUTO_COMMITS)) {
+      storePositions();
+    }
+  }
+
+  private void storePositions() {
+    positions.forEach(
+        (number, position) -> {
+          if (position >= 0) {
+            world.kafka.commits.put(number, position);
+          }
+        });
+  }
+
+  private void followGroup() {
+    Group group = world.group;
+    if (generation == 0) {
+      generation = -1;
+      group.join(this);
+      return;
+    }
+    if (group.wanted) {
+      group.rebalance();
+    }
+    if (generation == group.generation || !group.includes(this)) {
+      return;
+    }
+    Set<Integer> target = group.targetOf(this);
+    Set<Integer> lost = new TreeSet<>(positions.keySet());
+    lost.removeIf(number -> world.script.cooperative && target.contains(number));
+    revoke(lost);
+    target.removeAll(positions.keySet());
+    if (group.take(this, target)) {
+      generation = group.generation;
+      // A member that did not lead the rebalance may not have heard of the growth.
+      knownCount =
+          world.script.members > 1 && world.noise.nextInt(3) == 0 ? knownCount : group.count;
+      jvm.trace(() -> "is given " + target);
+      jvm.witness.sawCount(group.count);
+      target.forEach(number -> positions.put(number, UNSET));
+      if (reading instanceof Subscription subscription) {
+        subscription.assigning(Kafka.partitions(target));
+      }
+      listener.assigned(target);
+      if (reading instanceof Subscription subscription) {
+        subscription.assigned();
+      }
+    }
+  }
+
+  private void revoke(Set<Integer> lost) {
+    if (!lost.isEmpty()) {
+      jvm.trace(() -> "loses " + lost);
+      if (reading instanceof Subscription subscription) {
+        subscription.revoking(Kafka.partitions(lost));
+      }
+      positions.keySet().removeAll(lost);
+      world.group.release(lost);
+    }
+  }
+
+  private Map<Integer, OffsetRange> fetch() {
+    Map<Integer, OffsetRange> records = new TreeMap<>();
+    for (Map.Entry<Integer, Long> each : positions.entrySet()) {
+      int number = each.getKey();
+      Kafka.Log log = world.kafka.log(number);
+      if (jvm.now() < log.ledFrom || paused.contains(number)) {
+        continue;
+      }
+      long from = each.getValue() == TO_BEGINNING ? log.start : each.getValue();
+      from = from == UNSET ? world.kafka.commits.getOrDefault(number, UNSET) : from;
+      from = from < log.start ? jvm.witness.reset(number, from) : from;
+      long until = Math.min(log.end, from + MOST_RECORDS);
+      each.setValue(until);
+      if (until > from) {
+        records.put(number, new OffsetRange(from, until));
+      }
+    }
+    return records;
+  }
+
+  private void move(int number, long position) {
+    if (positions.replace(number, position) == null) {
+      throw new Jvm.Crash("No current assignment for partition " + number);
+    }
+  }
+
+  @Override
+  public ReaderHandle open(Style style, Pattern pattern) {
+    return jvm.open(
+        new ReaderSpec(style, "cluster", "login", "job", kafka)
+            .calledBy(
+                world.script.habit == Habit.BOOKKEEPER ? Caller.BLIND_BOOKKEEPER : Caller.JOB),
+        fetcher());
+  }
+
+  @Override
+  public Origin origin() {
+    return new Origin("job", jvm.readers.nextName("consumer"), null);
+  }
+
+  @Override
+  public KafkaSettings kafka() {
+    return kafka;
+  }
+
+  @Override
+  public Fetcher fetcher() {
+    return kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, false, 0, null);
+  }
+
+  @Override
+  public void reassign(Collection<Partition> more, Collection<Partition> fewer) {
+    jvm.trace(() -> "is made to add " + more + " and drop " + fewer);
+    more.forEach(partition -> jvm.witness.added(partition.number()));
+    more.forEach(partition -> positions.putIfAbsent(partition.number(), UNSET));
+    fewer.forEach(partition -> positions.remove(partition.number()));
+    paused.retainAll(positions.keySet());
+  }
+
+  @Override
+  public void seek(Partition partition, long offset) {
+    jvm.trace(() -> "is sent to " + offset + " in " + partition);
+    move(partition.number(), offset);
+  }
+
+  @Override
+  public void seekToBeginning(Partition partition) {
+    jvm.trace(() -> "is sent to the start of " + partition);
+    move(partition.number(), TO_BEGINNING);
+  }
+
+  @Override
+  public void resume(Collection<Partition> partitions) {
+    partitions.forEach(partition -> paused.remove(partition.number()));
+  }
+
+  @Override
+  public void pause(Collection<Partition> partitions) {
+    partitions.forEach(partition -> paused.add(partition.number()));
+  }
+
+  @Override
+  public Map<String, Integer> listed(Collection<Partition> partitions) {
+    return listed == 0 ? Map.of() : Map.of(Kafka.TOPIC, listed);
+  }
+
+  @Override
+  public Set<Partition> takeAskedByTime() {
+    return askedByTime;
+  }
+
+  @Override
+  public long threadId() {
+    return thread;
+  }
+
+  @Override
+  public Map<Partition, Long> positions(Collection<Partition> partitions) {
+    Map<Partition, Long> known = Partitions.of(Kafka.TOPIC, positions);
+    known.keySet().retainAll(new HashSet<>(partitions));
+    known.values().removeIf(position -> position < 0);
+    return known;
+  }
+
+  @Override
+  public Map<String, Integer> topicSizes() {
+    return Map.of(Kafka.TOPIC, knownCount);
+  }
+
+  @Override
+  public void setFetchSize(int bytes) {
+    throw new AssertionError("No raise was asked for.");
+  }
+}

@@ -1,0 +1,85 @@
+package dev.rollcall.simulation;
+
+import dev.rollcall.ledger.ClaimPendingException;
+import dev.rollcall.ledger.Ledger;
+import dev.rollcall.ledger.LedgerKey;
+import dev.rollcall.ledger.UnusableEntryException;
+import dev.rollcall.model.LedgerEntry;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One JVM's connection to a ledger that may be away or torn, and whose claims outlast a kill. */
+final class SimulatedLedger implements Ledger {
+  static final long CLAIM_LAPSES_MILLIS = 2_000;
+
+  /** What the ledger holds. */
+  static final class Storage {
+    final Map<LedgerKey, LedgerEntry> entries = new HashMap<>();
+    final Map<LedgerKey, Jvm> claims = new HashMap<>();
+    boolean torn;
+  }
+
+  private final Jvm jvm;
+  private final Storage storage;
+
+  SimulatedLedger(Jvm jvm) {
+    this.jvm = jvm;
+    this.storage = jvm.world.ledger;
+  }
+
+  @Override
+  public LedgerEntry read(LedgerKey key) throws IOException, UnusableEntryException {
+    reach();
+    LedgerEntry entry = storage.entries.get(key);
+    if (entry != null && storage.torn) {
+      throw new UnusableEntryException("it is torn", false);
+    }
+    jvm.witness.ledgerSaid(entry);
+    return entry;
+  }
+
+  @Override
+  public Claim claim(LedgerKey key) throws IOException {
+    reach();
+    Jvm holder = storage.claims.putIfAbsent(key, jvm);
+    if (holder != null && holder != jvm) {
+      throw new ClaimPendingException("the ledger");
+    }
+    return Claim.HELD;
+  }
+
+  @Override
+  public boolean isShared(LedgerKey key) throws IOException {
+    reach();
+    return false;
+  }
+
+  @Override
+  public void write(LedgerKey key, LedgerEntry entry) throws IOException {
+    reach();
+    jvm.trace(() -> "saves " + entry);
+    jvm.witness.ledgerWritten(entry);
+    storage.entries.put(key, entry);
+    storage.torn = false;
+  }
+
+  @Override
+  public void release(LedgerKey key) {
+    storage.claims.remove(key, jvm);
+  }
+
+  @Override
+  public String placeOf(LedgerKey key) {
+    return "the ledger";
+  }
+
+  @Override
+  public void close() {}
+
+  private void reach() throws IOException {
+    if (jvm.world.has(Script.Fault.LEDGER_DOWN)) {
+      throw new IOException("it does not answer");
+    }
+  }
+}
