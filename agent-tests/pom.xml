@@ -5,14 +5,14 @@
   <parent>
     <groupId>dev.rollcall</groupId>
     <artifactId>rollcall-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>rollcall-agent-tests</artifactId>
   <name>Rollcall scenarios</name>
 
   <properties>
     <scenarios.parallel>3</scenarios.parallel>
-    <scenarios.excluded>platform</scenarios.excluded>
+    <scenarios.excluded>slow,platform,compatibility</scenarios.excluded>
     <docker.brokers>false</docker.brokers>
     <docker.sources>**/DockerBroker.java</docker.sources>
   </properties>
@@ -56,6 +56,12 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>1.7.36</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>${asm.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -118,10 +124,26 @@
   </build>
 
   <profiles>
+    <!-- Runs, in place of the other scenarios, the further stacks that do not fit into CI. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <scenarios.excluded>none</scenarios.excluded>
+      </properties>
+    </profile>
     <!-- Adds the slow scenarios on YARN and PySpark. -->
     <profile>
       <id>platforms</id>
       <properties>
+        <scenarios.excluded>slow,compatibility</scenarios.excluded>
+      </properties>
+    </profile>
+    <!-- Runs, in place of the other scenarios, every client release and Kafka's and Spark's tests. -->
+    <profile>
+      <id>compatibility</id>
+      <properties>
+        <groups>compatibility</groups>
         <scenarios.excluded>none</scenarios.excluded>
       </properties>
     </profile>

@@ -17,9 +17,11 @@ public final class Benchmark {
     ROWS.put("startup", new StartUpRow());
     ROWS.put("spark", new SparkRow());
     ROWS.put("consumer", new ConsumerRow());
+    ROWS.put("loop", new LookUpLoopRow());
     ROWS.put("hooks", new HooksRow());
     ROWS.put("growth", new GrowthRow());
     ROWS.put("requests", new RequestsRow());
+    ROWS.put("fleet", new FleetRow());
     ROWS.put("scale", new ScaleRow());
     ROWS.put("memory", new MemoryRow());
     ROWS.put("jar", Benchmark::jarSize);

@@ -34,16 +34,21 @@ final class Contest {
     }
   }
 
+  /** A peer without a round is left out. */
   static Map<Agent, Integer> rounds(int own, int jmxExporter, int openTelemetry) {
-    return Map.of(
-        Agent.NONE,
-        own,
-        Agent.ROLLCALL,
-        own,
-        Agent.JMX_EXPORTER,
-        jmxExporter,
-        Agent.OPEN_TELEMETRY,
-        openTelemetry);
+    Map<Agent, Integer> rounds =
+        new EnumMap<>(
+            Map.of(
+                Agent.NONE,
+                own,
+                Agent.ROLLCALL,
+                own,
+                Agent.JMX_EXPORTER,
+                jmxExporter,
+                Agent.OPEN_TELEMETRY,
+                openTelemetry));
+    rounds.values().removeIf(count -> count == 0);
+    return rounds;
   }
 
   /** Fails unless each of Rollcall's runs has this in its output. */
@@ -67,8 +72,12 @@ final class Contest {
 
   /** Compares the times from launch until the job was ready. */
   Line time(String measure, double mostTimes) {
-    Samples plain = of(Agent.NONE, Run::millisUntilReady);
-    Function<Agent, Samples> ratio = agent -> ratios(agent, Run::millisUntilReady);
+    return time(measure, Run::millisUntilReady, mostTimes);
+  }
+
+  Line time(String measure, Function<Run, Double> millis, double mostTimes) {
+    Samples plain = of(Agent.NONE, millis);
+    Function<Agent, Samples> ratio = agent -> ratios(agent, millis);
     return new Line(
         measure,
         jdk,
@@ -78,22 +87,23 @@ final class Contest {
         ratio.apply(Agent.ROLLCALL).median() <= mostTimes);
   }
 
-  /** A median below the target is within the noise if a quarter of the rounds reach it. */
-  Line rate(String measure) {
-    Function<Run, Double> rate = run -> run.figure("rate");
-    Samples plain = of(Agent.NONE, rate);
-    Function<Agent, Samples> ratio = agent -> ratios(agent, rate);
+  /** A median above the target is within the noise if a quarter of the rounds keep to it. */
+  Line cpuPerRecord(String measure) {
+    Function<Run, Double> picos = run -> run.figure("picos");
+    Function<Agent, Samples> ratio = agent -> ratios(agent, picos);
     Samples own = ratio.apply(Agent.ROLLCALL);
-    boolean holds = own.median() >= 0.99;
+    boolean holds = own.median() <= 1.01;
     Line line =
         new Line(
             measure,
             jdk,
             own.show(2, "×"),
-            beside(plain.over(1e6).show(2, " million"), agent -> ratio.apply(agent).show(2, "×")),
-            "at least 0.99×, or within the noise",
+            beside(
+                of(Agent.NONE, picos).over(1e3).show(0, " ns"),
+                agent -> ratio.apply(agent).show(2, "×")),
+            "at most 1.01×, or within the noise",
             holds);
-    boolean noise = !holds && own.shareOfAtLeast(0.99) >= 0.25;
+    boolean noise = !holds && own.shareOfAtLeast(1.01) <= 0.75;
     return noise ? line.withVerdict("within the noise") : line;
   }
 

@@ -21,6 +21,7 @@ final class HooksRow implements Row {
   private static final String JMH = "org.openjdk.jmh:jmh-core:1.37";
   private static final String NANOS = "(?m)^Iteration +\\d+: (?s:.*?)([\\d.]+) ns/op";
   private static final String BYTES = "gc\\.alloc\\.rate\\.norm\",\"avgt\",1,\\d+,([\\d.]+)";
+  private static final String NOTHING_ALLOCATED = "gc\\.alloc\\.rate\",\"avgt\",1,\\d+,0\\.0+,";
 
   @Override
   public List<Line> measure(Lab lab) throws IOException {
@@ -54,7 +55,12 @@ final class HooksRow implements Row {
   }
 
   private static double bytesPerCall(Lab lab) throws IOException {
-    Matcher score = Pattern.compile(BYTES).matcher(Files.readString(lab.workspace.file("jmh.csv")));
+    String scores = Files.readString(lab.workspace.file("jmh.csv"));
+    // JMH leaves out the bytes per call when nothing at all was allocated.
+    if (Pattern.compile(NOTHING_ALLOCATED).matcher(scores).find()) {
+      return 0;
+    }
+    Matcher score = Pattern.compile(BYTES).matcher(scores);
     return Double.parseDouble(score.results().findFirst().orElseThrow().group(1));
   }
 

@@ -35,6 +35,11 @@ final class Lab implements AutoCloseable {
     return (int) Math.max(1, Math.round(full * (percent / 100.0)));
   }
 
+  /** The rounds of another agent, which only the full run has. */
+  int forAPeer(int full) {
+    return percent < 100 ? 0 : sized(full);
+  }
+
   RequestTap tap() {
     if (tap == null) {
       tap = new RequestTap(workspace);
@@ -65,12 +70,21 @@ final class Lab implements AutoCloseable {
 
   /** A plain consumer of the topic's first partitions. */
   Job consumer(Jdk jdk, String run, Topic topic, int partitions) {
-    return job(Stack.CLIENT_3_9, "ConsumerRuns", run, topic, partitions).jdk(jdk).heap("512m");
+    return reading(consumer(jdk, run), topic, partitions);
+  }
+
+  Job consumer(Jdk jdk, String run) {
+    return job(Stack.CLIENT_3_9, "ConsumerRuns", run).jdk(jdk).heap("512m");
   }
 
   /** A direct stream of the topic's first partitions. */
   Job spark(Jdk jdk, String run, Topic topic, int partitions) {
-    return job(sparkOn(jdk), "SparkRuns", run, topic, partitions);
+    return reading(job(sparkOn(jdk), "SparkRuns", run), topic, partitions);
+  }
+
+  /** Another program of the package {@code measured}, on the topic's first partitions. */
+  Job reading(Stack stack, String program, Topic topic, int partitions) {
+    return reading(job(stack, program, "own"), topic, partitions);
   }
 
   /** Runs the job to its end, on a JVM with its default compilers and collector. */
@@ -84,11 +98,12 @@ final class Lab implements AutoCloseable {
     workspace.close();
   }
 
-  private Job job(Stack stack, String program, String run, Topic topic, int partitions) {
-    return workspace
-        .job(stack, Program.testJob("measured." + program), broker())
-        .topics(topic)
-        .arg("run", run)
+  private Job job(Stack stack, String program, String run) {
+    return workspace.job(stack, Program.testJob("measured." + program), broker()).arg("run", run);
+  }
+
+  private static Job reading(Job job, Topic topic, int partitions) {
+    return job.topics(topic)
         .arg("count", partitions)
         .arg("records", IntStream.range(0, topic.partitions()).mapToLong(topic::endOffset).sum());
   }

@@ -15,9 +15,12 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.requests.MetadataRequest;
 import org.apache.kafka.common.requests.RequestHeader;
@@ -28,10 +31,11 @@ public final class RequestTap implements AutoCloseable {
   public static final String ALL_TOPICS = "Metadata of all topics";
 
   private final ServerSocket entrance =
-      unchecked(() -> new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1")));
+      unchecked(() -> new ServerSocket(0, 1_000, InetAddress.getByName("127.0.0.1")));
   private final int brokerPort = Ports.free();
   private final Broker broker;
   private final List<Request> requests = new CopyOnWriteArrayList<>();
+  private volatile CompletableFuture<Void> released = CompletableFuture.completedFuture(null);
 
   private record Request(String kind, long nanos) {}
 
@@ -58,11 +62,38 @@ public final class RequestTap implements AutoCloseable {
     return broker;
   }
 
-  String address() {
+  public String address() {
     return "127.0.0.1:" + entrance.getLocalPort();
   }
 
-  void forget() {
+  /** The kinds of the agent's requests so far. */
+  public List<String> requests() {
+    return requests.stream().map(Request::kind).toList();
+  }
+
+  /** Keeps the agent's requests from the broker until {@link #release}. The job's own pass. */
+  public void hold() {
+    released = new CompletableFuture<>();
+  }
+
+  public boolean isHoldingARequest() {
+    return released.getNumberOfDependents() > 0;
+  }
+
+  public void release() {
+    released.complete(null);
+  }
+
+  long mostInASecond() {
+    return Collections.max(
+        requests.stream()
+            .collect(
+                Collectors.groupingBy(
+                    request -> request.nanos / 1_000_000_000, Collectors.counting()))
+            .values());
+  }
+
+  public void forget() {
     requests.clear();
   }
 
@@ -87,6 +118,7 @@ public final class RequestTap implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    release();
     entrance.close();
   }
 
@@ -106,19 +138,20 @@ public final class RequestTap implements AutoCloseable {
     while (true) {
       byte[] request = new byte[in.readInt()];
       in.readFully(request);
-      note(ByteBuffer.wrap(request));
+      admit(ByteBuffer.wrap(request));
       ByteBuffer frame = ByteBuffer.allocate(Integer.BYTES + request.length);
       server.getOutputStream().write(frame.putInt(request.length).put(request).array());
     }
   }
 
-  private void note(ByteBuffer request) {
+  private void admit(ByteBuffer request) {
     RequestHeader header = RequestHeader.parse(request);
     if (header.clientId().startsWith("rollcall")) {
       boolean lists =
           header.apiKey() == ApiKeys.METADATA
               && MetadataRequest.parse(request, header.apiVersion()).isAllTopics();
       requests.add(new Request(lists ? ALL_TOPICS : header.apiKey().name, System.nanoTime()));
+      released.join();
     }
   }
 

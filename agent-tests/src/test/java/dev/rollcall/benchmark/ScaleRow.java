@@ -1,16 +1,15 @@
 package dev.rollcall.benchmark;
 
 import dev.rollcall.harness.Jdk;
+import dev.rollcall.harness.PackedClasses;
 import dev.rollcall.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import javax.tools.ToolProvider;
 
 /**
@@ -18,7 +17,7 @@ import javax.tools.ToolProvider;
  * inside, so it lives among the unit tests; here it is compiled for Java 8, against the jar.
  */
 final class ScaleRow implements Row {
-  private static final String PROGRAM = "dev.rollcall.watch.WideTopic";
+  private static final String PROGRAM = "dev.rollcall.runtime.WideTopic";
   private static final double MOST_TIMES = 15;
 
   @Override
@@ -79,18 +78,9 @@ final class ScaleRow implements Row {
   }
 
   private static void unpackAgent(Path folder) throws IOException {
-    try (ZipFile jar = new ZipFile(Project.agentJar().toFile())) {
-      for (ZipEntry entry : Collections.list(jar.entries())) {
-        String name =
-            entry
-                .getName()
-                .replaceFirst("^rollcall-private/", "")
-                .replaceFirst("\\.classdata$", ".class");
-        if (name.endsWith(".class")) {
-          Files.createDirectories(folder.resolve(name).getParent());
-          Files.copy(jar.getInputStream(entry), folder.resolve(name));
-        }
-      }
+    for (Map.Entry<String, byte[]> packed : PackedClasses.of(Project.agentJar()).entrySet()) {
+      Files.createDirectories(folder.resolve(packed.getKey()).getParent());
+      Files.write(folder.resolve(packed.getKey()), packed.getValue());
     }
   }
 }

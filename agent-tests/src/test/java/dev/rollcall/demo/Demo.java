@@ -6,17 +6,24 @@ import static dev.rollcall.harness.Stack.SPARK_4_3;
 
 import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.Child;
 import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
+import dev.rollcall.harness.Project;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Plays both incidents on a real broker, without and with the agent. See {@code samples/demo}. */
+/**
+ * Plays both incidents on a real broker, without and with the agent, and then a planned change. See
+ * {@code samples/demo}.
+ */
 public final class Demo {
   private static final String ROW = "%-44s %8s %14s %14s%n";
 
@@ -33,6 +40,7 @@ public final class Demo {
     try (Workspace workspace = new Workspace("demo")) {
       Demo demo = new Demo(workspace);
       List<String> rows = List.of(demo.grownTopic(), demo.largeRecord());
+      demo.plannedChange();
       System.out.printf("%n" + ROW, "Records", "written", "read without", "read with");
       rows.forEach(System.out::print);
       System.out.println("\nLogs: " + workspace.file(""));
@@ -70,6 +78,57 @@ public final class Demo {
             "From the start, with -javaagent:rollcall.jar=fetch=raise",
             job.kafka("group.id", "with").withAgent("fetch=raise"));
     return row("Large record (Kafka client " + CLIENT_0_10.version() + ")", images, without, with);
+  }
+
+  private void plannedChange() {
+    System.out.println("\n3. The same two changes, planned. A consumer runs with mode=report.");
+    Topic payments = broker.createTopic("payments", 2).produce(25);
+    String findings = "findings.jsonl";
+    Job job =
+        workspace
+            .job(CLIENT_0_10, Program.PLAIN_CONSUMER, broker)
+            .jdk(Jdk.CURRENT)
+            .assign(payments, 0, 1)
+            .withAgent()
+            .rollcall("job", "billing")
+            .rollcall("discovery.interval", "1s")
+            .rollcall("findings", workspace.file(findings));
+    String[] plan = {"plan", findings, "--grow", payments + "=4", "--limit", "5m"};
+    RunningJob reporting = job.rollcall("mode", "report").start().awaitRecords(payments.records());
+    awaitState(reporting, findings, "[[0,0,25],[1,0,25]]");
+    reporting.awaitIdle().stop();
+    command(plan);
+
+    System.out.println("   It is started again with that fix.");
+    RunningJob fixed = job.rollcall("mode", "repair").rollcall("fetch", "raise").start();
+    awaitState(fixed, findings, "\"mode\":\"repair\"");
+    command(plan);
+
+    payments.growTo(4).configure("max.message.bytes", 5 << 20);
+    fixed.awaitFinding("FETCH_RAISED", "5,242,880");
+    fixed.awaitRecords(payments.produce(25).recordsFrom(3, 0)).awaitIdle();
+    fixed.awaitRecords(payments.produceSized(1, 2_000_000, 3).recordsFrom(3, 0)).awaitIdle();
+    System.out.printf(
+        "   The change is made. Of %d records, one of 2 MB, the job has read %d.%n",
+        payments.records().size(), reporting.records().size() + fixed.records().size());
+    awaitState(fixed, findings, "[3,0,26]");
+    fixed.stop();
+    command("audit", findings);
+  }
+
+  private void awaitState(RunningJob job, String findings, String part) {
+    Path file = workspace.file(findings);
+    job.await(part, () -> Files.exists(file) && Files.readString(file).contains(part));
+  }
+
+  private void command(String... arguments) {
+    System.out.println("   $ java -jar rollcall.jar " + String.join(" ", arguments));
+    List<String> command = Jdk.CURRENT.command("128m");
+    command.addAll(List.of("-jar", Project.agentJar().toString()));
+    command.addAll(List.of(arguments));
+    Child child = workspace.start(arguments[0], command);
+    child.awaitExit();
+    child.lines().forEach(line -> System.out.println("     " + line));
   }
 
   /** Runs the job until it finds no more records or dies, and counts what it read. */

@@ -1,7 +1,9 @@
 package dev.rollcall.faults;
 
 import dev.rollcall.harness.Await;
+import dev.rollcall.harness.NamedRanges;
 import dev.rollcall.harness.RunningJob;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -23,13 +25,20 @@ final class Audit {
 
   private final Load load;
   private final Supplier<Predicate<RecordMetadata>> ledger;
+  private final Path findings;
   private final Set<String> seen = new HashSet<>();
   private final Map<String, Cause> mayRepeat = new HashMap<>();
   private final Map<Cause, Integer> repeats = new EnumMap<>(Cause.class);
-  private final List<String> unexplained = new ArrayList<>();
+  private final List<Repeat> withoutCause = new ArrayList<>();
 
-  /** The ledger says, when asked, which records it does not cover at that moment. */
-  Audit(Load load, Supplier<Predicate<RecordMetadata>> ledger) {
+  private record Repeat(String key, Path log) {}
+
+  /**
+   * The ledger says, when asked, which records it does not cover at that moment. A job that writes
+   * no findings file has nothing named.
+   */
+  Audit(Load load, Supplier<Predicate<RecordMetadata>> ledger, Path findings) {
+    this.findings = findings;
     this.load = load;
     this.ledger = ledger;
   }
@@ -42,7 +51,7 @@ final class Audit {
       if (cause != null) {
         repeats.merge(cause, 1, Integer::sum);
       } else if (!seen.add(key)) {
-        unexplained.add(key + " in " + run.log().getFileName());
+        withoutCause.add(new Repeat(key, run.log().getFileName()));
       }
     }
     int inFinishedBatches = run.batches().stream().mapToInt(Integer::intValue).sum();
@@ -58,16 +67,36 @@ final class Audit {
   }
 
   /** The acknowledged records that no run so far has processed. */
-  List<String> missing() {
+  List<String> unread() {
     return load.acknowledged().keySet().stream().filter(key -> !seen.contains(key)).toList();
   }
 
+  /** Those of them that no finding names. */
+  List<String> missing() {
+    NamedRanges named = NamedRanges.missed(findings);
+    return unread().stream().filter(key -> !isIn(named, key)).toList();
+  }
+
+  /** The repeats that have no cause, and that no finding names. */
   List<String> unexplained() {
-    return unexplained;
+    NamedRanges named = NamedRanges.repeated(findings);
+    return withoutCause.stream()
+        .filter(repeat -> !isIn(named, repeat.key))
+        .map(repeat -> repeat.key + " in " + repeat.log)
+        .toList();
+  }
+
+  int namedRepeats() {
+    return withoutCause.size() - unexplained().size();
   }
 
   int repeats(Cause cause) {
     return repeats.getOrDefault(cause, 0);
+  }
+
+  private boolean isIn(NamedRanges ranges, String key) {
+    RecordMetadata place = placeOf(key);
+    return ranges.contains(place.topic(), place.partition(), place.offset());
   }
 
   /** A job can be ahead of the producer, if a broker died before it sent the acknowledgement. */

@@ -1,16 +1,9 @@
 package dev.rollcall.faults;
 
 import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
-import static dev.rollcall.harness.Stack.CLIENT_3_9;
-import static dev.rollcall.harness.Stack.SPARK_2_4;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Await;
-import dev.rollcall.harness.Broker;
-import dev.rollcall.harness.Job;
-import dev.rollcall.harness.LedgerPlace;
-import dev.rollcall.harness.OffsetStore;
-import dev.rollcall.harness.Program;
+import dev.rollcall.harness.BrokerCluster;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Unchecked;
@@ -24,12 +17,15 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Seeded rounds of growth, kills, broker restarts and ZooKeeper outages under load. {@code
  * docs/fault-run.md} describes it.
  */
+@Isolated("Its many JVMs would starve the scenarios beside it")
 class FaultRunIT extends Scenario {
   private static final int ROUNDS = Integer.getInteger("rounds", 5);
   private static final long SEED = Long.getLong("seed", 1);
@@ -45,96 +41,98 @@ class FaultRunIT extends Scenario {
   private static final List<Fault> DECK =
       List.of(Fault.GROWTH, Fault.GROWTH, Fault.KILL, Fault.BROKER_RESTART, Fault.ZOOKEEPER_OUTAGE);
 
+  private static final Map<String, String> BROKER_SETTINGS =
+      Map.of(
+          "min.insync.replicas", "2",
+          // Leaders move back to a broker that has returned.
+          "leader.imbalance.check.interval.seconds", "5",
+          "group.min.session.timeout.ms", "1000",
+          "log.retention.check.interval.ms", "300000");
+
   private final Random random = new Random(SEED);
-  private Broker broker;
+  private BrokerCluster cluster;
   private List<Topic> topics;
   private Load load;
+  private Subjects subjects;
   private List<Subject> jobs;
-  private Subject control;
+  private boolean killedBefore;
 
   @Test
   void nothingIsMissingAndEachRepeatHasACause() throws IOException {
-    broker = workspace.privateBroker(KAFKA_2_8, Map.of());
-    topics = List.of(broker.createTopic("orders", 2), broker.createTopic("clicks", 2));
-    LedgerView ledger = new LedgerView(new LedgerPlace.InZooKeeper(broker.zooKeeper(), "/ledger"));
-    load = workspace.own(new Load(broker, topics));
-    jobs = jobs(ledger);
-    jobs.forEach(Subject::awaitBatch);
+    cluster = workspace.privateCluster(KAFKA_2_8, BROKER_SETTINGS);
+    topics = List.of(cluster.createTopic("orders", 2), cluster.createTopic("clicks", 2));
+    load = workspace.own(new Load(cluster, topics));
+    subjects = new Subjects(workspace, cluster, topics, load);
+    jobs = subjects.all();
+    awaitJobs();
+    load.start();
+    String poison = subjects.poison();
+    Await.until("a batch after one that failed", () -> subjects.failing().wentOnAfter(poison));
 
     long start = System.nanoTime();
+    playRounds();
+    Duration took = Duration.ofNanos(System.nanoTime() - start);
+    load.close();
+    subjects.listingAtStart().forEach(job -> job.kill(() -> true));
+    Predicate<String> inFirstPartitions = key -> load.acknowledged().get(key).partition() < 2;
+    finish(inFirstPartitions);
+
+    report(took);
+    SoftAssertions softly = new SoftAssertions();
+    softly
+        .assertThat(subjects.control().audit().missing())
+        .as("missing from " + subjects.control())
+        .isNotEmpty()
+        .noneMatch(inFirstPartitions);
+    softly.assertThat(subjects.failing().audit().unread()).as("in a failed batch").contains(poison);
+    for (Subject job : subjects.guarded()) {
+      softly.assertThat(firstOf(job.audit().missing())).as("missing from " + job).isEmpty();
+      softly
+          .assertThat(firstOf(job.audit().unexplained()))
+          .as("repeated with no cause by " + job)
+          .isEmpty();
+    }
+    // A ledger that never moved would excuse every repeat.
+    softly.assertThat(allAreRecorded()).as("the ledger covers every record at the end").isTrue();
+    softly.assertAll();
+  }
+
+  private void playRounds() {
     List<Fault> deck = new ArrayList<>(DECK);
     for (int round = 0; round < ROUNDS; round++) {
       if (round % deck.size() == 0) {
         Collections.shuffle(deck, random);
       }
       Fault fault = deck.get(round % deck.size());
-      System.out.printf("Round %d of %d: %s%n", round + 1, ROUNDS, fault);
+      long start = System.nanoTime();
       inflict(fault);
-      pause(100, 1200);
       jobs.forEach(Subject::keepRunning);
+      pause(100, 1200);
+      System.out.printf(
+          "Round %d of %d: %s, %.1f s%n",
+          round + 1, ROUNDS, fault, (System.nanoTime() - start) / 1e9);
     }
-    load.close();
-    boolean allRecorded = awaitRecorded(ledger);
-    Predicate<String> inFirstPartitions = key -> load.acknowledged().get(key).partition() < 2;
-    List<Subject> guarded = jobs.stream().filter(job -> job != control).toList();
-    guarded.forEach(job -> job.finish(key -> true));
-    control.finish(inFirstPartitions);
+  }
 
-    report(Duration.ofNanos(System.nanoTime() - start));
-    assertThat(control.audit().missing())
-        .as("missing from " + control)
-        .isNotEmpty()
-        .noneMatch(inFirstPartitions);
-    for (Subject job : guarded) {
-      assertThat(job.audit().missing()).as("missing from " + job).isEmpty();
-      assertThat(job.audit().unexplained()).as("repeated with no cause by " + job).isEmpty();
+  /** Lets the jobs read what they still owe. If one never does, its audit names what is missing. */
+  private void finish(Predicate<String> owedByControl) {
+    boolean done =
+        Await.within(
+            Await.PATIENCE,
+            () -> {
+              jobs.forEach(Subject::keepRunning);
+              return subjects.control().isDone(owedByControl)
+                  && subjects.guarded().stream().allMatch(job -> job.isDone(key -> true))
+                  && allAreRecorded();
+            });
+    if (done) {
+      jobs.forEach(Subject::awaitIdle);
     }
-    // A ledger that never moved would excuse every repeat.
-    assertThat(allRecorded).as("the ledger covers every record at the end").isTrue();
+    jobs.forEach(Subject::finish);
   }
 
-  private boolean awaitRecorded(LedgerView ledger) {
-    return Await.within(
-        Await.PATIENCE,
-        () -> {
-          jobs.forEach(Subject::keepRunning);
-          return load.acknowledged().values().stream().noneMatch(ledger.unrecorded());
-        });
-  }
-
-  private List<Subject> jobs(LedgerView ledger) {
-    OffsetStore store = workspace.store(SPARK_2_4, broker);
-    Job stream =
-        workspace
-            .job(SPARK_2_4, Program.testJob("SqlStoreJob"), broker)
-            .offsets(store)
-            .arg("batch", 1000)
-            // So that many kills fall between the output and the saving.
-            .arg("work", 300)
-            .rollcall("ledger", ledger.place().location());
-    Job consumer =
-        workspace
-            .job(CLIENT_3_9, Program.PLAIN_CONSUMER, broker)
-            .kafka("group.id", "plain")
-            .kafka("fetch.min.bytes", 100_000);
-    for (Topic topic : topics) {
-      store.seed(topic, 0, 1);
-      consumer = consumer.assign(topic, 0, 1);
-    }
-    control = withoutLedger("consumer without the agent", consumer.kafka("group.id", "control"));
-    return List.of(
-        new Subject("Spark stream", guarded(stream), new Audit(load, ledger::unrecorded)),
-        withoutLedger("plain consumer", guarded(consumer)),
-        control);
-  }
-
-  private Subject withoutLedger(String name, Job consumer) {
-    return new Subject(name, consumer, new Audit(load, () -> record -> false));
-  }
-
-  /** With the topics named, since two early kills in a row look like a crash loop. */
-  private static Job guarded(Job job) {
-    return job.withAgent().rollcall("topics", "*").rollcall("discovery.interval", "1s");
+  private boolean allAreRecorded() {
+    return load.acknowledged().values().stream().noneMatch(subjects.ledger().unrecorded());
   }
 
   private void inflict(Fault fault) {
@@ -142,26 +140,49 @@ class FaultRunIT extends Scenario {
       case GROWTH -> {
         Topic topic = topics.get(random.nextInt(topics.size()));
         load.include(topic.growTo(topic.partitions() + 1));
+        subjects.poison();
       }
       case KILL -> {
-        jobs.forEach(Subject::awaitBatch);
+        awaitJobs();
         pause(0, 2000);
-        jobs.forEach(Subject::kill);
+        killSome();
       }
       case BROKER_RESTART -> {
-        broker.stop();
-        broker.start();
+        int id = random.nextInt(BrokerCluster.SIZE);
+        cluster.broker(id).stop();
+        cluster.broker(id).start();
       }
       case ZOOKEEPER_OUTAGE -> {
-        broker.zooKeeper().stop();
+        cluster.zooKeeper().stop();
         pause(500, 4000);
         if (random.nextInt(4) == 0) {
-          jobs.forEach(Subject::kill);
+          killSome();
         }
-        broker.zooKeeper().start();
+        cluster.zooKeeper().start();
       }
     }
-    jobs.forEach(Subject::keepRunning);
+  }
+
+  /** Starts are most of a run's cost. The first kill takes all, so that a short run spares none. */
+  private void killSome() {
+    jobs.forEach(job -> job.kill(() -> !killedBefore || random.nextBoolean()));
+    killedBefore = true;
+  }
+
+  private void awaitJobs() {
+    for (Subject job : jobs) {
+      Await.until(
+          "a batch of " + job,
+          () -> {
+            jobs.forEach(Subject::keepRunning);
+            return job.isUp();
+          });
+    }
+  }
+
+  /** The report has the counts. */
+  private static List<String> firstOf(List<String> records) {
+    return records.stream().sorted().limit(10).toList();
   }
 
   /** Lets the next fault strike at a random moment. Nothing depends on its length. */

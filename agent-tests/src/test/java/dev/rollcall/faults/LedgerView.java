@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Says which records a ledger covers. */
+/** Says what a ledger holds. */
 record LedgerView(LedgerPlace place) {
   private static final int OWN_PARTITIONS = 2;
 
@@ -20,6 +20,11 @@ record LedgerView(LedgerPlace place) {
     return record ->
         record.partition() >= OWN_PARTITIONS
             && record.offset() >= recorded.getOrDefault(record.topic() + record.partition(), 0L);
+  }
+
+  /** Whether the agent would only report at the next start, if the job ended now. */
+  boolean wouldBrake() {
+    return place.entries().stream().anyMatch(entry -> entry.contains("\nfailed-starts=2\n"));
   }
 
   private static void readInto(Map<String, Long> recorded, String entry) {

@@ -25,7 +25,7 @@ final class Load implements AutoCloseable {
   private final KafkaProducer<String, String> producer;
   private final CopyOnWriteArrayList<TopicPartition> partitions = new CopyOnWriteArrayList<>();
   private final Map<String, RecordMetadata> acknowledged = new ConcurrentHashMap<>();
-  private final CompletableFuture<Void> writing;
+  private CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
   private volatile boolean closed;
 
   Load(Broker broker, List<Topic> topics) {
@@ -39,6 +39,9 @@ final class Load implements AutoCloseable {
             "delivery.timeout.ms", 600_000);
     producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
     topics.forEach(this::include);
+  }
+
+  void start() {
     writing =
         CompletableFuture.runAsync(
             () -> Unchecked.run(this::write), task -> new Thread(task).start());
@@ -48,6 +51,11 @@ final class Load implements AutoCloseable {
   void include(Topic topic) {
     IntStream.range(0, topic.partitions())
         .forEach(partition -> partitions.addIfAbsent(new TopicPartition(topic.name(), partition)));
+  }
+
+  /** Writes one more record, to the partition that was included last. */
+  void send(String key) {
+    send(key, partitions.get(partitions.size() - 1));
   }
 
   /** Where the broker put each record, by its key. */
@@ -62,17 +70,20 @@ final class Load implements AutoCloseable {
     producer.close(Await.PATIENCE);
   }
 
+  private void send(String key, TopicPartition target) {
+    producer.send(
+        new ProducerRecord<>(target.topic(), target.partition(), key, "value"),
+        (place, failure) -> {
+          if (failure == null) {
+            acknowledged.put(key, place);
+          }
+        });
+  }
+
   private void write() throws InterruptedException {
     for (int number = 0; !closed; number++) {
       TopicPartition target = partitions.get(number % partitions.size());
-      String key = target + "#" + number;
-      producer.send(
-          new ProducerRecord<>(target.topic(), target.partition(), key, "value"),
-          (place, failure) -> {
-            if (failure == null) {
-              acknowledged.put(key, place);
-            }
-          });
+      send(target + "#" + number, target);
       if (number % RECORDS_PER_TURN == 0) {
         Thread.sleep(PAUSE_MILLIS);
       }

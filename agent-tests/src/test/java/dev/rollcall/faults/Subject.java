@@ -1,25 +1,42 @@
 package dev.rollcall.faults;
 
-import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** A job under a supervisor, which starts it again whenever it has ended. */
+/** A job of one or more JVMs under a supervisor, which starts each again whenever it has ended. */
 final class Subject {
   private final String name;
-  private final Job job;
+  private final Supplier<Job> job;
   private final Audit audit;
-  private RunningJob run;
-  private int starts = 1;
+  private final List<RunningJob> runs = new ArrayList<>();
+  private int members = 1;
+  private BooleanSupplier spared = () -> false;
+  private int starts;
   private int kills;
 
-  Subject(String name, Job job, Audit audit) {
+  /** The job is asked for at each start. */
+  Subject(String name, Supplier<Job> job, Audit audit) {
     this.name = name;
     this.job = job;
     this.audit = audit;
-    run = job.start();
+  }
+
+  Subject withMembers(int count) {
+    members = count;
+    return this;
+  }
+
+  /** The job stands still while this is asked. */
+  Subject sparedWhile(BooleanSupplier condition) {
+    spared = condition;
+    return this;
   }
 
   Audit audit() {
@@ -28,62 +45,93 @@ final class Subject {
 
   /** Needs ZooKeeper, since the audit reads the ledger between two runs. */
   void keepRunning() {
-    if (!run.isAlive()) {
-      audit.add(run);
-      run = job.start();
+    List<RunningJob> ended = runs.stream().filter(run -> !run.isAlive()).toList();
+    ended.forEach(audit::add);
+    runs.removeAll(ended);
+    while (runs.size() < members) {
+      runs.add(job.get().start());
       starts++;
     }
   }
 
-  /** Waits until the present run has finished a batch. */
-  void awaitBatch() {
-    Await.until(
-        "a batch of the " + name,
-        () -> {
-          keepRunning();
-          return !run.batches().isEmpty();
-        });
+  /** Whether each JVM has finished a batch since its start. */
+  boolean isUp() {
+    return runs.stream().noneMatch(run -> run.batches().isEmpty());
   }
 
-  void kill() {
-    kills += run.isAlive() ? 1 : 0;
-    run.kill();
+  /** Whether a JVM has finished a batch after it printed this text. */
+  boolean wentOnAfter(String text) {
+    return runs.stream()
+        .anyMatch(
+            run ->
+                run.lines().stream()
+                    .dropWhile(line -> !line.contains(text))
+                    .anyMatch(line -> line.startsWith("Batch of")));
   }
 
-  /** Lets the job read what it still owes. If it never does, the audit names what is missing. */
-  void finish(Predicate<String> owed) {
-    boolean readAll =
-        Await.within(
-            Await.PATIENCE,
-            () -> {
-              keepRunning();
-              return run.isIdle()
-                  && audit.missing().stream()
-                      .filter(owed)
-                      .allMatch(new HashSet<>(run.records())::contains);
-            });
-    if (readAll) {
-      run.awaitIdle();
+  /** Asks once for each JVM whether to kill it. */
+  void kill(BooleanSupplier chosen) {
+    for (RunningJob run : runs) {
+      if (chosen.getAsBoolean() && freeze(run)) {
+        if (spared.getAsBoolean()) {
+          run.thaw();
+        } else {
+          run.kill();
+          kills++;
+        }
+      }
     }
-    run.stop();
-    audit.add(run);
+  }
+
+  /** Whether the job has read the records that it owes, and finds no more. */
+  boolean isDone(Predicate<String> owed) {
+    if (!runs.stream().allMatch(RunningJob::isIdle)) {
+      return false;
+    }
+    Set<String> read =
+        runs.stream().flatMap(run -> run.records().stream()).collect(Collectors.toSet());
+    return audit.missing().stream().filter(owed).allMatch(read::contains);
+  }
+
+  /** Leaves time for a last repeat to show. */
+  void awaitIdle() {
+    runs.forEach(RunningJob::awaitIdle);
+  }
+
+  void finish() {
+    runs.forEach(RunningJob::stop);
+    runs.forEach(audit::add);
   }
 
   String summary() {
-    return ("%s: %d starts, %d kills, %d missing; repeats: %d from an interrupted batch,"
-            + " %d not yet in the ledger, %d with no cause%n")
+    return ("%s: %d starts, %d kills; unread: %d named by a finding, %d missing; repeats: %d from an"
+            + " interrupted batch, %d not yet in the ledger, %d named by a finding, %d with no cause%n")
         .formatted(
             name,
             starts,
             kills,
+            audit.unread().size() - audit.missing().size(),
             audit.missing().size(),
             audit.repeats(Audit.Cause.INTERRUPTED),
             audit.repeats(Audit.Cause.UNRECORDED),
+            audit.namedRepeats(),
             audit.unexplained().size());
   }
 
   @Override
   public String toString() {
     return "the " + name;
+  }
+
+  /** False if the JVM has ended by itself. */
+  private static boolean freeze(RunningJob run) {
+    try {
+      if (run.isAlive()) {
+        run.freeze();
+      }
+    } catch (AssertionError noSuchProcess) {
+      run.awaitExit();
+    }
+    return run.isAlive();
   }
 }

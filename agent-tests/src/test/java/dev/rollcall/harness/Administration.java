@@ -1,13 +1,16 @@
 package dev.rollcall.harness;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 
-/** What an operator does to a cluster. Each partition has one replica, on the broker given. */
+/** What an operator does to a cluster. Replicas are broker ids by partition, the leader first. */
 public interface Administration {
-  void createTopic(String topic, int partitions, int broker, Map<String, String> config);
+  void createTopic(
+      String topic, SortedMap<Integer, List<Integer>> replicas, Map<String, String> config);
 
-  void addPartitions(String topic, int from, int to, int broker);
+  void addPartitions(String topic, SortedMap<Integer, List<Integer>> replicas);
 
   /** Takes all of the topic's overrides, the unchanged ones too. */
   void configure(String topic, Map<String, String> config);

@@ -3,16 +3,14 @@ package dev.rollcall.harness;
 import static dev.rollcall.harness.Unchecked.unchecked;
 
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
@@ -27,16 +25,15 @@ import org.apache.kafka.common.config.ConfigResource;
 /** Administration through Kafka's admin client. */
 record ApiAdministration(String bootstrapServers) implements Administration {
   @Override
-  public void createTopic(String topic, int partitions, int broker, Map<String, String> config) {
-    Map<Integer, List<Integer>> replicas = new HashMap<>();
-    IntStream.range(0, partitions).forEach(partition -> replicas.put(partition, List.of(broker)));
+  public void createTopic(
+      String topic, SortedMap<Integer, List<Integer>> replicas, Map<String, String> config) {
     ask(admin -> admin.createTopics(List.of(new NewTopic(topic, replicas).configs(config))).all());
   }
 
   @Override
-  public void addPartitions(String topic, int from, int to, int broker) {
+  public void addPartitions(String topic, SortedMap<Integer, List<Integer>> replicas) {
     NewPartitions added =
-        NewPartitions.increaseTo(to, Collections.nCopies(to - from, List.of(broker)));
+        NewPartitions.increaseTo(replicas.lastKey() + 1, List.copyOf(replicas.values()));
     ask(admin -> admin.createPartitions(Map.of(topic, added)).all());
   }
 

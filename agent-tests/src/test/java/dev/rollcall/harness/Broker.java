@@ -1,12 +1,21 @@
 package dev.rollcall.harness;
 
+import java.util.List;
 import java.util.Map;
 
-/** A running Kafka broker on loopback. Only a scenario's private broker may be stopped. */
+/**
+ * A running Kafka broker on loopback, or a cluster of them. Only a scenario's private one may be
+ * stopped.
+ */
 public interface Broker extends AutoCloseable {
   BrokerStack stack();
 
   int id();
+
+  /** The brokers that a new partition with this number is put on, its leader first. */
+  default List<Integer> replicas(int partition) {
+    return List.of(id());
+  }
 
   String bootstrapServers();
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.IntUnaryOperator;
 import org.apache.kafka.common.Uuid;
 
 /** A broker in a child JVM, with its own ZooKeeper where the version needs one. */
@@ -20,22 +21,42 @@ public final class LocalBroker implements Broker {
   private final Path folder;
   private final int id;
   private final int port = Ports.free();
+  private final int advertisedPort;
   private final ZooKeeper zooKeeper;
   private final List<LocalBroker> peers = new ArrayList<>();
   private Child process;
   private int starts;
+  private volatile boolean frozen;
 
   /** In the values of the overrides, {port} and {controllerPort} stand for those ports. */
   LocalBroker(BrokerStack stack, Path folder, Map<String, String> overrides) {
-    this(stack, folder, 0, stack.hasZooKeeper() ? new ZooKeeper(stack, folder) : null, overrides);
+    this(stack, folder, overrides, IntUnaryOperator.identity());
   }
 
-  private LocalBroker(
-      BrokerStack stack, Path folder, int id, ZooKeeper zooKeeper, Map<String, String> overrides) {
+  /** The last argument is given the broker's port, and returns the one that clients are to use. */
+  LocalBroker(
+      BrokerStack stack, Path folder, Map<String, String> overrides, IntUnaryOperator advertise) {
+    this(
+        stack,
+        folder,
+        0,
+        stack.hasZooKeeper() ? new ZooKeeper(stack, folder) : null,
+        overrides,
+        advertise);
+  }
+
+  LocalBroker(
+      BrokerStack stack,
+      Path folder,
+      int id,
+      ZooKeeper zooKeeper,
+      Map<String, String> overrides,
+      IntUnaryOperator advertise) {
     this.stack = stack;
     this.folder = folder;
     this.id = id;
     this.zooKeeper = zooKeeper;
+    advertisedPort = advertise.applyAsInt(port);
     Unchecked.run(() -> writeSettings(overrides));
     if (zooKeeper == null) {
       formatStorage();
@@ -45,7 +66,9 @@ public final class LocalBroker implements Broker {
 
   /** Starts one more broker in this cluster. Needs ZooKeeper. */
   public LocalBroker addPeer() {
-    LocalBroker peer = new LocalBroker(stack, folder, peers.size() + 1, zooKeeper(), Map.of());
+    LocalBroker peer =
+        new LocalBroker(
+            stack, folder, peers.size() + 1, zooKeeper(), Map.of(), IntUnaryOperator.identity());
     peers.add(peer);
     return peer;
   }
@@ -72,7 +95,7 @@ public final class LocalBroker implements Broker {
 
   @Override
   public String bootstrapServers() {
-    return "127.0.0.1:" + port;
+    return "127.0.0.1:" + advertisedPort;
   }
 
   @Override
@@ -107,6 +130,7 @@ public final class LocalBroker implements Broker {
   @Override
   public void stop() {
     process.kill();
+    frozen = false;
   }
 
   /** Does what the end of a stopped broker's session does: its partitions lose their leader. */
@@ -120,12 +144,14 @@ public final class LocalBroker implements Broker {
 
   @Override
   public void freeze() {
+    frozen = true;
     process.freeze();
   }
 
   @Override
   public void thaw() {
     process.thaw();
+    frozen = false;
   }
 
   @Override
@@ -136,6 +162,10 @@ public final class LocalBroker implements Broker {
       zooKeeper.close();
     }
     Project.delete(folder.resolve("data"));
+  }
+
+  boolean answers() {
+    return process.isAlive() && !frozen;
   }
 
   private Path logs() {
@@ -153,6 +183,9 @@ public final class LocalBroker implements Broker {
     settings.put(zooKeeper == null ? "node.id" : "broker.id", String.valueOf(id));
     if (zooKeeper != null) {
       settings.put("zookeeper.connect", zooKeeper.address());
+    }
+    if (advertisedPort != port) {
+      settings.put("advertised.listeners", "PLAINTEXT://" + bootstrapServers());
     }
     settings.putAll(overrides);
     String controllerPort = String.valueOf(Ports.free());

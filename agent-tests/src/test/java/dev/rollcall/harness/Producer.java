@@ -45,6 +45,8 @@ final class Producer implements AutoCloseable {
                 256L << 20,
                 "batch.size",
                 64 << 10,
+                "acks",
+                "all",
                 "retries",
                 600,
                 "max.in.flight.requests.per.connection",

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -49,7 +51,7 @@ public final class Topic {
   }
 
   public synchronized Topic growTo(int partitions, Broker leader) {
-    broker.admin().addPartitions(name, partitions(), partitions, leader.id());
+    broker.admin().addPartitions(name, replicas(leader, partitions(), partitions));
     ends.addAll(Collections.nCopies(partitions - partitions(), 0L));
     awaitLeaders(partitions);
     return this;
@@ -150,9 +152,16 @@ public final class Topic {
   }
 
   private void create(int partitions) {
-    broker.admin().createTopic(name, partitions, broker.id(), config);
+    broker.admin().createTopic(name, replicas(broker, 0, partitions), config);
     ends.addAll(Collections.nCopies(partitions, 0L));
     awaitLeaders(partitions);
+  }
+
+  private static SortedMap<Integer, List<Integer>> replicas(Broker host, int from, int to) {
+    SortedMap<Integer, List<Integer>> replicas = new TreeMap<>();
+    IntStream.range(from, to)
+        .forEach(partition -> replicas.put(partition, host.replicas(partition)));
+    return replicas;
   }
 
   private int[] orAll(int... partitions) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntUnaryOperator;
 
 /** One scenario's folder, and the jobs and private brokers that end with it. */
 public final class Workspace implements AutoCloseable {
@@ -69,7 +70,24 @@ public final class Workspace implements AutoCloseable {
 
   /** A broker that this scenario may break, with these settings on top of the usual ones. */
   public LocalBroker privateBroker(BrokerStack stack, Map<String, String> settings) {
-    return own(new LocalBroker(stack, subfolder("kafka-" + files.incrementAndGet()), settings));
+    return own(new LocalBroker(stack, kafkaFolder(), settings));
+  }
+
+  /** The same, with all its clients' traffic going through the proxy. */
+  public LocalBroker privateBroker(
+      BrokerStack stack, Map<String, String> settings, LookupProxy proxy) {
+    return own(new LocalBroker(stack, kafkaFolder(), settings, proxy::inFrontOf));
+  }
+
+  /** Three brokers that this scenario may break, with these settings on top of the usual ones. */
+  public BrokerCluster privateCluster(BrokerStack stack, Map<String, String> settings) {
+    return own(new BrokerCluster(stack, kafkaFolder(), settings, IntUnaryOperator.identity()));
+  }
+
+  /** The same, with all their traffic going through the proxy. */
+  public BrokerCluster privateCluster(
+      BrokerStack stack, Map<String, String> settings, LookupProxy proxy) {
+    return own(new BrokerCluster(stack, kafkaFolder(), settings, proxy::inFrontOf));
   }
 
   public ZooKeeper privateZooKeeper(BrokerStack stack) {
@@ -98,6 +116,10 @@ public final class Workspace implements AutoCloseable {
 
   Path temporaryFolder() {
     return subfolder("tmp");
+  }
+
+  private Path kafkaFolder() {
+    return subfolder("kafka-" + files.incrementAndGet());
   }
 
   private Path subfolder(String name) {

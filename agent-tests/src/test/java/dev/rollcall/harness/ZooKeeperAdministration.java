@@ -6,11 +6,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.zookeeper.CreateMode;
 
 /**
@@ -21,29 +22,26 @@ record ZooKeeperAdministration(BrokerStack stack, ZooKeeper zooKeeper, Path logs
   private static final String TOPICS = "/brokers/topics";
 
   @Override
-  public void createTopic(String topic, int partitions, int broker, Map<String, String> config) {
+  public void createTopic(
+      String topic, SortedMap<Integer, List<Integer>> replicas, Map<String, String> config) {
     writeConfig(topic, config);
     zooKeeper.write(
-        TOPICS + "/" + topic,
-        "{\"version\":1,\"partitions\":{" + replicas(0, partitions, broker) + "}}");
-    awaitLeader(topic, partitions - 1);
+        TOPICS + "/" + topic, "{\"version\":1,\"partitions\":{" + json(replicas) + "}}");
+    awaitLeader(topic, replicas.lastKey());
   }
 
   @Override
-  public void addPartitions(String topic, int from, int to, int broker) {
+  public void addPartitions(String topic, SortedMap<Integer, List<Integer>> replicas) {
     String node = TOPICS + "/" + topic;
     // The controller starts to watch a new topic a moment after it elects the leaders.
     Await.until(
         "the controller to see " + topic + " grow",
         () -> {
           String assignment = zooKeeper.read(node);
-          boolean written = assignment.contains("\"" + from + "\":");
+          boolean written = assignment.contains("\"" + replicas.firstKey() + "\":");
           zooKeeper.write(
-              node,
-              written
-                  ? assignment
-                  : assignment.replace("]}", "]," + replicas(from, to, broker) + "}"));
-          return Await.within(Duration.ofSeconds(5), () -> hasLeader(topic, to - 1));
+              node, written ? assignment : assignment.replace("]}", "]," + json(replicas) + "}"));
+          return Await.within(Duration.ofSeconds(5), () -> hasLeader(topic, replicas.lastKey()));
         });
   }
 
@@ -111,9 +109,9 @@ record ZooKeeperAdministration(BrokerStack stack, ZooKeeper zooKeeper, Path logs
     zooKeeper.write("/config/topics/" + topic, "{\"version\":1,\"config\":{" + entries + "}}");
   }
 
-  private static String replicas(int from, int to, int broker) {
-    return IntStream.range(from, to)
-        .mapToObj(partition -> "\"" + partition + "\":[" + broker + "]")
+  private static String json(Map<Integer, List<Integer>> replicas) {
+    return replicas.entrySet().stream()
+        .map(partition -> "\"" + partition.getKey() + "\":" + partition.getValue())
         .collect(Collectors.joining(","));
   }
 

@@ -22,6 +22,11 @@ class AgentJarIT {
   }
 
   @Test
+  void theDirectoryThatEveryJvmReadsIsShort() throws IOException {
+    assertThat(entries()).hasSizeLessThan(100);
+  }
+
+  @Test
   void jobSeesNoServiceAndNoResourceOfALibrary() throws IOException {
     assertThat(entries())
         .noneMatch(

@@ -2,6 +2,7 @@ package dev.rollcall.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.benchmark.RequestTap;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
@@ -75,6 +76,27 @@ class AttachIT extends Scenario {
   }
 
   @Test
+  void verdictIsNotThatOfACheckBegunUnderTheOldSettings() {
+    RequestTap tap = new RequestTap(workspace);
+    Topic orders = grownTopic(tap.broker(), "orders");
+    RunningJob job =
+        StaleJob.on(workspace, Stack.CLIENT_3_9, tap.broker(), orders)
+            .kafka("bootstrap.servers", tap.address())
+            .withAgent("mode=report;timeout=60s;discovery.interval=500ms")
+            .start();
+    job.awaitFinding("PARTITIONS_UNREAD", orders);
+    tap.hold();
+    job.await("a check to be under way", tap::isHoldingARequest);
+
+    Child attach = startAttach(Jdk.JAVA_17, job, "mode=repair");
+    attach.awaitLine("mode=repair");
+    tap.release();
+
+    assertThat(attach.awaitExit()).as(attach::output).isZero();
+    assertThat(attach.output()).contains("PARTITIONS_ADDED").doesNotContain("PARTITIONS_UNREAD");
+  }
+
+  @Test
   void existingConsumerIsToldToRestart() {
     Topic orders = grownTopic(Brokers.shared(BrokerStack.KAFKA_2_8), "orders");
     RunningJob job =
@@ -142,13 +164,17 @@ class AttachIT extends Scenario {
   }
 
   private String attach(Jdk jdk, Child target, int status, String... settings) {
+    Child attach = startAttach(jdk, target, settings);
+    assertThat(attach.awaitExit()).as(attach::output).isEqualTo(status);
+    return attach.output();
+  }
+
+  private Child startAttach(Jdk jdk, Child target, String... settings) {
     List<String> command = jdk.command("128m");
     command.addAll(List.of("-jar", Project.agentJar().toString(), "attach", "" + target.pid()));
     // On a busy machine, the first verdict would otherwise be that the broker is slow.
     command.add("timeout=60s");
     command.addAll(List.of(settings));
-    Child attach = workspace.start("attach", command);
-    assertThat(attach.awaitExit()).as(attach::output).isEqualTo(status);
-    return attach.output();
+    return workspace.start("attach", command);
   }
 }

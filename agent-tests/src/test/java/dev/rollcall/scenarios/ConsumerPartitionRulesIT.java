@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cue;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -118,18 +119,21 @@ class ConsumerPartitionRulesIT extends Scenario {
   @Test
   void siblingThatClaimsAnAddedPartitionLaterIsReported() {
     Topic orders = grownTopic(broker, "orders");
+    Cue sibling = new Cue(workspace.file("sibling"));
 
     RunningJob job =
         consumers(CLIENT_3_9)
             .assign(orders, 0, 1)
             .partitions("sibling", orders, 3)
-            .arg("siblingAfter", 25)
+            .arg("siblingAt", sibling)
             .withAgent()
             .rollcall("topics", orders)
             .rollcall("discovery.interval", "1s")
             .start();
 
     job.awaitFinding("PARTITIONS_ADDED", orders);
+    job.awaitRecords(orders.records(3));
+    sibling.give();
     job.await(
         "a finding about the overlap",
         () ->

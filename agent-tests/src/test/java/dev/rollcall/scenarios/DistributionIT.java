@@ -11,6 +11,7 @@ import dev.rollcall.harness.Commands;
 import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Maven;
+import dev.rollcall.harness.PackedClasses;
 import dev.rollcall.harness.Project;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
@@ -148,12 +149,8 @@ class DistributionIT extends Scenario {
   }
 
   private static void assertListsWhatIsBundled(Path release) throws IOException {
-    Set<String> bundled = new TreeSet<>();
-    for (String name : entries(release.resolve("rollcall.jar"))) {
-      if (name.matches("rollcall-private/(?!dev/rollcall/).*\\.classdata")) {
-        bundled.add(name.replaceAll("^rollcall-private/|data$", ""));
-      }
-    }
+    Set<String> bundled = new TreeSet<>(PackedClasses.of(release.resolve("rollcall.jar")).keySet());
+    bundled.removeIf(name -> name.startsWith("dev/rollcall/"));
     String list = Files.readString(release.resolve("rollcall-cyclonedx.json"));
     for (MatchResult library : LIBRARY.matcher(list).results().toList()) {
       Path jar =

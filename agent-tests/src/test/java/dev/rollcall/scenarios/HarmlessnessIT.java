@@ -14,6 +14,7 @@ import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
+import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The agent only reads, acts once, and leaves alone what it does not understand. */
 class HarmlessnessIT extends Scenario {
@@ -101,14 +103,11 @@ class HarmlessnessIT extends Scenario {
 
     RunningJob spark =
         guarded.apply(workspace.directStream(SPARK_2_4, broker).topics(orders)).run(100);
-    // This one would commit by itself, in an hour. A look-up with its settings would, on closing.
     RunningJob consumer =
         guarded
             .apply(workspace.job(CLIENT_3_9, Program.PLAIN_CONSUMER, broker))
             .arg("partitions", "missing:0")
             .kafka("allow.auto.create.topics", false)
-            .kafka("enable.auto.commit", true)
-            .kafka("auto.commit.interval.ms", 3_600_000)
             .start();
     consumer.await("a verdict", () -> !consumer.findings().isEmpty());
     consumer.kill();
@@ -121,6 +120,37 @@ class HarmlessnessIT extends Scenario {
       assertThat(written.filter(Files::isRegularFile))
           .isNotEmpty()
           .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain(SECRET));
+    }
+  }
+
+  /** The agent's clients have the job's settings and group, and close after its consumer does. */
+  @ParameterizedTest
+  @EnumSource(names = {"CLIENT_0_10", "CLIENT_3_9"})
+  void groupThatCommitsOnClosingGetsOnlyTheJobsOwnCommits(Stack client) {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    Topic orders = grownTopic(broker, "orders");
+    Job job =
+        workspace
+            .job(client, Program.testJob("ShortLivedConsumersJob"), broker)
+            .assign(orders, 0, 1)
+            .arg("records", 50)
+            .kafka("enable.auto.commit", true)
+            .kafka("auto.commit.interval.ms", 3_600_000);
+    String alone = "alone-" + orders;
+
+    job.kafka("group.id", alone).start().awaitLine("Left: ");
+    RunningJob guarded = job.withAgent().start();
+    guarded.awaitFinding("PARTITIONS_UNREAD", orders);
+    guarded.await(
+        "the agent's clients to close",
+        () ->
+            guarded.lines().stream()
+                .anyMatch(line -> line.startsWith("Left: ") && !line.contains("rollcall")));
+
+    for (String group : List.of(alone, workspace.group())) {
+      assertThat(broker.admin().committed(group, orders.name()))
+          .as(group)
+          .isEqualTo(Map.of(0, 25L, 1, 25L));
     }
   }
 }

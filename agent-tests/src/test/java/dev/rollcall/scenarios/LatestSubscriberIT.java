@@ -7,7 +7,7 @@ import static dev.rollcall.harness.Stack.CLIENT_4_4;
 import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.harness.Await;
+import dev.rollcall.benchmark.RequestTap;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
@@ -20,6 +20,7 @@ import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Traffic;
 import dev.rollcall.harness.ZooKeeper;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -82,7 +83,7 @@ class LatestSubscriberIT extends LifeScenario {
         List.of(subscriber.withAgent(), subscriber.kafka("group.id", "alone-" + orders));
     List<RunningJob> first = jobs.stream().map(Job::start).toList();
     awaitFlow(first, orders, 0);
-    first.forEach(job -> job.awaitRecords(orders.recordsFrom(0, orders.endOffset(0) - 1)).stop());
+    first.forEach(job -> job.awaitRecords(lastOf(orders, 0)).stop());
     assertThat(broker.admin().committed(workspace.group(), orders.name())).containsOnlyKeys(0);
 
     long committed = orders.endOffset(0);
@@ -102,7 +103,7 @@ class LatestSubscriberIT extends LifeScenario {
     awaitFlow(List.of(first), orders, 0, 1);
     orders.growTo(4);
     first.awaitFinding("STREAM_OK", "4 partitions");
-    first.awaitIdle().stop();
+    first.awaitRecords(lastOf(orders, 0, 1)).awaitIdle().stop();
 
     orders.produce(EARLY, 2, 3);
     RunningJob second = subscriber.start();
@@ -154,30 +155,36 @@ class LatestSubscriberIT extends LifeScenario {
     job.awaitRecords(orders.records(2, 3)).awaitFinding("PARTITIONS_ADDED", orders);
   }
 
-  /** Whether the job's commit or the agent's look comes first is a race, and either may win. */
   @Test
-  void restartThatWaitsForNoAnswerIsSentBackOrTold() {
-    Broker broker = Brokers.shared(KAFKA_4_4);
-    Topic orders = broker.createTopic("orders", 2);
-    Job subscriber = watched(subscriber(broker, orders));
-    RunningJob first = subscriber.start();
-    awaitFlow(List.of(first), orders, 0, 1);
-    first.awaitIdle().stop();
-    orders.growTo(4).produce(EARLY, 2, 3);
+  void restartThatWaitsForNoAnswerIsSentBackIfItHasNotCommitted() {
+    RequestTap tap = new RequestTap(workspace);
+    Topic orders = tap.broker().createTopic("orders", 2);
+    RunningJob job = downWhileItGrows(tap, orders).start();
+    job.awaitLine("The listener was given");
+    assertReadsExactly(job, List.of());
 
+    tap.release();
+
+    assertReadsExactly(job, orders.records(2, 3));
+  }
+
+  @Test
+  void restartThatWaitsForNoAnswerIsToldIfItHasCommitted() {
+    RequestTap tap = new RequestTap(workspace);
+    Topic orders = tap.broker().createTopic("orders", 2);
     RunningJob job =
-        subscriber
-            .rollcall("timeout", "1ms")
+        downWhileItGrows(tap, orders)
             .kafka("enable.auto.commit", true)
-            .kafka("auto.commit.interval.ms", 1)
+            .kafka("auto.commit.interval.ms", 100)
             .start();
+    job.await(
+        "commits in the new partitions",
+        () -> tap.broker().admin().committed(workspace.group(), orders.name()).size() == 4);
 
-    Await.until(
-        "the early records, or word that they may be skipped",
-        () ->
-            job.records().containsAll(orders.records(2, 3))
-                || job.findings("CHECK_FAILED").stream()
-                    .anyMatch(line -> line.contains("has skipped")));
+    tap.release();
+
+    job.awaitFinding("CHECK_FAILED", orders, "partitions 2-3", "has skipped");
+    assertReadsExactly(job, List.of());
   }
 
   @Test
@@ -194,6 +201,25 @@ class LatestSubscriberIT extends LifeScenario {
     assertThat(guarded.records()).doesNotContainAnyElementsOf(early);
     guarded.awaitFinding(
         "PARTITIONS_UNREAD", orders, "partitions 2-3", "auto.offset.reset=smallest");
+  }
+
+  /** Returns the job's next start, whose agent gets no answer until the tap is released. */
+  private Job downWhileItGrows(RequestTap tap, Topic orders) {
+    Job subscriber =
+        watched(subscriber(tap.broker(), orders)).kafka("bootstrap.servers", tap.address());
+    RunningJob first = subscriber.start();
+    awaitFlow(List.of(first), orders, 0, 1);
+    defaultLedger().awaitLine(orders, "count=2");
+    first.awaitRecords(lastOf(orders, 0, 1)).stop();
+    orders.growTo(4).produce(EARLY, 2, 3);
+    tap.hold();
+    return subscriber.rollcall("timeout", "1ms");
+  }
+
+  private static List<String> lastOf(Topic topic, int... partitions) {
+    return IntStream.of(partitions)
+        .mapToObj(partition -> topic.recordsFrom(partition, topic.endOffset(partition) - 1).get(0))
+        .toList();
   }
 
   private void onlyTheGuardedJobReadsTheEarlyRecords(Job job, Topic orders) {

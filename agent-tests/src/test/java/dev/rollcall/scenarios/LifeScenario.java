@@ -12,6 +12,8 @@ import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Traffic;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,6 +41,17 @@ abstract class LifeScenario extends Scenario {
     for (int partition : partitions) {
       job.awaitLine("Processed " + topic + "/" + partition + "/");
     }
+  }
+
+  /** Waits until a check of the topic has ended, and its state is in the findings file. */
+  static void awaitState(RunningJob job, Path findings, Topic topic) {
+    job.await(
+        "a state of " + topic,
+        () ->
+            Files.exists(findings)
+                && Files.readAllLines(findings).stream()
+                    .anyMatch(
+                        line -> line.contains(topic.name()) && line.contains("\"cleanup\":")));
   }
 
   /** Waits for these records, and checks that the job reads no others and none twice. */

@@ -221,7 +221,7 @@ class LookupIT extends Scenario {
     together(
         all,
         lookups -> {
-          assertThat(lookups.bounds(brief, 1)).isEmpty();
+          Await.until("its leader to drop it", () -> lookups.bounds(brief, 1).isEmpty());
           assertThat(lookups.bounds(orders, 2)).hasSize(1);
         });
     assertThat(broker.admin().topics()).doesNotContain(brief);

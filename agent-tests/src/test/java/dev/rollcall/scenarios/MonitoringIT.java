@@ -8,12 +8,11 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Browser;
-import dev.rollcall.harness.Child;
-import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Ports;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Project;
+import dev.rollcall.harness.Rollcall;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
@@ -135,11 +134,7 @@ class MonitoringIT extends Scenario {
   }
 
   private String report(Path findings, int status) {
-    List<String> command = Jdk.JAVA_8.command("128m");
-    command.addAll(List.of("-jar", Project.agentJar().toString(), "report", findings.toString()));
-    Child report = workspace.start("report", command);
-    assertThat(report.awaitExit()).as(report::output).isEqualTo(status);
-    return report.output();
+    return Rollcall.run(workspace, status, "report", findings);
   }
 
   private static String fetch(String url) throws IOException {

@@ -6,8 +6,10 @@ import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static dev.rollcall.harness.Stack.SPARK_2_4;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.benchmark.RequestTap;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cue;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.RunningJob;
@@ -23,7 +25,9 @@ import org.junit.jupiter.api.Test;
 class PaceIT extends LifeScenario {
   private static final Pattern COLLECTED =
       Pattern.compile("Collected (\\d+) from \\S+/(\\d+)/(\\d+)");
-  private static final Pattern BATCH_TIME = Pattern.compile("records done at (\\d+)");
+
+  /** More than one look and the check that it sets off, so the agent has moved on from both. */
+  private static final int OFFSET_REQUESTS_UNTIL_PLANNED = 10;
 
   /** What one batch collected from one partition. */
   private record Slice(long from, long count) {
@@ -117,7 +121,9 @@ class PaceIT extends LifeScenario {
             .topics(orders)
             .withAgent()
             .rollcall("catchup.rate", 20);
-    slow.start().awaitRecords(25).awaitBatches(2).stop();
+    RunningJob first = slow.start().awaitRecords(25).awaitBatches(2);
+    defaultLedger().awaitLine(orders, "own=0:5");
+    first.stop();
     assertThat(store.offsets(orders)).containsEntry(0, 5L).containsKey(1);
 
     store.put(orders, 0, 0);
@@ -131,16 +137,29 @@ class PaceIT extends LifeScenario {
 
   @Test
   void retentionOvertakesTheBacklogAndTheJobLives() {
-    Broker broker = Brokers.shared(KAFKA_2_8);
+    RequestTap tap = new RequestTap(workspace);
+    Broker broker = tap.broker();
     Topic orders = broker.createTopic("orders", 2).produce(1000, 1);
     OffsetStore store = workspace.store(SPARK_2_4, broker).seed(orders, 0);
-    Job slow = sqlStoreJob(SPARK_2_4, broker, store).arg("batch", 6000).rollcall("catchup.rate", 5);
+    Cue secondBatch = new Cue(workspace.file("second-batch"));
+    Job slow =
+        sqlStoreJob(SPARK_2_4, broker, store)
+            .kafka("bootstrap.servers", tap.address())
+            .arg("batch", 6000)
+            .arg("secondBatchAt", secondBatch)
+            .rollcall("catchup.rate", 5);
     RunningJob job = slow.withAgent().start().awaitRecords(30);
-
-    // A batch that is already planned cannot be saved, so delete well before the next one.
-    job.await("a pause between batches", () -> System.currentTimeMillis() - lastBatch(job) < 2000);
     List<String> read = job.records();
+
+    // A batch that is already planned cannot be saved, so the next waits until the agent has
+    // looked.
     orders.deleteRecordsBefore(1, 980);
+    tap.forget();
+    job.await(
+        "the agent to look at the log's start, time and again",
+        () ->
+            Collections.frequency(tap.requests(), "ListOffsets") >= OFFSET_REQUESTS_UNTIL_PLANNED);
+    secondBatch.give();
 
     job.awaitFinding("RECORDS_EXPIRED", orders, (980 - read.size()) + " offsets", "log's start");
     job.awaitRecords(orders.recordsFrom(1, 980)).awaitFinding("CAUGHT_UP", orders);
@@ -166,14 +185,5 @@ class PaceIT extends LifeScenario {
         .filter(line -> Integer.parseInt(line.group(2)) == partition)
         .map(line -> new Slice(Long.parseLong(line.group(3)), Long.parseLong(line.group(1))))
         .toList();
-  }
-
-  private static long lastBatch(RunningJob job) {
-    return BATCH_TIME
-        .matcher(job.output())
-        .results()
-        .mapToLong(line -> Long.parseLong(line.group(1)))
-        .max()
-        .orElse(0);
   }
 }

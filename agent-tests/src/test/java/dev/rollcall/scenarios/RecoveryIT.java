@@ -95,7 +95,9 @@ class RecoveryIT extends LifeScenario {
     orders.growTo(5);
     awaitRecordFrom(after, orders, 4);
     traffic.close();
-    after.awaitIdle().kill();
+    List<String> left = new ArrayList<>(orders.records());
+    left.removeAll(new HashSet<>(before.records()));
+    after.awaitRecords(left).awaitIdle().kill();
 
     assertThat(after.findings("PARTITIONS_ADDED")).isNotEmpty();
     assertThat(after.records()).doesNotHaveDuplicates();

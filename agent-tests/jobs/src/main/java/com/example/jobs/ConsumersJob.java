@@ -17,7 +17,7 @@ import org.apache.kafka.common.TopicPartition;
  *   <li>{@code partitions}: what the main consumer is assigned, or {@code topics}: subscribed to
  *   <li>{@code seek}: {@code topic:partition:offset} entries that it seeks to after {@code assign}
  *   <li>{@code laterSeek}: the same, as soon as it finds the partition in its assignment
- *   <li>{@code sibling}: a second consumer that polls these, from poll {@code siblingAfter} on
+ *   <li>{@code sibling}: a second consumer that polls these, from the cue {@code siblingAt} on
  *   <li>{@code helper}: a consumer that stays open, but only looks up its position in these
  *   <li>{@code paused=true}: it pauses its partitions for good
  *   <li>{@code unassigned=true}: a consumer with an empty assignment
@@ -44,9 +44,10 @@ public final class ConsumersJob {
     Deque<String> laterSeeks = new ArrayDeque<>(arguments.list("laterSeek"));
     List<KafkaConsumer<String, byte[]>> readers = new ArrayList<>();
     readers.add(mainConsumer(arguments));
-    long siblingAfter = Long.parseLong(arguments.get("siblingAfter", "0"));
-    for (long polls = 0; ; polls++) {
-      if (polls == siblingAfter && !arguments.list("sibling").isEmpty()) {
+    boolean siblingIsDue = !arguments.list("sibling").isEmpty();
+    while (true) {
+      if (siblingIsDue && Cues.isGiven(arguments, "siblingAt")) {
+        siblingIsDue = false;
         readers.add(assigned(arguments, "sibling"));
       }
       if (!laterSeeks.isEmpty() && seekIfAssigned(readers.get(0), laterSeeks.getFirst())) {

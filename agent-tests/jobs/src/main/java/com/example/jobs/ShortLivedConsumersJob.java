@@ -6,7 +6,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 
 /**
  * Runs {@code readers} consumers in turn. Each is assigned {@code partitions}, and is closed once
- * it has been given more. Then the job prints its {@link Leftovers}.
+ * it has been given more, or has read {@code records}. Then the job prints its {@link Leftovers}.
  */
 public final class ShortLivedConsumersJob {
   private ShortLivedConsumersJob() {}
@@ -25,9 +25,11 @@ public final class ShortLivedConsumersJob {
         new KafkaConsumer<>(arguments.consumerSettings())) {
       leftovers.watch(consumer);
       consumer.assign(arguments.partitions("partitions"));
+      int assigned = arguments.partitions("partitions").size();
+      long left = Long.parseLong(arguments.get("records", String.valueOf(Long.MAX_VALUE)));
       do {
-        AnyClient.poll(consumer, arguments.batchMillis());
-      } while (consumer.assignment().size() == arguments.partitions("partitions").size());
+        left -= AnyClient.poll(consumer, arguments.batchMillis()).count();
+      } while (left > 0 && consumer.assignment().size() == assigned);
     }
   }
 }

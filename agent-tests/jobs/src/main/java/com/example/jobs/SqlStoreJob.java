@@ -23,6 +23,7 @@ import org.apache.spark.streaming.kafka010.HasOffsetRanges;
 import org.apache.spark.streaming.kafka010.KafkaUtils;
 import org.apache.spark.streaming.kafka010.LocationStrategies;
 import org.apache.spark.streaming.kafka010.OffsetRange;
+import org.apache.spark.util.ManualClock;
 import scala.Tuple2;
 
 /**
@@ -34,6 +35,8 @@ import scala.Tuple2;
  *   <li>{@code failOn}: the output fails on this record, and the job goes on with the next batch
  *   <li>{@code summary=true}: prints a line for each partition of a batch, not for each record
  *   <li>{@code work}: milliseconds between the output of a batch and the saving of its offsets
+ *   <li>{@code secondBatchAt}: a cue. Spark gets a manual clock, which stands still after the first
+ *       batch until then
  * </ul>
  */
 public final class SqlStoreJob {
@@ -52,8 +55,13 @@ public final class SqlStoreJob {
     Arguments arguments = new Arguments(args);
     SqlStoreJob job = new SqlStoreJob(arguments);
     Map<TopicPartition, Long> offsets = job.load();
+    SparkConf conf = new SparkConf();
+    boolean cued = !arguments.list("secondBatchAt").isEmpty();
+    if (cued) {
+      conf.set("spark.streaming.clock", ManualClock.class.getName());
+    }
     JavaStreamingContext context =
-        new JavaStreamingContext(new SparkConf(), new Duration(arguments.batchMillis()));
+        new JavaStreamingContext(conf, new Duration(arguments.batchMillis()));
     KafkaUtils.createDirectStream(
             context,
             LocationStrategies.PreferConsistent(),
@@ -61,10 +69,24 @@ public final class SqlStoreJob {
                 offsets.keySet(), arguments.consumerSettings(), offsets))
         .foreachRDD(job::process);
     context.start();
+    if (cued) {
+      job.driveClock(context);
+    }
     if (job.goesOnAfterFailure()) {
       Thread.sleep(Long.MAX_VALUE);
     }
     context.awaitTermination();
+  }
+
+  /** After the cue, a batch is due every half second. It returns once the context has stopped. */
+  private void driveClock(JavaStreamingContext context) throws InterruptedException {
+    ManualClock clock = (ManualClock) context.ssc().scheduler().clock();
+    clock.advance(arguments.batchMillis());
+    while (!context.awaitTerminationOrTimeout(500)) {
+      if (Cues.isGiven(arguments, "secondBatchAt")) {
+        clock.advance(arguments.batchMillis());
+      }
+    }
   }
 
   private boolean goesOnAfterFailure() {

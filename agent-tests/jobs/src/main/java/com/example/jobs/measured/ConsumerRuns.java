@@ -1,11 +1,16 @@
 package com.example.jobs.measured;
 
 import com.example.consumer.Arguments;
+import com.example.jobs.LookUpLoopJob;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
 
 /** A plain consumer, in the form that {@code run} names. */
 public final class ConsumerRuns {
@@ -14,11 +19,14 @@ public final class ConsumerRuns {
   public static void main(String[] args) throws InterruptedException {
     Arguments arguments = new Arguments(args);
     switch (arguments.get("run", "")) {
-      case "rate":
-        readForAWhile(arguments);
+      case "fleet":
+        idleApart(arguments);
         break;
       case "all":
         readAll(arguments);
+        break;
+      case "lookups":
+        lookUp(arguments);
         break;
       case "many":
         openAndClose(arguments);
@@ -29,27 +37,22 @@ public final class ConsumerRuns {
     Figures.end();
   }
 
-  /** Warms up for {@code millis}, and measures as long again. It rereads its {@code records}. */
-  private static void readForAWhile(Arguments arguments) {
-    KafkaConsumer<String, byte[]> consumer = Inputs.consumer(arguments);
-    long inTopic = Inputs.number(arguments, "records");
-    long nanos = TimeUnit.MILLISECONDS.toNanos(Inputs.number(arguments, "millis"));
-    long inPass = Inputs.awaitRecords(consumer);
-    for (boolean warm : new boolean[] {false, true}) {
-      long start = System.nanoTime();
-      long records = 0;
-      while (records == 0 || System.nanoTime() - start < nanos) {
-        int polled = Inputs.poll(consumer);
-        records += polled;
-        inPass += polled;
-        if (inPass >= inTopic) {
-          inPass = 0;
-          consumer.assignment().forEach(partition -> consumer.seek(partition, 0));
-        }
-      }
-      if (warm) {
-        Figures.printRate(records, start);
-      }
+  /** Consumers that share no look-up, as if each had a JVM of its own, until the job is stopped. */
+  private static void idleApart(Arguments arguments) throws InterruptedException {
+    List<KafkaConsumer<String, byte[]>> consumers = new ArrayList<>();
+    for (long number = 0; number < Inputs.number(arguments, "times"); number++) {
+      Map<String, Object> settings = new HashMap<>(arguments.consumerSettings());
+      settings.put("connections.max.idle.ms", 600_000 + number);
+      KafkaConsumer<String, byte[]> consumer = new KafkaConsumer<>(settings);
+      consumer.assign(Inputs.partitions(arguments, arguments.get("topics", "")));
+      consumer.assignment().forEach(partition -> consumer.seek(partition, 0));
+      consumers.add(consumer);
+    }
+    consumers.forEach(consumer -> consumer.poll(Duration.ZERO));
+    System.out.println("All have polled");
+    while (true) {
+      TimeUnit.SECONDS.sleep(10);
+      consumers.forEach(consumer -> consumer.poll(Duration.ZERO));
     }
   }
 
@@ -60,6 +63,24 @@ public final class ConsumerRuns {
       left -= Inputs.poll(consumer);
     }
     Figures.printTime("ready");
+  }
+
+  /**
+   * Runs the loop twice, the second time on later offsets, and prints the microseconds of each
+   * pass.
+   */
+  private static void lookUp(Arguments arguments) {
+    KafkaConsumer<String, byte[]> consumer = new KafkaConsumer<>(arguments.consumerSettings());
+    List<TopicPartition> partitions = arguments.partitions("partitions");
+    long turns = Inputs.number(arguments, "times");
+    int turn = 0;
+    for (String pass : new String[] {"cold", "warm"}) {
+      long start = System.nanoTime();
+      for (long left = turns; left > 0; left--) {
+        LookUpLoopJob.lookUp(consumer, partitions, turn++);
+      }
+      Figures.print(pass, TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - start));
+    }
   }
 
   private static void openAndClose(Arguments arguments) throws InterruptedException {

@@ -3,6 +3,8 @@ package com.example.jobs.measured;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
 
 /** Prints figures for the benchmark. It uses no lambda, which would add to a start-up time. */
 final class Figures {
@@ -17,8 +19,18 @@ final class Figures {
     print(name, System.currentTimeMillis());
   }
 
-  static void printRate(long records, long sinceNanos) {
-    print("rate", Math.round(records * 1e9 / (System.nanoTime() - sinceNanos)));
+  /**
+   * The CPU time of the live threads whose names begin so. Compilers and collectors are not in it.
+   */
+  static long cpuNanosOf(String prefix) {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    long nanos = 0;
+    for (ThreadInfo thread : threads.getThreadInfo(threads.getAllThreadIds())) {
+      if (thread != null && thread.getThreadName().startsWith(prefix)) {
+        nanos += Math.max(0, threads.getThreadCpuTime(thread.getThreadId()));
+      }
+    }
+    return nanos;
   }
 
   /** Prints the heap and the metaspace that full collections leave. */

@@ -5,6 +5,7 @@ import com.example.consumer.Arguments;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
@@ -43,6 +44,10 @@ final class Inputs {
   }
 
   static int poll(KafkaConsumer<String, byte[]> consumer) {
-    return AnyClient.poll(consumer, 100).count();
+    int taken = 0;
+    for (ConsumerRecord<String, byte[]> record : AnyClient.poll(consumer, 100)) {
+      taken += record.offset() >= 0 ? 1 : 0;
+    }
+    return taken;
   }
 }

@@ -2,6 +2,7 @@ package com.example.jobs.measured;
 
 import com.example.consumer.Arguments;
 import java.time.Duration;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -9,7 +10,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** What the agent adds to the {@code poll()} of a watched consumer that has caught up. */
+/** What the agent adds to an empty {@code poll()} of a watched consumer that has caught up. */
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init")
 public class PollCost {
@@ -20,7 +21,9 @@ public class PollCost {
   public String job;
 
   private KafkaConsumer<String, byte[]> consumer;
-  private int hook;
+  private ConsumerRecords<String, byte[]> empty;
+  private int entry;
+  private int exit;
 
   @Setup
   public void readTheTopic() throws ReflectiveOperationException {
@@ -31,12 +34,14 @@ public class PollCost {
       left -= Inputs.poll(consumer);
     }
     // The agent sees on the next poll that the backlog is read.
-    Inputs.poll(consumer);
-    hook = WovenCalls.hookIn("poll");
+    empty = consumer.poll(TIMEOUT);
+    entry = WovenCalls.hookIn("poll", "ENTRY");
+    exit = WovenCalls.hookIn("poll", "RETURN");
   }
 
   @Benchmark
   public Object hooks() throws Throwable {
-    return WovenCalls.fire(hook, consumer, TIMEOUT);
+    WovenCalls.fire(entry, consumer, TIMEOUT);
+    return WovenCalls.fire(exit, consumer, empty);
   }
 }

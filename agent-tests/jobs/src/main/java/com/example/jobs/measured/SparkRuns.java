@@ -1,7 +1,6 @@
 package com.example.jobs.measured;
 
 import com.example.consumer.Arguments;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.spark.SparkConf;
@@ -19,7 +18,7 @@ public final class SparkRuns {
     AssignStream stream = new AssignStream(arguments, new SparkConf());
     if (arguments.get("run", "").equals("rate")) {
       Rate rate = new Rate(arguments);
-      stream.records.foreachRDD(batch -> rate.take(batch));
+      stream.records.foreachRDD(batch -> rate.take(batch.map(record -> record.value().length)));
     } else {
       AtomicLong left = new AtomicLong(Inputs.number(arguments, "records"));
       stream.records.foreachRDD(
@@ -49,43 +48,5 @@ public final class SparkRuns {
   /** A Kafka RDD would count by its offsets, without reading. */
   private static long read(JavaRDD<ConsumerRecord<String, byte[]>> batch) {
     return batch.map(record -> record.value().length).count();
-  }
-
-  /** Times the first record, warms up for {@code millis}, and measures as long again. */
-  private static final class Rate {
-    private final long nanos;
-    private boolean started;
-    private boolean warm;
-    private long since;
-    private long records;
-
-    Rate(Arguments arguments) {
-      nanos = TimeUnit.MILLISECONDS.toNanos(Inputs.number(arguments, "millis"));
-    }
-
-    void take(JavaRDD<ConsumerRecord<String, byte[]>> batch) {
-      if (!started) {
-        batch.map(record -> record.value().length).first();
-        Figures.printTime("ready");
-        started = true;
-        since = System.nanoTime();
-        return;
-      }
-      long read = read(batch);
-      if (read == 0) {
-        System.out.println("The topic ran out before the measurement ended");
-        Runtime.getRuntime().halt(1);
-      }
-      records += read;
-      if (System.nanoTime() - since >= nanos) {
-        if (warm) {
-          Figures.printRate(records, since);
-          Figures.end();
-        }
-        warm = true;
-        records = 0;
-        since = System.nanoTime();
-      }
-    }
   }
 }

@@ -19,10 +19,16 @@ final class WovenCalls {
 
   /** The number that the agent gave to its hook in the method of this name. */
   static int hookIn(String method) throws ReflectiveOperationException {
+    return hookIn(method, "ENTRY");
+  }
+
+  static int hookIn(String method, String moment) throws ReflectiveOperationException {
     Object engine = field(Class.forName("dev.rollcall.boot.Engines"), "engine").get(null);
     List<?> hooks = (List<?>) field(engine.getClass(), "hooks").get(engine);
     for (int id = 0; id < hooks.size(); id++) {
-      if (field(hooks.get(id).getClass(), "method").get(hooks.get(id)).equals(method)) {
+      Object hook = hooks.get(id);
+      if (field(hook.getClass(), "method").get(hook).equals(method)
+          && field(hook.getClass(), "moment").get(hook).toString().equals(moment)) {
         return id;
       }
     }

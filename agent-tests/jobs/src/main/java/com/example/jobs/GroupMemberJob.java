@@ -1,0 +1,47 @@
+package com.example.jobs;
+
+import com.example.consumer.Arguments;
+import com.example.consumer.PlainConsumer;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Subscribes to {@code topics} and commits after each poll that had records. It says when it has a
+ * position in a partition that it was given, since it then misses nothing that comes later.
+ */
+public final class GroupMemberJob implements ConsumerRebalanceListener {
+  private final Set<TopicPartition> justGiven = new HashSet<>();
+
+  private GroupMemberJob() {}
+
+  public static void main(String[] args) {
+    Arguments arguments = new Arguments(args);
+    GroupMemberJob job = new GroupMemberJob();
+    try (KafkaConsumer<String, byte[]> consumer =
+        new KafkaConsumer<>(arguments.consumerSettings())) {
+      consumer.subscribe(arguments.list("topics"), job);
+      while (true) {
+        PlainConsumer.processBatch(consumer, arguments.batchMillis());
+        for (TopicPartition partition : job.justGiven) {
+          System.out.println(
+              "Has a position in " + partition + ": " + consumer.position(partition));
+        }
+        job.justGiven.clear();
+      }
+    }
+  }
+
+  @Override
+  public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+    justGiven.addAll(partitions);
+  }
+
+  @Override
+  public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+    justGiven.removeAll(partitions);
+  }
+}

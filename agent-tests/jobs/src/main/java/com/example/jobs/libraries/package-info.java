@@ -1,0 +1,2 @@
+/** Jobs in which a library drives the consumer. */
+package com.example.jobs.libraries;

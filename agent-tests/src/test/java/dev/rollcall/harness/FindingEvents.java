@@ -1,0 +1,55 @@
+package dev.rollcall.harness;
+
+import static dev.rollcall.harness.Unchecked.unchecked;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A findings file that jobs are writing. */
+public record FindingEvents(Path file) {
+  /** All that was ever found, in order. */
+  public List<FindingEvent> found() {
+    return events().stream().filter(event -> event.text("event").equals("found")).toList();
+  }
+
+  public List<FindingEvent> found(Topic topic) {
+    return found().stream().filter(event -> event.text("topic").equals(topic.name())).toList();
+  }
+
+  public List<FindingEvent> found(Topic topic, String code) {
+    return found(topic).stream().filter(event -> event.code().equals(code)).toList();
+  }
+
+  public List<String> codes(Topic topic) {
+    return found(topic).stream().map(FindingEvent::code).toList();
+  }
+
+  public List<FindingEvent> errors() {
+    return found().stream().filter(event -> event.text("level").equals("ERROR")).toList();
+  }
+
+  /** The codes that were found and have not been resolved. */
+  public List<String> standing() {
+    Map<List<String>, String> standing = new LinkedHashMap<>();
+    for (FindingEvent event : events()) {
+      switch (event.text("event")) {
+        case "found" -> standing.put(event.identity(), event.code());
+        case "resolved" -> standing.remove(event.identity());
+        default -> {}
+      }
+    }
+    return List.copyOf(standing.values());
+  }
+
+  private List<FindingEvent> events() {
+    if (!Files.exists(file)) {
+      return List.of();
+    }
+    String text = new String(unchecked(() -> Files.readAllBytes(file)), UTF_8);
+    return text.substring(0, text.lastIndexOf('\n') + 1).lines().map(FindingEvent::new).toList();
+  }
+}
