@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,10 @@ final class Journal {
 
   /** The numbers of a finding that stands for weeks go on moving. */
   private static final Duration REFRESH = Duration.ofHours(1);
+
+  /** A finding does not wait for the look-ups that give these. */
+  private static final List<String> TIMES =
+      Arrays.asList("oldestUnreadAt", "expiresAt", "lostFrom", "lostUntil");
 
   private final String path;
   private final SharedFile file;
@@ -110,6 +115,9 @@ final class Journal {
   /** A consumer has no positions at its first check, so its partitions' rows come later. */
   private static boolean isOutdated(Finding written, Finding now, boolean refresh) {
     return (written.partitions().isEmpty() && !now.partitions().isEmpty())
+        || TIMES.stream()
+            .anyMatch(
+                time -> now.numbers().containsKey(time) && !written.numbers().containsKey(time))
         || (refresh && !FindingJson.of(written).equals(FindingJson.of(now)));
   }
 

@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingsFileTest {
   private static final Origin STREAM = new Origin("billing", "stream-0", null);
@@ -111,6 +113,20 @@ class FindingsFileTest {
 
     assertThat(events()).containsExactly("found", "checked", "found", "found", "checked");
     assertThat(file).content().containsSubsequence("[[0,1,0,99]]", "[[0,60,0,99]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"oldestUnreadAt", "expiresAt", "lostFrom", "lostUntil"})
+  void timeIsWrittenOnceKnownAndNotEachTimeItMoves(String name) throws IOException {
+    journal.checked(STREAM, List.of(unread(20)), START);
+    for (long second : new long[] {1, 2}) {
+      Finding dated = unread(20).amended("It is old.", Map.of(name, second));
+      journal.checked(STREAM, List.of(dated), START.plusSeconds(second));
+      journal.checked(STREAM, List.of(unread(20)), START.plusSeconds(second));
+    }
+
+    assertThat(events()).containsExactly("found", "checked", "found");
+    assertThat(file).content().contains("\"" + name + "\":1}");
   }
 
   @Test
