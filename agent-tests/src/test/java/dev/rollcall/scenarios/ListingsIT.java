@@ -31,6 +31,9 @@ class ListingsIT extends Scenario {
             .rollcall("discovery.interval", interval.toMillis() + "ms")
             .start();
     job.awaitRecords(20);
+    // The first two regular look-ups come early, to spread a fleet's.
+    int atTheStart = counter.listings();
+    job.await("the early look-ups", () -> counter.listings() >= atTheStart + 2);
 
     long from = System.nanoTime();
     int before = counter.listings();
@@ -38,7 +41,7 @@ class ListingsIT extends Scenario {
     int listings = counter.listings() - before;
     long intervals = (System.nanoTime() - from) / interval.toNanos();
 
-    assertThat(before).as("listings at the start").isPositive();
+    assertThat(atTheStart).as("listings at the start").isPositive();
     assertThat(job.codes()).contains("PARTITIONS_ADDED").doesNotContain("CAUGHT_UP");
     assertThat(listings).isLessThanOrEqualTo((int) intervals + 1);
   }
