@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One place for a fleet's findings, and one command for a machine's jobs. */
 class FleetIT extends LifeScenario {
@@ -55,8 +56,9 @@ class FleetIT extends LifeScenario {
                 .containsAll(orders.records()));
   }
 
+  /** The links stay out of the checkout, where the formatter's scan would follow them for ever. */
   @Test
-  void attachAllTakesTheJvmsThatUseKafkaAndNoOther() throws IOException {
+  void attachAllTakesTheJvmsThatUseKafkaAndNoOther(@TempDir Path proc) throws IOException {
     Topic orders = grownTopic(broker, "orders");
     workspace.store(SPARK_2_4, broker).seed(orders, 0, 1);
     RunningJob driver = workspace.directStream(SPARK_2_4, broker).topics(orders).start();
@@ -66,7 +68,6 @@ class FleetIT extends LifeScenario {
     driver.awaitRecords(50);
     consumer.awaitRecords(50);
     // The command sees only these, and so reaches no other scenario's JVM.
-    Path proc = Files.createDirectory(workspace.file("proc"));
     for (Object name : List.of("self", driver.pid(), consumer.pid(), sleeper.pid())) {
       Files.createSymbolicLink(proc.resolve(name.toString()), Path.of("/proc/" + name));
     }
