@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -54,6 +55,8 @@ final class Producer implements AutoCloseable {
                 // Its first use takes a broker seconds.
                 "enable.idempotence",
                 "false"));
+    // Each class loader numbers its producers from 1, and equal ids collide in the JVM's metrics.
+    settings.put("client.id", "harness-" + UUID.randomUUID());
     settings.putAll(overrides);
     Class<?> record = loader.loadClass(PACKAGE + "ProducerRecord");
     Class<?> type = loader.loadClass(PACKAGE + "KafkaProducer");
