@@ -2,12 +2,9 @@ package dev.rollcall.cli;
 
 import dev.rollcall.audit.Audit;
 import dev.rollcall.findings.Words;
-import dev.rollcall.report.FindingsReader;
-import dev.rollcall.report.History;
 import dev.rollcall.report.JobStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -44,20 +41,18 @@ final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    History history = new History();
-    FindingsReader reader = sources.read(history::add);
-    List<JobStatus> jobs = history.jobs();
-    List<String> notes = new ArrayList<>(reader.notes());
-    notes.addAll(history.notes());
+    RecordedJobs recorded = new RecordedJobs(sources);
+    List<JobStatus> jobs = recorded.jobs;
     if (jobs.isEmpty()) {
-      throw new CommandFailure("There is nothing to audit. " + String.join(" ", notes));
+      throw new CommandFailure("There is nothing to audit. " + String.join(" ", recorded.notes));
     }
     List<String> names = jobs.stream().map(JobStatus::name).sorted().collect(Collectors.toList());
     if (job != null && !names.contains(job)) {
       throw new CommandFailure(
           "No job is named " + job + ". There are: " + Words.list(names) + ".");
     }
-    Audit audit = new Audit(jobs, history.accounts(), name -> job == null || job.equals(name));
+    Audit audit =
+        new Audit(jobs, recorded.history.accounts(), name -> job == null || job.equals(name));
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
       audit.printJson(out);
@@ -65,11 +60,7 @@ final class AuditCommand implements Callable<Integer> {
       audit.printText(out);
     }
     out.flush();
-    PrintWriter err = spec.commandLine().getErr();
-    notes.forEach(note -> err.println("rollcall: " + Words.oneLine(note)));
-    err.flush();
-    return ExitStatus.of(
-        audit.hasLoss(),
-        audit.lacksAnAccount() || reader.missedFindings() || !history.notes().isEmpty());
+    recorded.printNotes(spec.commandLine().getErr());
+    return ExitStatus.of(audit.hasLoss(), audit.lacksAnAccount() || recorded.incomplete);
   }
 }

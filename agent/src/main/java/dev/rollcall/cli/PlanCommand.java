@@ -5,9 +5,6 @@ import dev.rollcall.plan.Change;
 import dev.rollcall.plan.Fleet;
 import dev.rollcall.plan.JobPlan;
 import dev.rollcall.plan.Outcome;
-import dev.rollcall.report.FindingsReader;
-import dev.rollcall.report.History;
-import dev.rollcall.report.JobStatus;
 import dev.rollcall.settings.Units;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -59,29 +56,21 @@ final class PlanCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Change change = change();
-    History history = new History();
-    FindingsReader reader = sources.read(history::add);
-    List<JobStatus> recorded = history.jobs();
-    List<String> notes = new ArrayList<>(reader.notes());
-    notes.addAll(history.notes());
-    if (recorded.isEmpty()) {
-      throw new CommandFailure("There is no job to plan for. " + String.join(" ", notes));
+    RecordedJobs recorded = new RecordedJobs(sources);
+    if (recorded.jobs.isEmpty()) {
+      throw new CommandFailure("There is no job to plan for. " + String.join(" ", recorded.notes));
     }
-    Fleet fleet = new Fleet(recorded);
-    notes.addAll(compare(change, fleet));
+    Fleet fleet = new Fleet(recorded.jobs);
+    recorded.notes.addAll(compare(change, fleet));
     List<JobPlan> jobs = fleet.plan(change);
     PlanResult result = new PlanResult(jobs);
     PrintWriter out = spec.commandLine().getOut();
     (json ? result.json() : result.text()).forEach(out::println);
     out.flush();
-    PrintWriter err = spec.commandLine().getErr();
-    notes.forEach(note -> err.println("rollcall: " + Words.oneLine(note)));
-    err.flush();
+    recorded.printNotes(spec.commandLine().getErr());
     return ExitStatus.of(
         jobs.stream().anyMatch(job -> job.outcome().breaks()),
-        reader.missedFindings()
-            || !history.notes().isEmpty()
-            || jobs.stream().anyMatch(job -> job.outcome() == Outcome.UNKNOWN));
+        recorded.incomplete || jobs.stream().anyMatch(job -> job.outcome() == Outcome.UNKNOWN));
   }
 
   private Change change() {

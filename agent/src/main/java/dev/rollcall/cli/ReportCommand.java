@@ -3,9 +3,7 @@ package dev.rollcall.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rollcall.findings.Words;
-import dev.rollcall.report.FindingsReader;
 import dev.rollcall.report.Health;
-import dev.rollcall.report.History;
 import dev.rollcall.report.JobStatus;
 import dev.rollcall.report.Overview;
 import dev.rollcall.report.Page;
@@ -17,7 +15,6 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -45,16 +42,12 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    History history = new History();
-    FindingsReader reader = sources.read(history::add);
-    List<JobStatus> jobs = history.jobs();
-    if (jobs.isEmpty()) {
-      throw new CommandFailure("There is nothing to report: " + reader.notes().get(0));
+    RecordedJobs recorded = new RecordedJobs(sources);
+    if (recorded.jobs.isEmpty()) {
+      throw new CommandFailure("There is nothing to report: " + recorded.notes.get(0));
     }
-    List<String> notes = new ArrayList<>(reader.notes());
-    notes.addAll(history.notes());
-    Overview overview = new Overview(jobs, history.accounts());
-    write(overview, notes);
+    Overview overview = new Overview(recorded.jobs, recorded.history.accounts());
+    write(overview, recorded.notes);
     PrintWriter out = spec.commandLine().getOut();
     for (JobStatus job : overview.jobs()) {
       String line =
@@ -63,14 +56,10 @@ final class ReportCommand implements Callable<Integer> {
     }
     out.println("Wrote " + output + ".");
     out.flush();
-    PrintWriter err = spec.commandLine().getErr();
-    notes.forEach(note -> err.println("rollcall: " + Words.oneLine(note)));
-    err.flush();
+    recorded.printNotes(spec.commandLine().getErr());
     return ExitStatus.of(
         overview.healths().contains(Health.ERROR),
-        reader.missedFindings()
-            || !history.notes().isEmpty()
-            || overview.healths().stream().anyMatch(Health::lacksACheck));
+        recorded.incomplete || overview.healths().stream().anyMatch(Health::lacksACheck));
   }
 
   private void write(Overview overview, List<String> notes) {
