@@ -8,12 +8,14 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses how to look at logs. Headers cost no memory and need no codec, so a consumer is used only
  * for a secured listener, and for what the headers leave open.
  */
+@RequiredArgsConstructor
 final class LogSampler {
   /** A consumer loads a batch whole, in a JVM that may never have had to hold one. */
   private static final int HEAP_PER_BATCH = 16;
@@ -24,21 +26,6 @@ final class LogSampler {
   private final Wire wire;
   private final BrokerVersions versions;
   private final LimitSources limits;
-
-  LogSampler(
-      @Nullable KafkaClasses jobClasses,
-      ClientSettings connection,
-      Client client,
-      Wire wire,
-      BrokerVersions versions,
-      LimitSources limits) {
-    this.jobClasses = jobClasses;
-    this.connection = connection;
-    this.client = client;
-    this.wire = wire;
-    this.versions = versions;
-    this.limits = limits;
-  }
 
   Map<Partition, LogSample> sample(
       Map<Partition, Long> from,

@@ -1,8 +1,10 @@
 package dev.rollcall.model;
 
 import java.util.OptionalLong;
+import lombok.RequiredArgsConstructor;
 
 /** What a bounded look shows of a partition, from some offset to its end. Unknown is empty. */
+@RequiredArgsConstructor
 public final class LogSample {
   public static final LogSample UNKNOWN =
       new LogSample(
@@ -23,19 +25,6 @@ public final class LogSample {
   private final OptionalLong firstRecord;
   private final OptionalLong firstTimestamp;
   private final OptionalLong bytes;
-
-  public LogSample(
-      Gaps gaps,
-      boolean transactional,
-      OptionalLong firstRecord,
-      OptionalLong firstTimestamp,
-      OptionalLong bytes) {
-    this.gaps = gaps;
-    this.transactional = transactional;
-    this.firstRecord = firstRecord;
-    this.firstTimestamp = firstTimestamp;
-    this.bytes = bytes;
-  }
 
   public Gaps gaps() {
     return gaps;

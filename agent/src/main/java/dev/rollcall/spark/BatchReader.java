@@ -17,15 +17,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** The logic of a direct stream's adapter: what to tell the core, and when to apply its plans. */
+@RequiredArgsConstructor
 public final class BatchReader {
   private final Readers readers;
   private final ReaderHandle handle;
   private final StreamControl stream;
   private final boolean subscribes;
+
+  /** The streams of one application share it. */
   private final Patience patience;
+
   private final Pace pace = new Pace();
   private final Set<Partition> held = new HashSet<>();
   private final Map<Partition, Long> announcedEnds = new HashMap<>();
@@ -39,20 +44,6 @@ public final class BatchReader {
 
   private boolean computedBefore;
   private volatile boolean lostABatch;
-
-  /** The streams of one application share their patience. */
-  public BatchReader(
-      Readers readers,
-      ReaderHandle handle,
-      StreamControl stream,
-      boolean subscribes,
-      Patience patience) {
-    this.readers = readers;
-    this.handle = handle;
-    this.stream = stream;
-    this.subscribes = subscribes;
-    this.patience = patience;
-  }
 
   /** The stream has these partitions now, and the job chose these starts for the new ones. */
   public void hold(Collection<Partition> partitions, Map<Partition, Long> choices) {
