@@ -40,13 +40,7 @@ final class Lookups implements AutoCloseable {
       job = agent;
       client = call(clients, "scala", kafka);
     } else {
-      job =
-          loader(
-              Artifacts.resolve(
-                  List.of(
-                      "org.apache.kafka:kafka-clients:" + clientVersion,
-                      "org.slf4j:slf4j-api:1.7.36",
-                      "org.slf4j:slf4j-simple:1.7.36")));
+      job = clientLoader(clientVersion);
       client =
           call(
               clients,
@@ -154,7 +148,16 @@ final class Lookups implements AutoCloseable {
         .collect(Collectors.toSet());
   }
 
-  private static ClassLoader loader(List<Path> jars) {
+  static ClassLoader clientLoader(String version) {
+    return loader(
+        Artifacts.resolve(
+            List.of(
+                "org.apache.kafka:kafka-clients:" + version,
+                "org.slf4j:slf4j-api:1.7.36",
+                "org.slf4j:slf4j-simple:1.7.36")));
+  }
+
+  static URLClassLoader loader(List<Path> jars) {
     URL[] urls = jars.stream().map(jar -> unchecked(() -> jar.toUri().toURL())).toArray(URL[]::new);
     return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
   }

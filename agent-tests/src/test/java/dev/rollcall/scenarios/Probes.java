@@ -2,13 +2,11 @@ package dev.rollcall.scenarios;
 
 import static dev.rollcall.harness.Unchecked.unchecked;
 
-import dev.rollcall.harness.Artifacts;
 import dev.rollcall.harness.Project;
 import dev.rollcall.harness.Topic;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,7 +24,7 @@ final class Probes implements AutoCloseable {
           () ->
               (ClassLoader)
                   call(
-                      loader(List.of(Project.agentJar()))
+                      Lookups.loader(List.of(Project.agentJar()))
                           .loadClass("dev.rollcall.boot.PrivateLoader"),
                       "open"));
 
@@ -44,7 +42,7 @@ final class Probes implements AutoCloseable {
   /** What the agent takes a stream class on this class path to do about gaps. */
   static String gapSupport(List<Path> jars, String stream, boolean asked) throws Exception {
     Class<?> connectors = AGENT.loadClass("dev.rollcall.spark.Connectors");
-    try (URLClassLoader job = loader(jars)) {
+    try (URLClassLoader job = Lookups.loader(jars)) {
       return call(connectors, "gapSupport", job.loadClass(stream), asked).toString();
     }
   }
@@ -88,12 +86,7 @@ final class Probes implements AutoCloseable {
   }
 
   private static Class<?> consumerClass(String version) throws ClassNotFoundException {
-    List<String> client =
-        List.of(
-            "org.apache.kafka:kafka-clients:" + version,
-            "org.slf4j:slf4j-api:1.7.36",
-            "org.slf4j:slf4j-simple:1.7.36");
-    return loader(Artifacts.resolve(client))
+    return Lookups.clientLoader(version)
         .loadClass("org.apache.kafka.clients.consumer.KafkaConsumer");
   }
 
@@ -106,11 +99,6 @@ final class Probes implements AutoCloseable {
 
   private static long number(Object target, String method) throws Exception {
     return ((OptionalLong) call(target, method)).orElse(-1);
-  }
-
-  private static URLClassLoader loader(List<Path> jars) {
-    URL[] urls = jars.stream().map(jar -> unchecked(() -> jar.toUri().toURL())).toArray(URL[]::new);
-    return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
   }
 
   private static Object call(Object target, String name, Object... arguments) throws Exception {
