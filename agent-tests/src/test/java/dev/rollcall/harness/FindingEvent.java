@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /** One line of a findings file, read by its documented fields. */
 public record FindingEvent(String json) {
@@ -14,6 +15,14 @@ public record FindingEvent(String json) {
 
   public String code() {
     return text("code");
+  }
+
+  public String level() {
+    return text("level");
+  }
+
+  public String topic() {
+    return text("topic");
   }
 
   /** A field that holds a name or a time. Empty if it is absent. */
@@ -44,9 +53,19 @@ public record FindingEvent(String json) {
         .toList();
   }
 
+  /** The identities of the records in its ranges. */
+  public List<String> recordsInRanges(Topic topic) {
+    return ranges(topic).stream()
+        .flatMap(
+            range ->
+                LongStream.range(range.from, range.until)
+                    .mapToObj(offset -> topic + "/" + range.partition + "/" + offset))
+        .toList();
+  }
+
   /** What a {@code resolved} line has in common with the {@code found} line that it ends. */
   List<String> identity() {
-    return List.of(text("run"), text("stream"), code(), text("topic"), text("subject"));
+    return List.of(text("run"), text("stream"), code(), topic(), text("subject"));
   }
 
   private String group(String regex) {

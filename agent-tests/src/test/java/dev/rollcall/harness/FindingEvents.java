@@ -17,7 +17,7 @@ public record FindingEvents(Path file) {
   }
 
   public List<FindingEvent> found(Topic topic) {
-    return found().stream().filter(event -> event.text("topic").equals(topic.name())).toList();
+    return found().stream().filter(event -> event.topic().equals(topic.name())).toList();
   }
 
   public List<FindingEvent> found(Topic topic, String code) {
@@ -29,15 +29,24 @@ public record FindingEvents(Path file) {
   }
 
   public List<FindingEvent> errors() {
-    return found().stream().filter(event -> event.text("level").equals("ERROR")).toList();
+    return found().stream().filter(event -> event.level().equals("ERROR")).toList();
   }
 
   /** The codes that were found and have not been resolved. */
   public List<String> standing() {
-    Map<List<String>, String> standing = new LinkedHashMap<>();
+    return standingEvents().stream().map(FindingEvent::code).toList();
+  }
+
+  public List<FindingEvent> standing(String code) {
+    return standingEvents().stream().filter(event -> event.code().equals(code)).toList();
+  }
+
+  /** The latest form of each finding that has not been resolved. */
+  public List<FindingEvent> standingEvents() {
+    Map<List<String>, FindingEvent> standing = new LinkedHashMap<>();
     for (FindingEvent event : events()) {
       switch (event.text("event")) {
-        case "found" -> standing.put(event.identity(), event.code());
+        case "found" -> standing.put(event.identity(), event);
         case "resolved" -> standing.remove(event.identity());
         default -> {}
       }

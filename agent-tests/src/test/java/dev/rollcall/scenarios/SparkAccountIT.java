@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FindingEvent;
+import dev.rollcall.harness.FindingEvents;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -52,11 +54,11 @@ class SparkAccountIT extends Scenario {
         .containsExactlyInAnyOrderElementsOf(orders.records());
     List<String> repeats = readInBoth(guarded, guardedAgain, orders);
     orders.records().forEach(repeats::remove);
-    List<FoundLine> told = FoundLine.standing(findings("second"), "RECORDS_REPEATED");
+    List<FindingEvent> told = new FindingEvents(findings("second")).standing("RECORDS_REPEATED");
     assertThat(told.stream().flatMap(line -> line.recordsInRanges(orders).stream()))
         .as("the records of RECORDS_REPEATED, against those that came twice")
         .containsExactlyInAnyOrderElementsOf(repeats);
-    for (FoundLine line : told) {
+    for (FindingEvent line : told) {
       assertThat(line.level()).isEqualTo("WARN");
       assertThat(line.number("repeated")).isEqualTo(repeats.size());
     }
@@ -78,7 +80,7 @@ class SparkAccountIT extends Scenario {
     RunningJob rewound = guard(job, "rewound").start().awaitRecords(orders.recordsFrom(0, 5));
     rewound.awaitFinding("STREAM_OK");
     assertThat(rewound.awaitIdle().records()).isEqualTo(orders.recordsFrom(0, 5));
-    assertThat(FoundLine.standing(findings("rewound"), "RECORDS_SKIPPED")).isEmpty();
+    assertThat(new FindingEvents(findings("rewound")).standing("RECORDS_SKIPPED")).isEmpty();
   }
 
   @Test
@@ -130,9 +132,10 @@ class SparkAccountIT extends Scenario {
 
   private void assertSkipped(RunningJob job, String run, Topic topic, List<String> lost) {
     job.await(
-        "RECORDS_SKIPPED", () -> !FoundLine.standing(findings(run), "RECORDS_SKIPPED").isEmpty());
+        "RECORDS_SKIPPED",
+        () -> !new FindingEvents(findings(run)).standing("RECORDS_SKIPPED").isEmpty());
     job.awaitBatches(BATCHES_FOR_A_VERDICT);
-    assertThat(FoundLine.standing(findings(run), "RECORDS_SKIPPED"))
+    assertThat(new FindingEvents(findings(run)).standing("RECORDS_SKIPPED"))
         .singleElement()
         .satisfies(
             line -> {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FindingEvent;
+import dev.rollcall.harness.FindingEvents;
 import dev.rollcall.harness.GappedLog;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
@@ -94,7 +96,7 @@ class SparkGapsIT extends Scenario {
     both.forEach(job -> job.awaitRecords(1).awaitIdle());
     guarded.await(
         "a verdict", () -> gapFindings().size() >= 2 || guarded.codes().contains("STREAM_OK"));
-    List<FoundLine> beforehand = gapFindings();
+    List<FindingEvent> beforehand = gapFindings();
 
     // A batch that ended between the two would end in a marker, and die another way.
     both.forEach(RunningJob::freeze);
@@ -105,8 +107,8 @@ class SparkGapsIT extends Scenario {
     assertThat(guarded.codes()).doesNotContain("STREAM_OK");
     assertThat(beforehand)
         .allMatch(line -> line.level().equals("WARN"))
-        .allMatch(line -> line.fix().contains(ALLOW_GAPS + "=true") == (spark == SPARK_2_4))
-        .extracting(FoundLine::topic)
+        .allMatch(line -> line.text("fix").contains(ALLOW_GAPS + "=true") == (spark == SPARK_2_4))
+        .extracting(FindingEvent::topic)
         .containsExactlyInAnyOrder(profiles.name(), payments.name());
   }
 
@@ -117,13 +119,13 @@ class SparkGapsIT extends Scenario {
     Outcome.of(guarded.awaitRecords(51).awaitIdle(), orders).read(0, 1);
     assertThat(guarded.codes())
         .doesNotContain("PARTITIONS_ADDED", "STORE_DROPS_PARTITION", "STREAM_OK");
-    assertThat(FoundLine.standing(findings(), "PARTITIONS_UNREAD"))
+    assertThat(new FindingEvents(findings()).standing("PARTITIONS_UNREAD"))
         .extracting(line -> line.level() + " " + line.topic())
         .containsExactly("ERROR " + orders);
   }
 
-  private List<FoundLine> gapFindings() {
-    return FoundLine.standing(findings(), "OFFSET_GAPS");
+  private List<FindingEvent> gapFindings() {
+    return new FindingEvents(findings()).standing("OFFSET_GAPS");
   }
 
   private Job stale(String name, Topic topic) {

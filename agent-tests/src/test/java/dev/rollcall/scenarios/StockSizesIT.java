@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FindingEvents;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -32,8 +33,8 @@ class StockSizesIT extends Scenario {
     List<RunningJob> both = List.of(alone, strict);
 
     both.forEach(each -> each.awaitRecords(3));
-    strict.await("a finding", () -> !FoundLine.standing(findings).isEmpty());
-    assertThat(FoundLine.standing(findings))
+    strict.await("a finding", () -> !new FindingEvents(findings).standingEvents().isEmpty());
+    assertThat(new FindingEvents(findings).standingEvents())
         .extracting(line -> line.level() + " " + line.code() + " " + line.topic())
         .containsExactly("WARN FETCH_BELOW_LIMIT " + orders);
 

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -57,8 +56,9 @@ class TimeIT extends LifeScenario {
     job.awaitFinding("EXPIRY_NEAR", orders);
     job.await("its line", () -> findings.codes(orders).contains("EXPIRY_NEAR"));
     // The ERROR does not wait for the topic's retention, so its first line may lack the expiry.
-    job.await("the expiry", () -> lastUnread(findings, orders).number("expiresAt") >= 0);
-    FindingEvent unread = lastUnread(findings, orders);
+    job.await(
+        "the expiry", () -> findings.standing("PARTITIONS_UNREAD").get(0).number("expiresAt") >= 0);
+    FindingEvent unread = findings.standing("PARTITIONS_UNREAD").get(0);
     assertThat(unread.number("oldestUnreadAt")).isEqualTo(oldest);
     assertThat(unread.number("expiresAt")).isEqualTo(oldest + 10 * HOUR);
     assertThat(check(broker, orders))
@@ -87,11 +87,6 @@ class TimeIT extends LifeScenario {
     assertThat(check(broker, broker.createTopic("orders", 2).produce(5, 1)))
         .contains("no timestamps")
         .doesNotContain(" old");
-  }
-
-  private static FindingEvent lastUnread(FindingEvents findings, Topic topic) {
-    List<FindingEvent> found = findings.found(topic, "PARTITIONS_UNREAD");
-    return found.get(found.size() - 1);
   }
 
   private String check(Broker broker, Topic topic) throws IOException {
