@@ -45,7 +45,7 @@ class TieredStorageIT extends Scenario {
             .arg("seek", orders + ":1:0");
 
     RunningJob alone = job.run(3);
-    RunningJob guarded = job.withAgent().rollcall("expired", "skip").start();
+    RunningJob guarded = job.withAgent().rollcall("expired", "skip").startAndAwaitVerdict(1);
     guarded.awaitRecords(orders.recordsFrom(1, 2)).awaitIdle();
 
     assertThat(alone.records()).isEqualTo(orders.records());

@@ -26,11 +26,16 @@ public final class Artifacts {
   private Artifacts() {}
 
   /** The jars of {@code group:artifact:version[:classifier]} coordinates, with dependencies. */
-  public static synchronized List<Path> resolve(List<String> coordinates) {
+  public static List<Path> resolve(List<String> coordinates) {
     String name = UUID.nameUUIDFromBytes(coordinates.toString().getBytes(UTF_8)).toString();
     Path cached = Project.CACHE.resolve("classpaths").resolve(name);
-    if (!Files.exists(cached) || !read(cached).stream().allMatch(Files::exists)) {
-      Unchecked.run(() -> askMaven(coordinates, cached));
+    if (!isUsable(cached)) {
+      // One Maven at a time, but a download must not hold up a scenario that is under way.
+      synchronized (Artifacts.class) {
+        if (!isUsable(cached)) {
+          Unchecked.run(() -> askMaven(coordinates, cached));
+        }
+      }
     }
     return read(cached);
   }
@@ -42,6 +47,10 @@ public final class Artifacts {
 
   public static String classPath(List<Path> jars) {
     return jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+  }
+
+  private static boolean isUsable(Path cached) {
+    return Files.exists(cached) && read(cached).stream().allMatch(Files::exists);
   }
 
   private static List<Path> read(Path file) {

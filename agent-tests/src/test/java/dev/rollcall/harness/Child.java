@@ -70,14 +70,20 @@ public class Child implements AutoCloseable {
     await(what, Await.PATIENCE, condition);
   }
 
-  /** Fails as soon as the process has ended with the condition unmet. */
+  /** Returns once the condition has held, if only for a moment. Fails if the process ends first. */
   public void await(String what, Duration patience, Callable<Boolean> condition) {
-    Await.within(patience, () -> !isAlive() || condition.call());
-    if (!unchecked(condition)) {
-      throw failure(
-          isAlive()
-              ? "Waited " + patience.toSeconds() + " s for " + what
-              : "Exit status " + process.exitValue() + " before " + what);
+    Callable<Boolean> holds =
+        () -> {
+          // In this order, so that the condition sees all that an ended process has printed.
+          boolean ended = !isAlive();
+          boolean met = condition.call();
+          if (ended && !met) {
+            throw failure("Exit status " + process.exitValue() + " before " + what);
+          }
+          return met;
+        };
+    if (!Await.within(patience, holds)) {
+      throw failure("Waited " + patience.toSeconds() + " s for " + what);
     }
   }
 

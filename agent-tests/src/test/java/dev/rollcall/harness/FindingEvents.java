@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,21 @@ public record FindingEvents(Path file) {
       }
     }
     return List.copyOf(standing.values());
+  }
+
+  /** The agent writes {@code checked} after the findings of that check, in the log too. */
+  public boolean everyStreamIsChecked() {
+    Map<List<String>, Boolean> checked = new HashMap<>();
+    for (FindingEvent event : events()) {
+      List<String> stream = List.of(event.text("run"), event.text("stream"));
+      switch (event.text("event")) {
+        case "opened" -> checked.put(stream, false);
+        case "checked" -> checked.put(stream, true);
+        case "closed" -> checked.remove(stream);
+        default -> {}
+      }
+    }
+    return !checked.isEmpty() && !checked.containsValue(false);
   }
 
   private List<FindingEvent> events() {

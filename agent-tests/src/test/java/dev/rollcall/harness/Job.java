@@ -77,12 +77,17 @@ public final class Job {
 
   /** With a long time-out, so that a busy machine does not change what the agent says. */
   public Job withAgent() {
-    return withAgent("timeout=30s");
+    return withAgent("");
   }
 
-  /** With agent arguments, such as {@code mode=report;topics=a}. */
+  /** The same with agent arguments, such as {@code mode=report;topics=a}. They may set another. */
   public Job withAgent(String agentArguments) {
-    return jvmOption("-javaagent:" + Project.agentJar() + "=" + agentArguments);
+    return jvmOption("-javaagent:" + Project.agentJar() + "=timeout=30s;" + agentArguments);
+  }
+
+  /** With the README's one option, and so with the shipped time-out. */
+  public Job withAgentAsShipped() {
+    return jvmOption("-javaagent:" + Project.agentJar());
   }
 
   /** Adds a class of {@code agent-tests/jobs} as another agent. Its jar is only a manifest. */
@@ -155,6 +160,18 @@ public final class Job {
     Map<String, String> variables = new HashMap<>(JobCommand.LOOPBACK);
     variables.putAll(environment);
     return workspace.own(new RunningJob(command(), variables, workspace.nextLog("job")));
+  }
+
+  /**
+   * Starts a job that has the agent, and gives it a findings file of its own. Returns, with the job
+   * running, once it has read this many records and the agent has said all that its first check of
+   * each stream found. Only then does the absence of a finding mean anything.
+   */
+  public RunningJob startAndAwaitVerdict(int records) {
+    FindingEvents findings = new FindingEvents(workspace.nextFile("findings", "jsonl"));
+    RunningJob job = rollcall("findings", findings.file()).start().awaitRecords(records);
+    job.await("a check of each stream to end", findings::everyStreamIsChecked);
+    return job.awaitIdle();
   }
 
   /** Starts the job, and stops it once it has read this many records and finds no more. */

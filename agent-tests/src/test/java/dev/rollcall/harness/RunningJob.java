@@ -104,7 +104,10 @@ public final class RunningJob extends Child {
     return this;
   }
 
-  /** Waits for a few empty batches in a row from now on: the job has read and saved all it will. */
+  /**
+   * Waits for a few empty batches in a row from now on: the job has read and saved all that it was
+   * given. That says nothing of the agent, whose findings and ledger may come later.
+   */
   public RunningJob awaitIdle() {
     int target = batches().size() + EMPTY_BATCHES_WHEN_IDLE;
     await("the job to be idle", () -> batches().size() >= target && isIdle());

@@ -29,7 +29,7 @@ public final class Topic {
   Topic(Broker broker, String prefix, int partitions, Map<String, String> config) {
     this.broker = broker;
     // Of equal length, so that no name is the start of another.
-    this.name = "%s-%03d".formatted(prefix, COUNT.incrementAndGet());
+    this.name = "%s-%04d".formatted(prefix, COUNT.incrementAndGet());
     this.config = new HashMap<>(config);
     create(partitions);
   }

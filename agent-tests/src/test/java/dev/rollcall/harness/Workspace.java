@@ -105,7 +105,11 @@ public final class Workspace implements AutoCloseable {
   }
 
   public Path nextLog(String name) {
-    return file(name + "-" + files.incrementAndGet() + ".log");
+    return nextFile(name, "log");
+  }
+
+  Path nextFile(String name, String extension) {
+    return file(name + "-" + files.incrementAndGet() + "." + extension);
   }
 
   @Override

@@ -9,10 +9,9 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Child;
-import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.LocalBroker;
 import dev.rollcall.harness.Program;
-import dev.rollcall.harness.Project;
+import dev.rollcall.harness.Rollcall;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
@@ -224,11 +223,19 @@ class CheckIT extends Scenario {
     assertThat(broker.admin().topics()).doesNotContain("misspelt");
 
     broker.stop();
+    // With the shipped time-out, since no answer can come.
     assertThat(
-            check(2, broker, "--offsets", offsets, "--bootstrap-server", broker.bootstrapServers())
-                .lines())
-        .singleElement()
-        .asString()
+            Rollcall.run(
+                workspace,
+                2,
+                "check",
+                "--offsets",
+                offsets,
+                "--zookeeper",
+                broker.zooKeeper().address(),
+                "--bootstrap-server",
+                broker.bootstrapServers()))
+        .hasLineCount(1)
         .contains("cannot be reached");
   }
 
@@ -236,13 +243,11 @@ class CheckIT extends Scenario {
   private Child check(int status, Broker broker, String... flags) {
     List<String> command =
         new ArrayList<>(
-            List.of(Jdk.JAVA_8.java().toString(), "-jar", Project.agentJar().toString(), "check"));
-    command.addAll(
-        broker.stack().hasZooKeeper()
-            ? List.of("--zookeeper", broker.zooKeeper().address())
-            : List.of("--bootstrap-server", broker.bootstrapServers()));
+            broker.stack().hasZooKeeper()
+                ? List.of("--zookeeper", broker.zooKeeper().address())
+                : List.of("--bootstrap-server", broker.bootstrapServers()));
     command.addAll(List.of(flags));
-    Child check = workspace.start("check", command);
+    Child check = Rollcall.startCheck(workspace, command.toArray());
     assertThat(check.awaitExit()).as(check::output).isEqualTo(status);
     return check;
   }

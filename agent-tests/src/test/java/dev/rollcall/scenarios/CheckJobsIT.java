@@ -14,7 +14,6 @@ import dev.rollcall.harness.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** {@code check} on several jobs, on the ledger, on a checkpoint, and over time. */
@@ -94,8 +93,6 @@ class CheckJobsIT extends LifeScenario {
   }
 
   private String check(int status, Object... flags) {
-    Stream<Object> common =
-        Stream.of("check", "--bootstrap-server", broker.bootstrapServers(), "--timeout", "30s");
-    return Rollcall.run(workspace, status, Stream.concat(common, Stream.of(flags)).toArray());
+    return Rollcall.check(workspace, status, broker, flags);
   }
 }

@@ -94,7 +94,7 @@ class ClassLoadingIT extends Scenario {
   }
 
   private RunningJob assertRepaired(Job job) {
-    RunningJob guarded = job.rollcall("fetch", "raise").run(101);
+    RunningJob guarded = job.rollcall("fetch", "raise").startAndAwaitVerdict(101);
     Outcome.of(guarded, orders).readAll().added();
     assertThat(guarded.codes())
         .contains("FETCH_RAISED")

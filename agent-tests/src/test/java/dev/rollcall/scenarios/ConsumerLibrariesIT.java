@@ -14,18 +14,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Consumers that a library drives, and one that only looks as if it did. */
 class ConsumerLibrariesIT extends ConsumerScenario {
-  /** Enough of the job's polls for the agent to look at the cluster several times. */
-  private static final int POLLS_FOR_SEVERAL_LOOKS = 10;
 
   @ParameterizedTest
   @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
   void stormFindsNewPartitionsByItself(Guard guard) {
     Topic orders = twoPartitions("orders");
     RunningJob job = storm(guard).topics(orders).start().awaitRecords(orders.records());
-    job.awaitBatches(POLLS_FOR_SEVERAL_LOOKS);
+    awaitCheckOf(job, guard, orders);
 
     growUnnoticed(job, orders);
-    job.awaitBatches(POLLS_FOR_SEVERAL_LOOKS);
+    awaitCheckOf(job, guard, orders);
     letTheJobLook();
     readToTheEnd(job, orders);
 
@@ -39,7 +37,7 @@ class ConsumerLibrariesIT extends ConsumerScenario {
     Topic orders = grownTopic(broker, "orders");
 
     RunningJob job = storm(guard).arg("shared", orders).start().awaitRecords(orders.records(0, 2));
-    job.awaitBatches(POLLS_FOR_SEVERAL_LOOKS);
+    awaitCheckOf(job, guard, orders);
 
     assertOnceEach(orders.records(0, 2), job);
     assertLeftAlone(orders);
@@ -119,6 +117,14 @@ class ConsumerLibrariesIT extends ConsumerScenario {
     } else {
       assertOnceEach(orders.records(0, 1), job);
     }
+  }
+
+  /** Waits until any agent has seen all of the topic's partitions, and the job has polled since. */
+  private void awaitCheckOf(RunningJob job, Guard guard, Topic topic) {
+    if (guard.hasAgent()) {
+      awaitState(job, findings().file(), topic);
+    }
+    job.awaitIdle();
   }
 
   private void assertLeftAlone(Topic topic) {

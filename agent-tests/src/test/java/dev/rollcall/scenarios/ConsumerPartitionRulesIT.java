@@ -44,7 +44,10 @@ class ConsumerPartitionRulesIT extends Scenario {
 
     assertThat(job.kafka("group.id", workspace.group() + "-alone").run(400).records()).hasSize(400);
     RunningJob run =
-        job.withAgent().rollcall("topics", "named-*").rollcall("exclude", excluded).run(490);
+        job.withAgent()
+            .rollcall("topics", "named-*")
+            .rollcall("exclude", excluded)
+            .startAndAwaitVerdict(490);
 
     Outcome.of(run, excluded).read(0, 1).unmentioned();
     Outcome.of(run, whole).readAll().leftAlone();
@@ -67,7 +70,7 @@ class ConsumerPartitionRulesIT extends Scenario {
             .arg("unassigned", true)
             .withAgent()
             .rollcall("topics", "*")
-            .run(100);
+            .startAndAwaitVerdict(100);
 
     Outcome.of(job, orders).readAll().added();
     Outcome.of(job, watched).unmentioned();
@@ -90,7 +93,8 @@ class ConsumerPartitionRulesIT extends Scenario {
             .rollcall("topics", orders)
             .start();
     String sought = job.awaitLine("Sought " + orders + ":3:20");
-    job.awaitRecords(orders.records(1, 2)).awaitIdle();
+    job.awaitRecords(orders.records(1, 2)).awaitRecords(orders.recordsFrom(0, 15));
+    job.awaitRecords(orders.recordsFrom(3, 20)).awaitIdle();
 
     assertThat(job.records())
         .filteredOn(id -> id.startsWith(orders + "/0/"))
@@ -113,7 +117,7 @@ class ConsumerPartitionRulesIT extends Scenario {
             .kafka("auto.offset.reset", "latest");
 
     Outcome.of(job.kafka("group.id", workspace.group() + "-alone").run(50), orders).read(0, 1);
-    Outcome.of(job.withAgent().run(100), orders).readAll().added();
+    Outcome.of(job.withAgent().startAndAwaitVerdict(100), orders).readAll().added();
   }
 
   @Test

@@ -92,7 +92,9 @@ class DistributionIT extends Scenario {
 
     String ledger = "zk://" + broker.zooKeeper().address() + "/ledger-" + workspace.group();
     RunningJob guarded =
-        job.jvmOption("-javaagent:" + jar + "=timeout=30s").rollcall("ledger", ledger).run(50);
+        job.jvmOption("-javaagent:" + jar + "=timeout=30s")
+            .rollcall("ledger", ledger)
+            .startAndAwaitVerdict(50);
     Outcome.of(guarded, orders).read(2, 3).added();
     assertThat(guarded.codes()).contains("FETCH_TOO_SMALL").doesNotContain("CHECK_FAILED");
   }

@@ -35,7 +35,7 @@ class FetchFindingsIT extends Scenario {
     Broker broker = Brokers.shared(KAFKA_4_4);
     Topic images = broker.createTopic("images", 1, RAISED).produceSized(1, 2_000_000);
 
-    RunningJob job = consumer(CLIENT_4_4, broker, images).run(1);
+    RunningJob job = consumer(CLIENT_4_4, broker, images).startAndAwaitVerdict(1);
 
     job.awaitFinding("FETCH_BELOW_LIMIT", images, "max.partition.fetch.bytes");
     assertThat(job.codes()).doesNotContain("FETCH_TOO_SMALL");
@@ -51,17 +51,18 @@ class FetchFindingsIT extends Scenario {
             ? workspace.directStream(stack, broker).topics(orders).withAgent()
             : consumer(stack, broker, orders).assign(orders, 1);
 
-    assertThat(verdict(job).codes()).containsExactly("STREAM_OK");
+    assertOnlyOk(job);
   }
 
   @Test
   void oldBrokerDoesNotTellItsLimit() {
     Broker broker = Brokers.shared(KAFKA_0_10);
 
-    RunningJob job = consumer(CLIENT_0_10, broker, broker.createTopic("orders", 1)).start();
+    RunningJob job =
+        consumer(CLIENT_0_10, broker, broker.createTopic("orders", 1)).startAndAwaitVerdict(0);
 
     job.awaitFinding("LIMIT_UNKNOWN", "rollcall.fetch.limit", "rollcall.broker.config");
-    assertThat(job.awaitIdle().codes()).doesNotContain("STREAM_OK");
+    assertThat(job.codes()).doesNotContain("STREAM_OK");
   }
 
   @Test
@@ -110,7 +111,7 @@ class FetchFindingsIT extends Scenario {
         consumer(CLIENT_0_10, broker, images)
             .kafka("max.partition.fetch.bytes", 5_000_000)
             .rollcall("fetch", "raise")
-            .run(1);
+            .startAndAwaitVerdict(1);
 
     assertThat(job.largestRecord()).isEqualTo(4_000_000);
     assertThat(job.codes()).doesNotContain("FETCH_RAISED", "FETCH_TOO_SMALL");
@@ -123,7 +124,7 @@ class FetchFindingsIT extends Scenario {
         consumer(CLIENT_0_10, broker, broker.createTopic("images", 1, RAISED))
             .rollcall("fetch", "off");
 
-    assertThat(verdict(job).codes()).containsExactly("STREAM_OK");
+    assertOnlyOk(job);
   }
 
   @Test
@@ -157,9 +158,9 @@ class FetchFindingsIT extends Scenario {
     return workspace.job(client, Program.PLAIN_CONSUMER, broker).assign(topic, 0).withAgent();
   }
 
-  private static RunningJob verdict(Job guarded) {
-    RunningJob job = guarded.start();
-    job.await("a verdict", () -> !job.findings().isEmpty());
-    return job.awaitIdle();
+  private static void assertOnlyOk(Job guarded) {
+    RunningJob job = guarded.startAndAwaitVerdict(0);
+    job.awaitFinding("STREAM_OK");
+    assertThat(job.codes()).containsExactly("STREAM_OK");
   }
 }

@@ -40,6 +40,8 @@ class FleetIT extends LifeScenario {
         consumer("mended", orders).rollcall("findings", place).rollcall("topics", orders).start();
     assertReadsExactly(stale, orders.records(0, 1));
     assertReadsExactly(mended, orders.records());
+    stale.awaitFinding("PARTITIONS_UNREAD", orders);
+    mended.awaitFinding("CAUGHT_UP", orders);
     stale.awaitLine("findings cannot be written to " + place);
     zooKeeper.start();
     Await.until("both jobs' nodes", () -> zooKeeper.children("/rollcall/jobs").size() == 2);

@@ -65,7 +65,8 @@ class GrownTopicIT extends Scenario {
   private static void readsAllOnce(Job alone, Job guarded, Topic damaged, Topic orders) {
     assertThat(alone.run(50).records()).containsExactlyInAnyOrderElementsOf(damaged.records(0, 1));
 
-    RunningJob repaired = guarded.run(150);
+    RunningJob repaired = guarded.startAndAwaitVerdict(150);
+    repaired.stop();
     assertThat(repaired.records(orders)).containsExactlyInAnyOrderElementsOf(orders.records());
     assertThat(repaired.records(damaged))
         .containsExactlyInAnyOrderElementsOf(damaged.records(2, 3));

@@ -13,7 +13,6 @@ import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
-import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import java.io.IOException;
@@ -30,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The agent only reads, acts once, and leaves alone what it does not understand. */
-class HarmlessnessIT extends Scenario {
+class HarmlessnessIT extends LifeScenario {
   private static final String SECRET = "correct-horse-battery";
 
   @Test
@@ -40,7 +39,12 @@ class HarmlessnessIT extends Scenario {
     workspace.store(SPARK_1_6, broker).seed(orders, 0, 1);
 
     RunningJob job =
-        workspace.directStream(SPARK_1_6, broker).topics(orders).withAgent().withAgent().run(100);
+        workspace
+            .directStream(SPARK_1_6, broker)
+            .topics(orders)
+            .withAgent()
+            .withAgent()
+            .startAndAwaitVerdict(100);
 
     Outcome.of(job, orders).readAll().added();
     assertThat(job.findings()).doesNotHaveDuplicates();
@@ -102,14 +106,17 @@ class HarmlessnessIT extends Scenario {
                 .rollcall("findings", workspace.home().resolve("findings.jsonl"));
 
     RunningJob spark =
-        guarded.apply(workspace.directStream(SPARK_2_4, broker).topics(orders)).run(100);
+        guarded.apply(workspace.directStream(SPARK_2_4, broker).topics(orders)).start();
+    defaultLedger().awaitLine(orders, "added=2:25,25");
+    spark.awaitRecords(100).awaitFinding("PARTITIONS_ADDED", orders);
+    spark.awaitIdle().stop();
     RunningJob consumer =
         guarded
             .apply(workspace.job(CLIENT_3_9, Program.PLAIN_CONSUMER, broker))
             .arg("partitions", "missing:0")
             .kafka("allow.auto.create.topics", false)
             .start();
-    consumer.await("a verdict", () -> !consumer.findings().isEmpty());
+    consumer.awaitFinding("CHECK_FAILED", "no topic missing");
     consumer.kill();
 
     assertThat(consumer.codes()).doesNotContain("STREAM_OK");

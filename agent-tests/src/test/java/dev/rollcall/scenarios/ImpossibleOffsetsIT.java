@@ -6,12 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
-import dev.rollcall.harness.Child;
-import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
-import dev.rollcall.harness.Project;
+import dev.rollcall.harness.Rollcall;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.SqlStore;
 import dev.rollcall.harness.Stack;
@@ -103,12 +101,6 @@ class ImpossibleOffsetsIT extends LifeScenario {
 
   private String check(Topic topic, String offsets) throws IOException {
     Path file = Files.writeString(workspace.file("offsets.txt"), offsets);
-    List<String> command = Jdk.JAVA_8.command("256m");
-    command.addAll(List.of("-jar", Project.agentJar().toString(), "check", "--timeout", "30s"));
-    command.addAll(List.of("--bootstrap-server", broker.bootstrapServers()));
-    command.addAll(List.of("--topic", topic.name(), "--offsets", file.toString()));
-    Child check = workspace.start("check", command);
-    assertThat(check.awaitExit()).as(check::output).isEqualTo(1);
-    return check.output();
+    return Rollcall.check(workspace, 1, broker, "--topic", topic, "--offsets", file);
   }
 }

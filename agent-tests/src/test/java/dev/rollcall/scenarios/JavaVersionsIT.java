@@ -34,7 +34,7 @@ class JavaVersionsIT extends Scenario {
         job.withAgent()
             .rollcall("topics", orders)
             .rollcall("zookeeper", broker.zooKeeper().address())
-            .run(100);
+            .startAndAwaitVerdict(100);
 
     assertThat(guarded.lines())
         .filteredOn(line -> !line.matches("(Processed|Batch of|Rollcall) .*|.*rollcall(:| -) .*"))

@@ -71,7 +71,7 @@ class LargeRecordIT extends Scenario {
             .kafka("max.partition.fetch.bytes", 5_000_000)
             .withAgent()
             .rollcall("fetch", "raise")
-            .run(1);
+            .startAndAwaitVerdict(1);
 
     assertThat(job.largestRecord()).isEqualTo(TWO_MB);
     job.awaitFinding("SETTING_IGNORED", "max.partition.fetch.bytes", "fetch.message.max.bytes");
@@ -133,6 +133,7 @@ class LargeRecordIT extends Scenario {
 
     assertThat(job.awaitRecords(3).records()).isEqualTo(topic.records());
     assertThat(job.largestRecord()).isEqualTo(largest);
-    assertThat(job.codes()).contains("FETCH_RAISED").doesNotContain("FETCH_TOO_SMALL");
+    job.awaitFinding("FETCH_RAISED");
+    assertThat(job.codes()).doesNotContain("FETCH_TOO_SMALL");
   }
 }

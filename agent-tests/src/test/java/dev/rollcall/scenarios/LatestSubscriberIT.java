@@ -83,6 +83,7 @@ class LatestSubscriberIT extends LifeScenario {
         List.of(subscriber.withAgent(), subscriber.kafka("group.id", "alone-" + orders));
     List<RunningJob> first = jobs.stream().map(Job::start).toList();
     awaitFlow(first, orders, 0);
+    defaultLedger().awaitLine(orders, "count=2");
     first.forEach(job -> job.awaitRecords(lastOf(orders, 0)).stop());
     assertThat(broker.admin().committed(workspace.group(), orders.name())).containsOnlyKeys(0);
 
@@ -101,6 +102,7 @@ class LatestSubscriberIT extends LifeScenario {
     Job subscriber = watched(subscriber(broker, orders)).kafka("heartbeat.interval.ms", 500);
     RunningJob first = subscriber.start();
     awaitFlow(List.of(first), orders, 0, 1);
+    defaultLedger().awaitLine(orders, "count=2");
     orders.growTo(4);
     first.awaitFinding("STREAM_OK", "4 partitions");
     first.awaitRecords(lastOf(orders, 0, 1)).awaitIdle().stop();

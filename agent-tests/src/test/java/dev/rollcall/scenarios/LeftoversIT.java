@@ -3,7 +3,6 @@ package dev.rollcall.scenarios;
 import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
 import static dev.rollcall.harness.Stack.CLIENT_2_8;
 import static dev.rollcall.harness.Stack.SPARK_2_4;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
@@ -57,7 +56,7 @@ class LeftoversIT extends LifeScenario {
 
   private void awaitNothingLeft(RunningJob job) {
     job.awaitLine("Left: ");
-    assertThat(job.codes()).contains("PARTITIONS_ADDED");
+    job.awaitFinding("PARTITIONS_ADDED");
     job.await("the threads to end", () -> !CLIENT_THREAD.matcher(left(job)).find());
     job.await("the readers to be collected", () -> left(job).startsWith("Left: 0 readers"));
     job.await("the connections to close", () -> connectionsToCluster(job.pid()) == 0);

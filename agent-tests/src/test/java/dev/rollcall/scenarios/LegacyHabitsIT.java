@@ -75,6 +75,7 @@ class LegacyHabitsIT extends LifeScenario {
             .partitions("fixed", orders, 0, 1);
 
     RunningJob first = job.arg("failAt", 25).start().awaitRecords(150).awaitIdle();
+    defaultLedger().awaitLine(orders, "added=2:25,25");
     orders.produce(1, 2);
     first.awaitLine("The batch could not be made");
     orders.produce(1, 2);

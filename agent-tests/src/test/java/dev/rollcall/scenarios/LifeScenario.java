@@ -43,7 +43,7 @@ abstract class LifeScenario extends Scenario {
     }
   }
 
-  /** Waits until a check of the topic has ended, and its state is in the findings file. */
+  /** Waits until a check has seen the topic as it is now, and its state is in the findings file. */
   static void awaitState(RunningJob job, Path findings, Topic topic) {
     job.await(
         "a state of " + topic,
@@ -51,7 +51,10 @@ abstract class LifeScenario extends Scenario {
             Files.exists(findings)
                 && Files.readAllLines(findings).stream()
                     .anyMatch(
-                        line -> line.contains(topic.name()) && line.contains("\"cleanup\":")));
+                        line ->
+                            line.contains(topic.name())
+                                && line.contains("\"count\":" + topic.partitions() + ",")
+                                && line.contains("\"cleanup\":")));
   }
 
   /** Waits for these records, and checks that the job reads no others and none twice. */

@@ -94,7 +94,7 @@ class LiveGrowthIT extends LifeScenario {
     traffic.close();
 
     assertReadsExactly(job, orders.records());
-    assertThat(job.findings("PARTITIONS_ADDED")).hasSizeGreaterThanOrEqualTo(2);
+    job.await("a finding for each growth", () -> job.findings("PARTITIONS_ADDED").size() >= 2);
     assertThat(job.codes()).doesNotContain("OFFSET_OUT_OF_RANGE", "RECORDS_EXPIRED");
   }
 }

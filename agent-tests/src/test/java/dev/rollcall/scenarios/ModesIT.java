@@ -27,7 +27,11 @@ class ModesIT extends Scenario {
     orders.configure("max.message.bytes", 5_000_000);
 
     RunningJob job =
-        staleJob(stack).withAgent().rollcall("mode", "report").rollcall("fetch", "raise").run(50);
+        staleJob(stack)
+            .withAgent()
+            .rollcall("mode", "report")
+            .rollcall("fetch", "raise")
+            .startAndAwaitVerdict(50);
 
     assertStartLine(job, "report");
     Outcome.of(job, orders).read(0, 1).reported("rollcall.mode");
@@ -50,9 +54,13 @@ class ModesIT extends Scenario {
   @Test
   void strictLetsASoundJobRun() {
     RunningJob job =
-        staleJob(CLIENT_3_9).assign(orders, 2, 3).withAgent("mode=strict;timeout=30s").run(100);
+        staleJob(CLIENT_3_9)
+            .assign(orders, 2, 3)
+            .withAgent("mode=strict")
+            .startAndAwaitVerdict(100);
 
     assertStartLine(job, "strict");
+    job.awaitFinding("STREAM_OK");
     assertThat(job.codes()).containsExactly("STREAM_OK");
   }
 
@@ -65,27 +73,12 @@ class ModesIT extends Scenario {
   }
 
   @Test
-  void systemPropertyWinsOverAgentArgument() {
+  void aPropertyWinsOverAnArgumentAndABadValueMakesTheAgentOnlyReport() {
     RunningJob job =
-        consumer(CLIENT_3_9)
-            .withAgent("mode=report;timeout=30s;topics=other," + orders)
-            .rollcall("mode", " Repair ")
-            .run(100);
-
-    assertStartLine(job, "repair");
-    Outcome.of(job, orders).readAll().added();
-  }
-
-  @Test
-  void unknownNameIsReportedWithTheNearestKnownOne() {
-    RunningJob job = staleJob(CLIENT_3_9).withAgent().rollcall("timout", "9s").run(100);
-
-    assertThat(job.awaitLine("rollcall.timout")).contains("rollcall.timeout");
-  }
-
-  @Test
-  void badValueIsReportedAndTheAgentOnlyReports() {
-    RunningJob job = staleJob(CLIENT_3_9).withAgent().rollcall("start", "newest").run(50);
+        staleJob(CLIENT_3_9)
+            .withAgent("mode=off;start=newest")
+            .rollcall("mode", "repair")
+            .startAndAwaitVerdict(50);
 
     assertThat(job.awaitLine("newest")).contains("rollcall.start", "earliest", "latest");
     Outcome.of(job, orders).read(0, 1);

@@ -87,6 +87,12 @@ class MonitoringIT extends Scenario {
             billing.rollcall("mode", "report").start());
     both.get(0).awaitFinding("STREAM_OK");
     both.get(1).awaitFinding("PARTITIONS_UNREAD");
+    // A consumer's finding gets its partitions' rows a check later.
+    both.get(1)
+        .await(
+            "the rows", () -> Files.readString(findings).contains("\"partitions\":{\"" + orders));
+    both.get(0)
+        .await("the verdict in the file", () -> Files.readString(findings).contains("STREAM_OK"));
     both.forEach(job -> job.awaitRecords(50).awaitIdle().stop());
 
     assertThat(report(findings, 1))
@@ -95,7 +101,10 @@ class MonitoringIT extends Scenario {
     assertThat(Browser.open(workspace, page, "report.png"))
         .containsSubsequence("<h2>billing", "class=\"fix\"", "not read", "<h2>&lt;b&gt;audit");
 
-    billing.run(50);
+    RunningJob repaired = billing.start().awaitRecords(50);
+    repaired.await(
+        "the repair's end in the file", () -> Files.readString(findings).contains("CAUGHT_UP"));
+    repaired.stop();
     assertThat(report(findings, 0)).contains("billing").doesNotContain("PARTITIONS_UNREAD");
   }
 
@@ -129,6 +138,7 @@ class MonitoringIT extends Scenario {
         .job(Stack.CLIENT_3_9, Program.PLAIN_CONSUMER, broker)
         .assign(topic, 0, 1)
         .withAgent()
+        .rollcall("discovery.interval", "500ms")
         .rollcall("job", name)
         .rollcall("topics", topic);
   }

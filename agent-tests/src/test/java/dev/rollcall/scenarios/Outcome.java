@@ -30,6 +30,7 @@ record Outcome(RunningJob job, Topic topic) {
   }
 
   void added() {
+    job.awaitFinding("PARTITIONS_ADDED", topic);
     assertThat(job.codes(topic))
         .as(description())
         .containsOnlyOnce("PARTITIONS_ADDED")
@@ -38,11 +39,11 @@ record Outcome(RunningJob job, Topic topic) {
 
   /** Once, with the setting that would change it. */
   void reported(String setting) {
+    assertThat(job.awaitFinding("PARTITIONS_UNREAD", topic)).contains(setting);
     assertThat(job.codes(topic))
         .as(description())
         .containsOnlyOnce("PARTITIONS_UNREAD")
         .doesNotContain("PARTITIONS_ADDED");
-    assertThat(job.awaitFinding("PARTITIONS_UNREAD", topic)).contains(setting);
   }
 
   void leftAlone() {

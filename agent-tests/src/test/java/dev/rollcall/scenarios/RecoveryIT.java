@@ -97,9 +97,9 @@ class RecoveryIT extends LifeScenario {
     traffic.close();
     List<String> left = new ArrayList<>(orders.records());
     left.removeAll(new HashSet<>(before.records()));
-    after.awaitRecords(left).awaitIdle().kill();
+    after.awaitRecords(left).awaitFinding("PARTITIONS_ADDED", orders);
+    after.awaitIdle().kill();
 
-    assertThat(after.findings("PARTITIONS_ADDED")).isNotEmpty();
     assertThat(after.records()).doesNotHaveDuplicates();
     return all(before.records(), after.records());
   }

@@ -133,15 +133,7 @@ class RemovalIT extends AuditScenario {
         .forEach((number, offset) -> rows.add(orders + "," + number + "," + offset));
     Path export = Files.write(workspace.file("offsets.csv"), rows);
     String completed =
-        Rollcall.run(
-            workspace,
-            1,
-            "check",
-            "--complete",
-            "--timeout=30s",
-            "--bootstrap-server=" + broker.bootstrapServers(),
-            "--offsets=" + export,
-            "--job=billing");
+        Rollcall.check(workspace, 1, broker, "--complete", "--offsets=" + export, "--job=billing");
     Pattern.compile("(?m)^" + orders + ",(\\d+),(\\d+)$")
         .matcher(completed)
         .results()

@@ -51,9 +51,7 @@ class ScheduledRangesIT extends LifeScenario {
     Topic stale = grownTopic(broker, "stale");
 
     RunningJob job =
-        job(SPARK_2_4, broker, call(stale, 0, 25, 0, 1))
-            .withAgent("mode=strict;timeout=30s")
-            .start();
+        job(SPARK_2_4, broker, call(stale, 0, 25, 0, 1)).withAgent("mode=strict").start();
 
     assertThat(job.awaitExit()).isOne();
     assertThat(job.awaitLine("Call failed")).contains("PARTITIONS_UNREAD");

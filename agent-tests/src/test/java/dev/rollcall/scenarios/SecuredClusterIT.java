@@ -6,10 +6,9 @@ import static org.apache.kafka.common.acl.AclOperation.READ;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Child;
-import dev.rollcall.harness.Jdk;
-import dev.rollcall.harness.Project;
+import dev.rollcall.harness.FindingEvents;
+import dev.rollcall.harness.Rollcall;
 import dev.rollcall.harness.RunningJob;
-import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.SecuredKafka;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
@@ -17,6 +16,7 @@ import dev.rollcall.harness.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** SASL over TLS, with a user who may only read. */
-class SecuredClusterIT extends Scenario {
+class SecuredClusterIT extends LifeScenario {
   private static Workspace shared;
   private static SecuredKafka kafka;
 
@@ -62,13 +62,16 @@ class SecuredClusterIT extends Scenario {
         stack == Stack.CLIENT_0_10 ? "FETCH_TOO_SMALL" : "FETCH_BELOW_LIMIT",
         described,
         "5,000,000");
-    job.awaitRecords(200).awaitIdle().stop();
+    job.awaitRecords(200).awaitFinding("PARTITIONS_ADDED", orders);
+    job.await("the findings file", new FindingEvents(findings)::everyStreamIsChecked);
+    defaultLedger().awaitLine(orders, "added=2:25,25");
+    job.awaitIdle().stop();
 
     Outcome.of(job, orders).readAll().added();
     assertThat(job.codes()).doesNotContain("CHECK_FAILED");
     assertThat(job.output()).doesNotContain(SECRET);
     assertThat(findings).content().contains("LIMIT_UNKNOWN").doesNotContain(SECRET);
-    assertThat(namesAndContents(workspace.home().resolve(".rollcall")))
+    assertThat(namesAndContents(defaultLedger().root()))
         .contains(orders.name())
         .doesNotContain(SECRET);
   }
@@ -117,16 +120,12 @@ class SecuredClusterIT extends Scenario {
             folder.resolve("client.properties"),
             settings.entrySet().stream().map(Object::toString).toList());
     Path offsets = Files.writeString(folder.resolve("offsets.txt"), "0:25,1:25");
-    List<String> command = Jdk.JAVA_8.command("256m");
-    command.addAll(
-        List.of("-jar", Project.agentJar().toString(), "check", "--topic", topic.name()));
+    List<String> command = new ArrayList<>(List.of("--topic", topic.name()));
     command.addAll(List.of("--bootstrap-server", settings.get("bootstrap.servers")));
     command.addAll(List.of("--command-config", config.toString(), "--offsets", offsets.toString()));
-    command.addAll(
-        List.of(
-            "--consumer-config", config.toString(), "--client-version", "2.8", "--timeout", "30s"));
+    command.addAll(List.of("--consumer-config", config.toString(), "--client-version", "2.8"));
     command.addAll(List.of(flags));
-    return workspace.start("check", command);
+    return Rollcall.startCheck(workspace, command.toArray());
   }
 
   private static String namesAndContents(Path folder) throws IOException {

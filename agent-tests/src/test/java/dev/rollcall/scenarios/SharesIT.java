@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FindingEvents;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Rollcall;
@@ -63,7 +64,8 @@ class SharesIT extends LifeScenario {
     Topic orders = grownTopic(cluster, "orders");
     workspace.store(spark, cluster).seed(orders, 0, 1);
     Job half = watched(workspace.directStream(spark, cluster).topics(orders));
-    RunningJob widened = half.start().awaitRecords(100).awaitIdle();
+    RunningJob widened = half.start().awaitRecords(100);
+    widened.awaitFinding("CAUGHT_UP", orders);
 
     assertThat(attach(widened, 2, "exclude=" + orders)).contains("undoes nothing");
     assertThat(attach(widened, 0, "exclude=", "share=" + orders + ":0-1"))
@@ -120,8 +122,9 @@ class SharesIT extends LifeScenario {
     Path findings = workspace.file("findings.jsonl");
     Job second =
         watched(consumer(CLIENT_3_9, "second").assign(orders, 2, 3)).rollcall("job", "second");
-    second.run(50);
+    RunningJob partner = second.start().awaitRecords(50);
     defaultLedger().awaitLine(orders, "job=second");
+    partner.awaitIdle().stop();
     workspace.store(SPARK_2_4, broker).seed(orders, 0, 1);
 
     RunningJob first = watched(workspace.directStream(SPARK_2_4, broker).topics(orders)).start();
@@ -133,7 +136,10 @@ class SharesIT extends LifeScenario {
         orders + ":2-3 on second");
     assertReadsExactly(first, orders.records(0, 1));
     oneMore(orders, 2);
-    RunningJob excluded = second.rollcall("exclude", orders).rollcall("findings", findings).run(1);
+    RunningJob excluded =
+        second.rollcall("exclude", orders).rollcall("findings", findings).start().awaitRecords(1);
+    excluded.await(
+        "NOT_CHECKED", () -> new FindingEvents(findings).standing().contains("NOT_CHECKED"));
     assertThat(excluded.findings()).isEmpty();
     assertThat(Rollcall.run(workspace, 0, "report", findings))
         .contains("NOT JUDGED  second  NOT_CHECKED");

@@ -11,7 +11,6 @@ import dev.rollcall.harness.FindingEvents;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
-import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.SqlStore;
 import dev.rollcall.harness.Topic;
 import java.nio.file.Path;
@@ -21,11 +20,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What the agent says of records that a Spark job skips or repeats. */
-class SparkAccountIT extends Scenario {
+class SparkAccountIT extends LifeScenario {
   private static final String FAILURE = "The output failed on";
-
-  /** More than two checks take. */
-  private static final int BATCHES_FOR_A_VERDICT = 6;
 
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
@@ -54,7 +50,16 @@ class SparkAccountIT extends Scenario {
         .containsExactlyInAnyOrderElementsOf(orders.records());
     List<String> repeats = readInBoth(guarded, guardedAgain, orders);
     orders.records().forEach(repeats::remove);
-    List<FindingEvent> told = new FindingEvents(findings("second")).standing("RECORDS_REPEATED");
+    FindingEvents second = new FindingEvents(findings("second"));
+    guardedAgain.await("a check", second::everyStreamIsChecked);
+    guardedAgain.await(
+        "the repeats to be counted",
+        () ->
+            second.standing("RECORDS_REPEATED").stream()
+                    .mapToLong(line -> line.number("repeated"))
+                    .sum()
+                >= repeats.size());
+    List<FindingEvent> told = second.standing("RECORDS_REPEATED");
     assertThat(told.stream().flatMap(line -> line.recordsInRanges(orders).stream()))
         .as("the records of RECORDS_REPEATED, against those that came twice")
         .containsExactlyInAnyOrderElementsOf(repeats);
@@ -78,7 +83,8 @@ class SparkAccountIT extends Scenario {
 
     store("guarded").put(orders, 0, 5);
     RunningJob rewound = guard(job, "rewound").start().awaitRecords(orders.recordsFrom(0, 5));
-    rewound.awaitFinding("STREAM_OK");
+    rewound.await(
+        "STREAM_OK", () -> new FindingEvents(findings("rewound")).standing().contains("STREAM_OK"));
     assertThat(rewound.awaitIdle().records()).isEqualTo(orders.recordsFrom(0, 5));
     assertThat(new FindingEvents(findings("rewound")).standing("RECORDS_SKIPPED")).isEmpty();
   }
@@ -98,9 +104,9 @@ class SparkAccountIT extends Scenario {
     orders.produce(1, 0);
 
     Outcome.of(alone.awaitRecords(1).awaitIdle(), orders).read(0, 1);
-    Outcome.of(guarded.awaitRecords(1).awaitBatches(BATCHES_FOR_A_VERDICT), orders).read(0, 1);
-    assertThat(guarded.codes()).doesNotContain("CAUGHT_UP", "STREAM_OK");
+    Outcome.of(guarded.awaitRecords(1).awaitIdle(), orders).read(0, 1);
     assertSkipped(guarded, "only", orders, orders.records(2, 3));
+    assertThat(guarded.codes()).doesNotContain("CAUGHT_UP", "STREAM_OK");
   }
 
   /** Runs the job with and without the agent through a failed batch. Returns what both lost. */
@@ -123,6 +129,7 @@ class SparkAccountIT extends Scenario {
     assertThat(store("alone").offsets(orders)).containsEntry(0, 30L);
 
     assertSkipped(guarded, "first", orders, lost);
+    defaultLedger().awaitLine(orders, "skipped=0:5-25");
     guarded.stop();
     List<String> codes = guarded.codes();
     assertThat(codes.subList(codes.indexOf("RECORDS_SKIPPED"), codes.size()))
@@ -131,11 +138,15 @@ class SparkAccountIT extends Scenario {
   }
 
   private void assertSkipped(RunningJob job, String run, Topic topic, List<String> lost) {
+    FindingEvents findings = new FindingEvents(findings(run));
+    job.await("a check", findings::everyStreamIsChecked);
     job.await(
-        "RECORDS_SKIPPED",
-        () -> !new FindingEvents(findings(run)).standing("RECORDS_SKIPPED").isEmpty());
-    job.awaitBatches(BATCHES_FOR_A_VERDICT);
-    assertThat(new FindingEvents(findings(run)).standing("RECORDS_SKIPPED"))
+        "RECORDS_SKIPPED for " + lost.size(),
+        () ->
+            findings.standing("RECORDS_SKIPPED").stream()
+                .anyMatch(line -> line.number("skipped") >= lost.size()));
+    job.awaitIdle();
+    assertThat(findings.standing("RECORDS_SKIPPED"))
         .singleElement()
         .satisfies(
             line -> {
@@ -150,7 +161,7 @@ class SparkAccountIT extends Scenario {
   private static List<String> readInBoth(RunningJob first, RunningJob second, Topic topic) {
     List<String> left = new ArrayList<>(topic.records());
     left.removeAll(first.records());
-    second.awaitRecords(left).awaitBatches(BATCHES_FOR_A_VERDICT);
+    second.awaitRecords(left).awaitIdle();
     List<String> read = new ArrayList<>(first.records());
     read.addAll(second.records());
     return read;

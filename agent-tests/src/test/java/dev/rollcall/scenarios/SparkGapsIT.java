@@ -114,6 +114,7 @@ class SparkGapsIT extends Scenario {
 
   private void assertReportedAndUnharmed(RunningJob guarded, Topic orders) {
     guarded.awaitRecords(50).awaitFinding("PARTITIONS_UNREAD", orders);
+    guarded.await("the check to end", new FindingEvents(findings())::everyStreamIsChecked);
     orders.produce(1, 0);
 
     Outcome.of(guarded.awaitRecords(51).awaitIdle(), orders).read(0, 1);

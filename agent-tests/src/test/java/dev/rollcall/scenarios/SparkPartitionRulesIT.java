@@ -55,7 +55,10 @@ class SparkPartitionRulesIT extends Scenario {
 
     assertThat(job.run(600).records()).hasSize(600);
     RunningJob run =
-        job.withAgent().rollcall("exclude", excluded).rollcall("topics", "named-*").run(790);
+        job.withAgent()
+            .rollcall("exclude", excluded)
+            .rollcall("topics", "named-*")
+            .startAndAwaitVerdict(790);
 
     Outcome.of(run, excluded).read(0, 1).unmentioned();
     Outcome.of(run, whole).readAll().leftAlone();
@@ -79,7 +82,7 @@ class SparkPartitionRulesIT extends Scenario {
             .job(SPARK_2_1, Program.testJob("NewConnectorJob"), broker)
             .partitions("scala", orders, 0, 1);
 
-    Outcome.of(job.withAgent().run(100), orders).readAll().added();
+    Outcome.of(job.withAgent().startAndAwaitVerdict(100), orders).readAll().added();
   }
 
   @ParameterizedTest
@@ -103,7 +106,7 @@ class SparkPartitionRulesIT extends Scenario {
     Outcome.of(alone, listed).read(0, 1);
     Outcome.of(alone, subscribed).read(0, 1);
 
-    RunningJob guarded = job.withAgent().run(200);
+    RunningJob guarded = job.withAgent().startAndAwaitVerdict(200);
     Outcome.of(guarded, listed).readAll().added();
     Outcome.of(guarded, subscribed).readAll().added();
     Outcome.of(guarded, fresh).read(List.of(), List.of()).leftAlone();

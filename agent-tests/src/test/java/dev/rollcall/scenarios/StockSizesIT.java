@@ -33,7 +33,7 @@ class StockSizesIT extends Scenario {
     List<RunningJob> both = List.of(alone, strict);
 
     both.forEach(each -> each.awaitRecords(3));
-    strict.await("a finding", () -> !new FindingEvents(findings).standingEvents().isEmpty());
+    strict.await("a check to end", new FindingEvents(findings)::everyStreamIsChecked);
     assertThat(new FindingEvents(findings).standingEvents())
         .extracting(line -> line.level() + " " + line.code() + " " + line.topic())
         .containsExactly("WARN FETCH_BELOW_LIMIT " + orders);

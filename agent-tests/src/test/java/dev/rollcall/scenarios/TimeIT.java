@@ -57,7 +57,10 @@ class TimeIT extends LifeScenario {
     job.await("its line", () -> findings.codes(orders).contains("EXPIRY_NEAR"));
     // The ERROR does not wait for the topic's retention, so its first line may lack the expiry.
     job.await(
-        "the expiry", () -> findings.standing("PARTITIONS_UNREAD").get(0).number("expiresAt") >= 0);
+        "the expiry",
+        () ->
+            findings.standing("PARTITIONS_UNREAD").stream()
+                .anyMatch(line -> line.number("expiresAt") >= 0));
     FindingEvent unread = findings.standing("PARTITIONS_UNREAD").get(0);
     assertThat(unread.number("oldestUnreadAt")).isEqualTo(oldest);
     assertThat(unread.number("expiresAt")).isEqualTo(oldest + 10 * HOUR);
@@ -91,15 +94,6 @@ class TimeIT extends LifeScenario {
 
   private String check(Broker broker, Topic topic) throws IOException {
     Path offsets = Files.writeString(workspace.file("offsets.csv"), topic + ",0,0\n");
-    return Rollcall.run(
-        workspace,
-        1,
-        "check",
-        "--bootstrap-server",
-        broker.bootstrapServers(),
-        "--offsets",
-        offsets,
-        "--timeout",
-        "30s");
+    return Rollcall.check(workspace, 1, broker, "--offsets", offsets);
   }
 }
