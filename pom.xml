@@ -32,6 +32,13 @@
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <lint.skip>false</lint.skip>
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
+    <tier>short</tier>
+    <seeds>2000</seeds>
+    <!-- The optimizing compiler pays for itself only over the full tier's seeds. -->
+    <unit.jit.level>1</unit.jit.level>
+    <scenarios.excluded>full,compatibility</scenarios.excluded>
     <asm.version>9.10.1</asm.version>
     <kafka.version>3.9.2</kafka.version>
     <lombok.version>1.18.42</lombok.version>
@@ -103,6 +110,27 @@
     </pluginManagement>
 
     <plugins>
+      <!-- First: the plug-ins after it fail on an older JDK without saying why. -->
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>17</version>
+                  <message>The build needs JDK 17 or newer. Set JAVA_HOME to one.</message>
+                </requireJavaVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
@@ -201,4 +229,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- All that `mvn verify` runs, and what does not fit into its ten minutes. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <tier>full</tier>
+        <seeds>100000</seeds>
+        <unit.jit.level>4</unit.jit.level>
+        <scenarios.excluded>compatibility</scenarios.excluded>
+      </properties>
+    </profile>
+  </profiles>
 </project>

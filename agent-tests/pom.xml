@@ -11,8 +11,7 @@
   <name>Rollcall scenarios</name>
 
   <properties>
-    <scenarios.parallel>3</scenarios.parallel>
-    <scenarios.excluded>slow,platform,compatibility</scenarios.excluded>
+    <scenarios.parallel>4</scenarios.parallel>
     <docker.brokers>false</docker.brokers>
     <docker.sources>**/DockerBroker.java</docker.sources>
   </properties>
@@ -89,6 +88,30 @@
         </configuration>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>set-up</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>-Dtier=${tier}</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.rollcall.harness.SetUp</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -100,6 +123,7 @@
             <maven.repo.local>${settings.localRepository}</maven.repo.local>
             <maven.settings>${session.request.userSettingsFile.path}</maven.settings>
             <docker.brokers>${docker.brokers}</docker.brokers>
+            <tier>${tier}</tier>
           </systemPropertyVariables>
           <properties>
             <configurationParameters>
@@ -124,25 +148,11 @@
   </build>
 
   <profiles>
-    <!-- Runs, in place of the other scenarios, the further stacks that do not fit into CI. -->
-    <profile>
-      <id>slow</id>
-      <properties>
-        <groups>slow</groups>
-        <scenarios.excluded>none</scenarios.excluded>
-      </properties>
-    </profile>
-    <!-- Adds the slow scenarios on YARN and PySpark. -->
-    <profile>
-      <id>platforms</id>
-      <properties>
-        <scenarios.excluded>slow,compatibility</scenarios.excluded>
-      </properties>
-    </profile>
-    <!-- Runs, in place of the other scenarios, every client release and Kafka's and Spark's tests. -->
+    <!-- In place of the other scenarios: YARN, PySpark, every client, Kafka's and Spark's tests. -->
     <profile>
       <id>compatibility</id>
       <properties>
+        <tier>full</tier>
         <groups>compatibility</groups>
         <scenarios.excluded>none</scenarios.excluded>
       </properties>

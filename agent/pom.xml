@@ -148,6 +148,17 @@
     <finalName>rollcall</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests on ZooKeeper mostly wait, so a second JVM runs the others meanwhile. -->
+          <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=${unit.jit.level} -XX:+UseParallelGC</argLine>
+          <systemPropertyVariables>
+            <seeds>${seeds}</seeds>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- The next step rewrites the jar, and must not be given its own result. -->

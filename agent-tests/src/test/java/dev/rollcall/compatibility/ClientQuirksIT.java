@@ -3,6 +3,7 @@ package dev.rollcall.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.BareJars;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Library;
 import dev.rollcall.harness.Program;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** Releases that differ from both of their neighbours. */
 class ClientQuirksIT extends ClientScenario {
+  @FullTier
   @Test
   void client27HasNoConstructorThatTakesAConfiguration() {
     assertRepairsAGrownTopic("2.7.0");
@@ -26,6 +28,7 @@ class ClientQuirksIT extends ClientScenario {
     assertThat(job.output()).contains("WARN rollcall - PARTITIONS_ADDED");
   }
 
+  @FullTier
   @Test
   void closingWithATimeUnitEndsTheWatch() {
     Topic orders = broker.createTopic("orders", 2);
@@ -40,6 +43,7 @@ class ClientQuirksIT extends ClientScenario {
     assertThat(job.codes()).contains("PARTITIONS_ADDED");
   }
 
+  @FullTier
   @Test
   void aSeekThatCallsItsOverloadKeepsItsOffset() {
     Topic orders = broker.createTopic("orders", 1).produce(25).deleteRecordsBefore(0, 10);

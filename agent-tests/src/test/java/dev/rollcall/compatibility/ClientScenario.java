@@ -13,6 +13,7 @@ import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
 import java.io.File;
 import java.nio.file.Path;
@@ -52,9 +53,12 @@ abstract class ClientScenario extends Scenario {
     Topic orders = grownTopic(broker, "orders");
     Job job = consumer(Program.PLAIN_CONSUMER).assign(orders, 0, 1);
 
-    RunningJob alone = start(job.kafka("group.id", workspace.group() + "-alone"), release, others);
-    alone.awaitRecords(50).awaitIdle().stop();
-    assertThat(alone.records()).containsExactlyInAnyOrderElementsOf(orders.records(0, 1));
+    if (Tier.isFull()) {
+      RunningJob alone =
+          start(job.kafka("group.id", workspace.group() + "-alone"), release, others);
+      alone.awaitRecords(50).awaitIdle().stop();
+      assertThat(alone.records()).containsExactlyInAnyOrderElementsOf(orders.records(0, 1));
+    }
 
     RunningJob guarded = start(job.withAgent().rollcall("topics", orders), release, others);
     guarded.awaitRecords(50).await("the agent's verdict", () -> !guarded.codes().isEmpty());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Artifacts;
 import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 /** An old client's own request for a log's start sees only the segments on the broker's disk. */
+@FullTier
 class TieredStorageIT extends Scenario {
   @Test
   void recordsInRemoteStorageAreNotTakenForExpired() {

@@ -4,6 +4,7 @@ import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
 
 import dev.rollcall.harness.Await;
 import dev.rollcall.harness.BrokerCluster;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Unchecked;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.parallel.Isolated;
  * docs/fault-run.md} describes it.
  */
 @Isolated("Its many JVMs would starve the scenarios beside it")
+@FullTier
 class FaultRunIT extends Scenario {
   private static final int ROUNDS = Integer.getInteger("rounds", 5);
   private static final long SEED = Long.getLong("seed", 1);

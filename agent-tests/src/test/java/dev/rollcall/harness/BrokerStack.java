@@ -44,6 +44,8 @@ public enum BrokerStack {
   /** The command that runs a main class of this Kafka or of its ZooKeeper. */
   List<String> command(String heap, String... mainAndArguments) {
     List<String> command = jdk.command(heap);
+    // No agent touches these classes, so they need not be verified at each start.
+    command.add("-Xverify:none");
     command.add("-Dlog4j.configuration=" + Project.resource("server-log4j.properties").toUri());
     command.addAll(List.of("-cp", Artifacts.classPath(jars())));
     command.addAll(List.of(mainAndArguments));

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /** Headless Chromium, found through CHROMIUM or on the PATH. */
 public final class Browser {
@@ -44,7 +43,7 @@ public final class Browser {
     return browser.output();
   }
 
-  private static String program() {
+  static String program() {
     Optional<String> found =
         Optional.ofNullable(System.getenv("CHROMIUM"))
             .or(
@@ -57,10 +56,9 @@ public final class Browser {
                         .filter(Files::isExecutable)
                         .map(Path::toString)
                         .findFirst());
-    String advice = "No Chromium. Put it on the PATH, or name it in CHROMIUM.";
-    if (found.isEmpty() && Boolean.parseBoolean(System.getenv("CI"))) {
-      throw new AssertionError(advice);
-    }
-    return found.orElseGet(() -> Assumptions.abort(advice));
+    return found.orElseThrow(
+        () ->
+            new SetUp.MissingProgram(
+                "The full tier needs Chromium. Install it (apt-get install chromium), or name it in CHROMIUM."));
   }
 }

@@ -129,7 +129,7 @@ public final class GappedLog {
       while (consumer.position(partition) < end) {
         count += consumer.poll(Duration.ofMillis(100)).count();
       }
-      // The cleaner looks only every 15 seconds, so there is no hurry to ask again.
+      // The cleaner looks only once a second, so there is no hurry to ask again.
       return count + consumer.poll(Duration.ofMillis(500)).count();
     }
   }

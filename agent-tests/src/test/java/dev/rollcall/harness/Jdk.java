@@ -3,8 +3,6 @@ package dev.rollcall.harness;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.Assumptions;
 
 /** The Java versions that stacks run on. */
 public enum Jdk {
@@ -19,7 +17,7 @@ public enum Jdk {
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.net.preferIPv4Stack=true");
 
   private final int version;
-  private Optional<Path> home;
+  private Path home;
 
   Jdk(int version) {
     this.version = version;
@@ -29,22 +27,12 @@ public enum Jdk {
     return version;
   }
 
-  /** Finds or installs this JDK. Without it the scenario is skipped, or fails if CI=true. */
+  /** Finds or installs this JDK. */
   public synchronized Path home() {
     if (home == null) {
-      home = JdkFinder.findOrInstall(version);
+      home = JdkFinder.findOrInstall(version).orElseThrow(this::missing);
     }
-    if (home.isEmpty()) {
-      String advice =
-          ("No JDK %1$d. Set JAVA%1$d_HOME to one, or put micromamba or conda on the PATH"
-                  + " and the scenarios install it.")
-              .formatted(version);
-      if (Boolean.parseBoolean(System.getenv("CI"))) {
-        throw new AssertionError(advice);
-      }
-      Assumptions.abort(advice);
-    }
-    return home.get();
+    return home;
   }
 
   public Path java() {
@@ -56,5 +44,12 @@ public enum Jdk {
     List<String> command = new ArrayList<>(List.of(java().toString(), "-Xmx" + heap));
     command.addAll(SHORT_LIVED);
     return command;
+  }
+
+  private SetUp.MissingProgram missing() {
+    return new SetUp.MissingProgram(
+        ("The scenarios need JDK %1$d. Set JAVA%1$d_HOME to one, or put micromamba or conda on the"
+                + " PATH and they install it.")
+            .formatted(version));
   }
 }

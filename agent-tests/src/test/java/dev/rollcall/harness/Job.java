@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -160,6 +161,11 @@ public final class Job {
     Map<String, String> variables = new HashMap<>(JobCommand.LOOPBACK);
     variables.putAll(environment);
     return workspace.own(new RunningJob(command(), variables, workspace.nextLog("job")));
+  }
+
+  /** Starts a run without the agent that only shows the difference. The short tier has none. */
+  public Optional<RunningJob> startAsControl() {
+    return Tier.isFull() ? Optional.of(start()) : Optional.empty();
   }
 
   /**

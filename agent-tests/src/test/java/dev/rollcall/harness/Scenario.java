@@ -1,29 +1,15 @@
 package dev.rollcall.harness;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.extension.TestWatcher;
 
 /** Gives each test a workspace, in {@code target/scenarios/<class>/<method>}. */
 public abstract class Scenario {
   protected Workspace workspace;
-
-  /** Maven only counts skipped tests. This names them, and says how to run them. */
-  @RegisterExtension
-  final TestWatcher skipped =
-      new TestWatcher() {
-        @Override
-        public void testAborted(ExtensionContext test, Throwable cause) {
-          System.err.printf(
-              "Skipped %s %s: %s%n",
-              test.getRequiredTestClass().getSimpleName(),
-              test.getDisplayName(),
-              cause.getMessage());
-        }
-      };
 
   @BeforeEach
   void openWorkspace(TestInfo test) {
@@ -36,6 +22,11 @@ public abstract class Scenario {
   @AfterEach
   void closeWorkspace() {
     workspace.close();
+  }
+
+  /** The job, and its control if this tier runs one. */
+  protected static List<RunningJob> withControl(RunningJob guarded, Optional<RunningJob> alone) {
+    return Stream.concat(Stream.of(guarded), alone.stream()).toList();
   }
 
   /** The first incident's topic: grown from 2 partitions to 4, with 25 records in each. */

@@ -2,6 +2,7 @@ package dev.rollcall.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A consumer that throws on a record from a partition that it did not list at its start. */
+@FullTier
 class ArrayStateIT extends ConsumerScenario {
   private static final int RETENTION_BYTES = 400_000;
   private static final int RECORD_BYTES = 1000;

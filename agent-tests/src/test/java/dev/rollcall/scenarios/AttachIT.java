@@ -6,7 +6,9 @@ import dev.rollcall.benchmark.RequestTap;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Child;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
@@ -32,7 +34,7 @@ class AttachIT extends Scenario {
         .contains("mode=report", "ERROR PARTITIONS_UNREAD " + orders);
     assertThat(job.awaitIdle().records()).hasSize(50);
 
-    assertThat(attach(Jdk.JAVA_17, job, 0, "-Drollcall.mode=repair"))
+    assertThat(attach(Jdk.CURRENT, job, 0, "-Drollcall.mode=repair"))
         .contains("PARTITIONS_ADDED " + orders)
         .doesNotContain("PARTITIONS_UNREAD");
     assertThat(job.awaitRecords(100).awaitIdle().records())
@@ -44,11 +46,13 @@ class AttachIT extends Scenario {
         .containsExactlyInAnyOrderElementsOf(orders.records(0, 1, 2, 3));
   }
 
-  @Test
-  void newSparkReadsTheOtherHalf() {
-    Broker broker = Brokers.shared(BrokerStack.KAFKA_2_8);
+  @FullTier
+  @ParameterizedTest
+  @CsvSource({"SPARK_4_3, KAFKA_4_4", "SPARK_3_5, KAFKA_2_8"})
+  void newSparkReadsTheOtherHalf(Stack spark, BrokerStack kafka) {
+    Broker broker = Brokers.shared(kafka);
     Topic orders = grownTopic(broker, "orders");
-    RunningJob job = halfBlind(Stack.SPARK_3_5, broker, orders);
+    RunningJob job = halfBlind(spark, broker, orders);
 
     assertThat(attach(Jdk.JAVA_8, job, 0, "findings=late.jsonl"))
         .contains("mode=repair", "PARTITIONS_ADDED " + orders);
@@ -58,6 +62,7 @@ class AttachIT extends Scenario {
     assertThat(workspace.file("late.jsonl")).content().contains("\"PARTITIONS_ADDED\"");
   }
 
+  @FullTier
   @Test
   void agentThatLooksOnlyAtTheStartCanBeToldToKeepLooking() {
     Broker broker = Brokers.shared(BrokerStack.KAFKA_2_8);
@@ -68,13 +73,14 @@ class AttachIT extends Scenario {
     job.awaitFinding("STREAM_OK", orders);
     orders.growTo(4).produce(25);
 
-    assertThat(attach(Jdk.JAVA_17, job, 1)).contains("PARTITIONS_UNREAD", "only at the start");
+    assertThat(attach(Jdk.CURRENT, job, 1)).contains("PARTITIONS_UNREAD", "only at the start");
     Outcome.of(job.awaitRecords(50).awaitIdle(), orders).read(0, 1);
 
-    assertThat(attach(Jdk.JAVA_17, job, 0, "discovery.interval=1s")).contains("PARTITIONS_ADDED");
+    assertThat(attach(Jdk.CURRENT, job, 0, "discovery.interval=1s")).contains("PARTITIONS_ADDED");
     Outcome.of(job.awaitRecords(100).awaitIdle(), orders).readAll();
   }
 
+  @FullTier
   @Test
   void verdictIsNotThatOfACheckBegunUnderTheOldSettings() {
     RequestTap tap = new RequestTap(workspace);
@@ -88,7 +94,7 @@ class AttachIT extends Scenario {
     tap.hold();
     job.await("a check to be under way", tap::isHoldingARequest);
 
-    Child attach = startAttach(Jdk.JAVA_17, job, "mode=repair");
+    Child attach = startAttach(Jdk.CURRENT, job, "mode=repair");
     attach.awaitLine("mode=repair");
     tap.release();
 
@@ -106,7 +112,7 @@ class AttachIT extends Scenario {
             .start()
             .awaitRecords(50);
 
-    assertThat(attach(Jdk.JAVA_17, job, 2, "topics=" + orders))
+    assertThat(attach(Jdk.CURRENT, job, 2, "topics=" + orders))
         .contains("CHECK_FAILED")
         .containsIgnoringCase("restart");
 
@@ -125,16 +131,16 @@ class AttachIT extends Scenario {
     assertThat(attach(Jdk.JAVA_8, sleeper, 2)).hasLineCount(1).contains("There is no process");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "JAVA_8, -XX:+DisableAttachMechanism, forbids attaching",
-    "JAVA_25, -XX:-EnableDynamicAgentLoading, forbids attaching",
-    "JAVA_7, -Xshare:off, runs Java 7"
-  })
+  @Cases(
+      always = "JAVA_8, -XX:+DisableAttachMechanism, forbids attaching",
+      full = {
+        "JAVA_25, -XX:-EnableDynamicAgentLoading, forbids attaching",
+        "JAVA_7, -Xshare:off, runs Java 7"
+      })
   void jvmThatCannotTakeTheAgentIsLeftAsItWas(Jdk jdk, String option, String reason) {
     Child jvm = idleJvm(jdk, option);
 
-    assertThat(attach(Jdk.JAVA_17, jvm, 2)).hasLineCount(1).contains(reason);
+    assertThat(attach(Jdk.CURRENT, jvm, 2)).hasLineCount(1).contains(reason);
 
     assertThat(jvm.isAlive()).isTrue();
     assertThat(jvm.output()).doesNotContain("Rollcall", "thread dump");

@@ -5,12 +5,13 @@ import static dev.rollcall.harness.Stack.SPARK_2_4;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.AuditRun;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The audit's ranges, against what the producer wrote and what the job printed. */
@@ -54,9 +55,10 @@ class AuditIT extends AuditScenario {
 
     assertThat(audit.needsAgent()).isEqualTo("yes");
     oneMore(orders, 2, 3);
-    runBare(job, oneMore(orders, 0, 1));
+    Tier.onlyInFull(() -> runBare(job, oneMore(orders, 0, 1)));
   }
 
+  @FullTier
   @Test
   void aConsumerNeedsTheAgentUntilItsListIsExtended() {
     Topic orders = grownTopic(broker, "orders");
@@ -78,8 +80,8 @@ class AuditIT extends AuditScenario {
     runBare(mended, oneMore(orders));
   }
 
+  @FullTier
   @Test
-  @Tag("slow")
   void inReportModeTheFindingsAloneCarryTheAccount() {
     Topic orders = grownTopic(broker, "orders").deleteRecordsBefore(2, 10);
     Job job =

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
@@ -23,6 +24,7 @@ class BlockingRecordIT extends LifeScenario {
   private static final String PLACE = "partition 0 at offset 3";
   private static final String SIZE = "needs 2,000,0";
 
+  @FullTier
   @Test
   void directStreamGetsPastItAtItsNextStart() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -48,6 +50,7 @@ class BlockingRecordIT extends LifeScenario {
     assertReadsExactly(job.start(), images.recordsFrom(0, dead.records().size()));
   }
 
+  @FullTier
   @Test
   void receiverThatStaysUpAndReadsNothing() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -65,6 +68,7 @@ class BlockingRecordIT extends LifeScenario {
     assertReadsExactly(job, images.records().subList(0, 3));
   }
 
+  @FullTier
   @Test
   void consumerThatStallsInSilence() {
     Broker broker = Brokers.shared(KAFKA_3_9);

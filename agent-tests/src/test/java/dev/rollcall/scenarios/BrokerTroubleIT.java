@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerCluster;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.LookupProxy;
 import dev.rollcall.harness.Program;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A subscriber under {@code latest} starts while one of three brokers is in trouble. */
+@FullTier
 class BrokerTroubleIT extends LifeScenario {
   /** A broker that has just started lists no topic until the controller has told it of them. */
   @ParameterizedTest

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Child;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.LocalBroker;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Rollcall;
@@ -29,7 +31,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CheckIT extends Scenario {
   private static final Map<String, String> RAISED = Map.of("max.message.bytes", "5000000");
 
-  @ParameterizedTest(name = "{0}")
+  @FullTier
+  @ParameterizedTest
   @CsvSource({
     "KAFKA_0_8, SPARK_1_6, 0.8.2.1, FETCH_TOO_SMALL",
     "KAFKA_4_4, SPARK_3_5, 3.4.1, FETCH_BELOW_LIMIT"
@@ -110,8 +113,7 @@ class CheckIT extends Scenario {
     assertThat(broker.admin().groups()).doesNotContain("nobody");
   }
 
-  @ParameterizedTest
-  @CsvSource({"KAFKA_0_8", "KAFKA_0_10"})
+  @Cases(always = "KAFKA_0_8", full = "KAFKA_0_10")
   void readsOffsetsInZooKeeper(BrokerStack version) {
     Broker broker = Brokers.shared(version);
     String orders = grownTopic(broker, "orders").name();

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Artifacts;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
@@ -34,8 +36,9 @@ class ClassLoadingIT extends Scenario {
           .configure("max.message.bytes", 5_000_000)
           .produceSized(1, TWO_MB, 3);
 
-  @ParameterizedTest
-  @CsvSource({"SPARK_2_4_KAFKA_0_8", "SPARK_2_4", "CLIENT_0_10"})
+  @Cases(
+      always = "CLIENT_0_10",
+      full = {"SPARK_2_4_KAFKA_0_8", "SPARK_2_4"})
   void fatJarWithARelocatedClient(Stack stack) throws IOException {
     Job job = staleJob(stack).relocating("org.apache.kafka", "kafka");
 
@@ -51,6 +54,7 @@ class ClassLoadingIT extends Scenario {
     assertRepaired(job.withAgent());
   }
 
+  @FullTier
   @Test
   void userClassPathFirstOverThePlatformsOlderClient() {
     Path olderClient = Artifacts.jar("org.apache.kafka:kafka-clients:0.9.0.1");
@@ -63,6 +67,7 @@ class ClassLoadingIT extends Scenario {
             .withAgent());
   }
 
+  @FullTier
   @ParameterizedTest(name = "{0}, {1} first")
   @CsvSource({"CLIENT_3_9, Rollcall", "CLIENT_3_9, OpenTelemetry", "SPARK_3_5, OpenTelemetry"})
   void besideOpenTelemetry(Stack stack, String first) throws IOException {

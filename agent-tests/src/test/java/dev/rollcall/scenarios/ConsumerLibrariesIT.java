@@ -4,6 +4,8 @@ import static dev.rollcall.harness.Stack.CLIENT_2_8;
 import static dev.rollcall.harness.Stack.CLIENT_3_9;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -15,8 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Consumers that a library drives, and one that only looks as if it did. */
 class ConsumerLibrariesIT extends ConsumerScenario {
 
-  @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @Cases(always = "DEFAULTS", full = "NO_AGENT")
   void stormFindsNewPartitionsByItself(Guard guard) {
     Topic orders = twoPartitions("orders");
     RunningJob job = storm(guard).topics(orders).start().awaitRecords(orders.records());
@@ -31,6 +32,7 @@ class ConsumerLibrariesIT extends ConsumerScenario {
     assertLeftAlone(orders);
   }
 
+  @FullTier
   @ParameterizedTest
   @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
   void stormWorkerWithItsShareIsHealthy(Guard guard) {
@@ -43,8 +45,7 @@ class ConsumerLibrariesIT extends ConsumerScenario {
     assertLeftAlone(orders);
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @Cases(always = "DEFAULTS", full = "NO_AGENT")
   void springListenerUnderLatestReadsTheEarlyRecords(Guard guard) {
     Topic orders = broker.createTopic("orders", 2);
     Job listener =
@@ -74,8 +75,7 @@ class ConsumerLibrariesIT extends ConsumerScenario {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @Cases(always = "DEFAULTS", full = "NO_AGENT")
   void alpakkaWithAFixedAssignmentIsReported(Guard guard) {
     Topic orders = twoPartitions("orders");
     Job source =
@@ -95,6 +95,7 @@ class ConsumerLibrariesIT extends ConsumerScenario {
     }
   }
 
+  @FullTier
   @ParameterizedTest
   @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
   void usersPackageThatResemblesKafkaConnectIsGuarded(Guard guard) {

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Cue;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +44,10 @@ class ConsumerPartitionRulesIT extends Scenario {
             .assign(halfSplit, 0)
             .partitions("sibling", halfSplit, 1);
 
-    assertThat(job.kafka("group.id", workspace.group() + "-alone").run(400).records()).hasSize(400);
+    Tier.onlyInFull(
+        () ->
+            assertThat(job.kafka("group.id", workspace.group() + "-alone").run(400).records())
+                .hasSize(400));
     RunningJob run =
         job.withAgent()
             .rollcall("topics", "named-*")
@@ -116,10 +121,14 @@ class ConsumerPartitionRulesIT extends Scenario {
             .arg("seek", orders + ":0:0," + orders + ":1:0")
             .kafka("auto.offset.reset", "latest");
 
-    Outcome.of(job.kafka("group.id", workspace.group() + "-alone").run(50), orders).read(0, 1);
+    Tier.onlyInFull(
+        () ->
+            Outcome.of(job.kafka("group.id", workspace.group() + "-alone").run(50), orders)
+                .read(0, 1));
     Outcome.of(job.withAgent().startAndAwaitVerdict(100), orders).readAll().added();
   }
 
+  @FullTier
   @Test
   void siblingThatClaimsAnAddedPartitionLaterIsReported() {
     Topic orders = grownTopic(broker, "orders");

@@ -8,6 +8,7 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Child;
 import dev.rollcall.harness.Commands;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Maven;
@@ -56,6 +57,7 @@ class DistributionIT extends Scenario {
     assertThat(folder.toFile().list()).containsExactly("renamed.jar");
   }
 
+  @FullTier
   @Test
   void twoClonesBuildTheSameRelease() throws IOException {
     String url = commitWorkingTree().toUri().toString();

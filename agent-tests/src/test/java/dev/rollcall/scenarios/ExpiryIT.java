@@ -7,22 +7,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A job's offset lies outside the log. */
 class ExpiryIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
+  @FullTier
   @ParameterizedTest
-  @EnumSource(names = {"SPARK_1_6", "SPARK_2_4"})
+  @CsvSource({"SPARK_1_6", "SPARK_2_4"})
   void streamDiesOnAnExpiredOffsetUnlessItMaySkip(Stack spark) {
     Topic orders = startingAtTen("orders");
     Topic grown = broker.createTopic("grown", 2).produce(25).deleteRecordsBefore(1, 7);
@@ -49,7 +52,7 @@ class ExpiryIT extends LifeScenario {
     Topic orders = startingAtTen("orders");
     Job job = consumerAt(orders, 4);
 
-    assertDiesOutOfRange(job.start());
+    Tier.onlyInFull(() -> assertDiesOutOfRange(job.start()));
 
     RunningJob warned = job.withAgent().start();
     assertBelowTheStart(warned, orders);
@@ -60,6 +63,7 @@ class ExpiryIT extends LifeScenario {
     skipping.awaitFinding("RECORDS_EXPIRED", orders, "6 offsets");
   }
 
+  @FullTier
   @Test
   void consumerBeyondTheEndIsNeverMoved() {
     Topic orders = startingAtTen("orders");
@@ -70,6 +74,7 @@ class ExpiryIT extends LifeScenario {
     assertDiesOutOfRange(job);
   }
 
+  @FullTier
   @Test
   void streamBeyondTheEndIsNeverMoved() {
     Topic orders = startingAtTen("orders");

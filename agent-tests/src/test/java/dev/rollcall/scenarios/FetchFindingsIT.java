@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -23,8 +25,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Where the limit comes from, and what the agent says about the sizes around it. */
 class FetchFindingsIT extends Scenario {
@@ -41,8 +41,7 @@ class FetchFindingsIT extends Scenario {
     assertThat(job.codes()).doesNotContain("FETCH_TOO_SMALL");
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"CLIENT_4_4", "SPARK_3_5"})
+  @Cases(always = "CLIENT_4_4", full = "SPARK_3_5")
   void stockDefaultsAreFine(Stack stack) {
     Broker broker = Brokers.shared(KAFKA_4_4);
     Topic orders = broker.createTopic("orders", 2).produce(1);
@@ -65,6 +64,7 @@ class FetchFindingsIT extends Scenario {
     assertThat(job.codes()).doesNotContain("STREAM_OK");
   }
 
+  @FullTier
   @Test
   void limitFromTheSettingStopsEvenANewClientOnAnOldBroker() {
     Broker broker = Brokers.shared(KAFKA_0_10);
@@ -97,6 +97,7 @@ class FetchFindingsIT extends Scenario {
     job.awaitFinding("SIZE_CHAIN_BROKEN", "socket.request.max.bytes");
   }
 
+  @FullTier
   @Test
   void raiseNeverLowers() {
     Broker broker = Brokers.shared(KAFKA_2_8);
@@ -117,6 +118,7 @@ class FetchFindingsIT extends Scenario {
     assertThat(job.codes()).doesNotContain("FETCH_RAISED", "FETCH_TOO_SMALL");
   }
 
+  @FullTier
   @Test
   void checkCanBeTurnedOff() {
     Broker broker = Brokers.shared(KAFKA_2_8);
@@ -140,7 +142,21 @@ class FetchFindingsIT extends Scenario {
   }
 
   @Test
-  void heapTooSmallForTheWorstCase() {
+  void heapTooSmallForAConsumer() {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    Topic images = broker.createTopic("images", 8, Map.of("max.message.bytes", "50000000"));
+
+    consumer(CLIENT_0_10, broker, images)
+        .assign(images, 1, 2, 3, 4, 5, 6, 7)
+        .heap("64m")
+        .kafka("max.partition.fetch.bytes", 50_000_000)
+        .start()
+        .awaitFinding("HEAP_AT_RISK", "-Xmx");
+  }
+
+  @FullTier
+  @Test
+  void heapTooSmallForAReceiver() {
     Broker broker = Brokers.shared(KAFKA_0_8);
     Topic images = broker.createTopic("images", 8, Map.of("max.message.bytes", "100000000"));
 

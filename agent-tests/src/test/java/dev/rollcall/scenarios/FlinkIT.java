@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.AuditRun;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.FlinkStack;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Rollcall;
@@ -15,11 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** With its partition discovery off, Flink misses new partitions in silence. */
 class FlinkIT extends LifeScenario {
@@ -32,14 +30,9 @@ class FlinkIT extends LifeScenario {
   private final Map<String, Topic> blind = new TreeMap<>();
   private final List<Topic> discovering = new ArrayList<>();
 
-  @Test
-  void theOldestWithBothSources() {
-    growthIsReportedAndNothingChanged(FlinkStack.FLINK_1_12);
-  }
-
-  @Tag("slow")
-  @ParameterizedTest
-  @EnumSource(names = {"FLINK_1_7", "FLINK_1_20", "FLINK_2_2"})
+  @Cases(
+      always = "FLINK_1_12",
+      full = {"FLINK_1_7", "FLINK_1_20", "FLINK_2_2"})
   void growthIsReportedAndNothingChanged(FlinkStack flink) {
     Job job = flink.job(workspace, broker);
     for (String kind : flink.sources()) {
@@ -50,14 +43,15 @@ class FlinkIT extends LifeScenario {
     }
     Path findings = workspace.file("findings.jsonl");
     // FlinkKafkaConsumer starts from its group's commits, so the two jobs must not share a group.
-    RunningJob alone = job.kafka("group.id", workspace.group() + "-alone").start();
+    Optional<RunningJob> alone =
+        job.kafka("group.id", workspace.group() + "-alone").startAsControl();
     RunningJob guarded =
         watched(job)
             .rollcall("topics", blind.get(flink.sources().get(0)))
             .rollcall("findings", findings)
             .start();
-    alone.awaitRecords(readable());
-    guarded.awaitRecords(readable());
+    List<RunningJob> runs = withControl(guarded, alone);
+    runs.forEach(run -> run.awaitRecords(readable()));
     blind.values().forEach(topic -> guarded.awaitFinding("STREAM_OK", topic));
 
     blind.values().forEach(topic -> awaitState(guarded, findings, topic));
@@ -75,7 +69,7 @@ class FlinkIT extends LifeScenario {
     blind.forEach(
         (kind, topic) ->
             guarded.awaitFinding("PARTITIONS_UNREAD", topic, "partitions 2-3", SETTINGS.get(kind)));
-    for (RunningJob run : List.of(alone, guarded)) {
+    for (RunningJob run : runs) {
       assertThat(run.awaitRecords(readable()).records())
           .containsExactlyInAnyOrderElementsOf(readable());
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.benchmark.Footprint;
 import dev.rollcall.benchmark.LookUps;
 import dev.rollcall.benchmark.RequestTap;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Scenario;
@@ -20,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The agent's costs that can be counted. Times and memory are the benchmark's business. */
 class FootprintIT extends Scenario {
   @ParameterizedTest
-  @EnumSource(names = {"JAVA_8", "JAVA_17"})
+  @EnumSource(names = {"JAVA_8", "CURRENT"})
   void withoutKafkaItStartsNoThreadAndLoadsNoLibrary(Jdk jdk) {
     Job job = Footprint.job(workspace, jdk);
 
@@ -33,6 +34,7 @@ class FootprintIT extends Scenario {
         .noneMatch(name -> name.startsWith("org.apache."));
   }
 
+  @FullTier
   @Test
   void lookUpsAreSharedAndDoNotGrowWithTheTopicOrTheCluster() {
     RequestTap tap = new RequestTap(workspace);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.LedgerPlace;
 import dev.rollcall.harness.OffsetStore;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ForgetfulStoreIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
+  @FullTier
   @ParameterizedTest
   @ValueSource(strings = {"folder", "zookeeper"})
   void updateOnlyStoreRepeatsNothingOverThreeRestarts(String backEnd) {
@@ -77,6 +79,7 @@ class ForgetfulStoreIT extends LifeScenario {
     restarted.awaitFinding("STORE_DROPS_PARTITION", orders, "2:25", "3:25");
   }
 
+  @FullTier
   @Test
   void batchWhoseOutputFailedIsReadAgain() {
     Topic orders = grownTopic(broker, "orders");
@@ -92,6 +95,7 @@ class ForgetfulStoreIT extends LifeScenario {
     assertReadsExactly(job.start(), orders.recordsFrom(2, 25));
   }
 
+  @FullTier
   @Test
   void throwingStoreRunsAgainByItsThirdStart() {
     Topic orders = grownTopic(broker, "orders");
@@ -107,6 +111,7 @@ class ForgetfulStoreIT extends LifeScenario {
     assertDiesOnTheNewRow(job.rollcall("topics", orders).start());
   }
 
+  @FullTier
   @Test
   void plainConsumerGoesOnFromItsCommitOrElseFromTheStart() {
     Topic orders = grownTopic(broker, "orders");

@@ -5,29 +5,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** The first incident: a topic grows from 2 partitions to 4, and the job knows only the old two. */
 class GrownTopicIT extends Scenario {
-  @ParameterizedTest
-  @CsvSource({
-    "SPARK_1_6, KAFKA_0_8",
-    "SPARK_1_3, KAFKA_0_8",
-    "SPARK_2_4_KAFKA_0_8, KAFKA_0_10",
-    "SPARK_2_1, KAFKA_0_10",
-    "SPARK_2_4, KAFKA_2_8",
-    "SPARK_3_5, KAFKA_2_8",
-    "SPARK_4_3, KAFKA_4_4"
-  })
+  @Cases(
+      always = {"SPARK_1_3, KAFKA_0_8", "SPARK_4_3, KAFKA_4_4"},
+      full = {
+        "SPARK_1_6, KAFKA_0_8",
+        "SPARK_2_4_KAFKA_0_8, KAFKA_0_10",
+        "SPARK_2_1, KAFKA_0_10",
+        "SPARK_2_4, KAFKA_2_8",
+        "SPARK_3_5, KAFKA_2_8"
+      })
   void directStream(Stack spark, BrokerStack kafka) {
     Broker broker = Brokers.shared(kafka);
     Topic damaged = grownTopic(broker, "damaged");
@@ -37,17 +38,13 @@ class GrownTopicIT extends Scenario {
 
     readsAllOnce(job.topics(damaged), job.topics(damaged, orders).withAgent(), damaged, orders);
 
-    assertThat(store.offsets(orders)).isEqualTo(Map.of(0, 26L, 1, 26L, 2, 26L, 3, 26L));
+    long end = orders.endOffset(0);
+    assertThat(store.offsets(orders)).isEqualTo(Map.of(0, end, 1, end, 2, end, 3, end));
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "CLIENT_0_9, KAFKA_0_10",
-    "CLIENT_0_10, KAFKA_0_10",
-    "CLIENT_2_8, KAFKA_2_8",
-    "CLIENT_3_9, KAFKA_4_4",
-    "CLIENT_4_4, KAFKA_4_4"
-  })
+  @Cases(
+      always = {"CLIENT_0_9, KAFKA_0_10", "CLIENT_4_4, KAFKA_4_4"},
+      full = {"CLIENT_0_10, KAFKA_0_10", "CLIENT_2_8, KAFKA_2_8", "CLIENT_3_9, KAFKA_4_4"})
   void plainConsumer(Stack client, BrokerStack kafka) {
     Broker broker = Brokers.shared(kafka);
     Topic damaged = grownTopic(broker, "damaged");
@@ -61,18 +58,25 @@ class GrownTopicIT extends Scenario {
         orders);
   }
 
-  /** The job meets one topic first without the agent, and the other only with it. */
+  /** In the full tier, the job meets the damaged topic first without the agent. */
   private static void readsAllOnce(Job alone, Job guarded, Topic damaged, Topic orders) {
-    assertThat(alone.run(50).records()).containsExactlyInAnyOrderElementsOf(damaged.records(0, 1));
+    List<String> left = new ArrayList<>(damaged.records());
+    if (Tier.isFull()) {
+      Outcome.of(alone.run(50), damaged).read(0, 1);
+      left.removeAll(damaged.records(0, 1));
+    }
 
-    RunningJob repaired = guarded.startAndAwaitVerdict(150);
+    RunningJob repaired = guarded.startAndAwaitVerdict(orders.records().size() + left.size());
     repaired.stop();
     assertThat(repaired.records(orders)).containsExactlyInAnyOrderElementsOf(orders.records());
-    assertThat(repaired.records(damaged))
-        .containsExactlyInAnyOrderElementsOf(damaged.records(2, 3));
+    assertThat(repaired.records(damaged)).containsExactlyInAnyOrderElementsOf(left);
     assertThat(repaired.codes(orders)).containsOnlyOnce("PARTITIONS_ADDED");
     assertThat(repaired.codes()).doesNotContain("CHECK_FAILED", "PARTITIONS_UNREAD");
 
+    Tier.onlyInFull(() -> assertRestartRepeatsNothing(guarded, orders));
+  }
+
+  private static void assertRestartRepeatsNothing(Job guarded, Topic orders) {
     orders.produce(1);
     assertThat(guarded.run(4).records())
         .containsExactlyInAnyOrder(

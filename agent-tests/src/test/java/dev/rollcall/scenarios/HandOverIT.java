@@ -2,6 +2,8 @@ package dev.rollcall.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
@@ -11,8 +13,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Consumers that find new partitions by themselves, but later than the agent does. */
 class HandOverIT extends ConsumerScenario {
-  @ParameterizedTest
-  @EnumSource
+  @Cases(
+      always = "TOPICS_NAMED",
+      full = {"DEFAULTS", "NO_AGENT"})
   void seekingToTheBeginningOfWhatItFindsRepeatsNothing(Guard guard) {
     Topic orders = twoPartitions("orders");
     RunningJob job = settled(habit("RediscoveringJob", guard).topics(orders), guard, orders);
@@ -27,6 +30,7 @@ class HandOverIT extends ConsumerScenario {
     assertEndsWell(job, guard, orders);
   }
 
+  @FullTier
   @ParameterizedTest
   @EnumSource
   void supervisorsNewWorkersReadTheirPartitionsAlone(Guard guard) {

@@ -10,10 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,12 +29,12 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The agent only reads, acts once, and leaves alone what it does not understand. */
 class HarmlessnessIT extends LifeScenario {
   private static final String SECRET = "correct-horse-battery";
 
+  @FullTier
   @Test
   void givenTwiceItActsOnce() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -92,6 +95,7 @@ class HarmlessnessIT extends LifeScenario {
     job.awaitFinding("CHECK_FAILED", name);
   }
 
+  @FullTier
   @Test
   void createsNoTopicCommitsNothingAndKeepsSecrets() throws IOException {
     Broker broker = workspace.privateBroker(KAFKA_2_8, Map.of());
@@ -131,8 +135,7 @@ class HarmlessnessIT extends LifeScenario {
   }
 
   /** The agent's clients have the job's settings and group, and close after its consumer does. */
-  @ParameterizedTest
-  @EnumSource(names = {"CLIENT_0_10", "CLIENT_3_9"})
+  @Cases(always = "CLIENT_0_10", full = "CLIENT_3_9")
   void groupThatCommitsOnClosingGetsOnlyTheJobsOwnCommits(Stack client) {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = grownTopic(broker, "orders");
@@ -145,7 +148,11 @@ class HarmlessnessIT extends LifeScenario {
             .kafka("auto.commit.interval.ms", 3_600_000);
     String alone = "alone-" + orders;
 
-    job.kafka("group.id", alone).start().awaitLine("Left: ");
+    Map<Integer, Long> own = Map.of(0, 25L, 1, 25L);
+    if (Tier.isFull()) {
+      job.kafka("group.id", alone).start().awaitLine("Left: ");
+      assertThat(broker.admin().committed(alone, orders.name())).isEqualTo(own);
+    }
     RunningJob guarded = job.withAgent().start();
     guarded.awaitFinding("PARTITIONS_UNREAD", orders);
     guarded.await(
@@ -154,10 +161,6 @@ class HarmlessnessIT extends LifeScenario {
             guarded.lines().stream()
                 .anyMatch(line -> line.startsWith("Left: ") && !line.contains("rollcall")));
 
-    for (String group : List.of(alone, workspace.group())) {
-      assertThat(broker.admin().committed(group, orders.name()))
-          .as(group)
-          .isEqualTo(Map.of(0, 25L, 1, 25L));
-    }
+    assertThat(broker.admin().committed(workspace.group(), orders.name())).isEqualTo(own);
   }
 }

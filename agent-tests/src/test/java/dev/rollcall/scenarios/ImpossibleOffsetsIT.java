@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * A job dies on offsets that its topic cannot have. Its log names the cause as {@code check} does.
  */
+@FullTier
 class ImpossibleOffsetsIT extends LifeScenario {
   private static final String CODE = "OFFSET_OUT_OF_RANGE";
   private final Broker broker = Brokers.shared(KAFKA_2_8);

@@ -13,6 +13,7 @@ import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** A job interrupts threads that are not its own. */
@@ -29,7 +30,7 @@ class InterruptIT extends LifeScenario {
             .assign(orders, 0, 1)
             .arg("threads", "rollcall-")
             .arg("interruptAt", interrupt);
-    RunningJob alone = job.kafka("group.id", "alone-" + orders).start();
+    Optional<RunningJob> alone = job.kafka("group.id", "alone-" + orders).startAsControl();
     RunningJob guarded =
         watched(job).rollcall("topics", orders).rollcall("findings", findings).start();
     guarded.awaitFinding("STREAM_OK", orders);
@@ -39,7 +40,7 @@ class InterruptIT extends LifeScenario {
     assertThat(guarded.output()).contains("Interrupted rollcall-");
     orders.growTo(4).produce(25);
 
-    assertReadsExactly(alone, orders.records(0, 1));
+    alone.ifPresent(control -> assertReadsExactly(control, orders.records(0, 1)));
     assertReadsExactly(guarded, orders.records());
     defaultLedger().awaitLine(orders, "count=4");
     guarded.await(

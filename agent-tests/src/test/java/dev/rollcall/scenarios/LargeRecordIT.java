@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -43,6 +44,7 @@ class LargeRecordIT extends Scenario {
     assertRaiseReadsAll(guarded, images, HUNDRED_MB);
   }
 
+  @FullTier
   @Test
   void receiverThatTakesNoSettings() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -121,10 +123,14 @@ class LargeRecordIT extends Scenario {
   }
 
   private static void assertBlocked(Job alone, String error) {
-    RunningJob job = alone.start();
-    job.awaitLine(error);
-    job.kill();
-    assertThat(job.records()).isEmpty();
+    alone
+        .startAsControl()
+        .ifPresent(
+            job -> {
+              job.awaitLine(error);
+              job.kill();
+              assertThat(job.records()).isEmpty();
+            });
   }
 
   private static void assertRaiseReadsAll(Job guarded, Topic topic, int largest) {

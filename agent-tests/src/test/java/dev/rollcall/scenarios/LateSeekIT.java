@@ -9,6 +9,7 @@ import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -37,10 +38,10 @@ class LateSeekIT extends LifeScenario {
   }
 
   private void onlyTheGuardedJobReadsAll(Job job) {
-    RunningJob alone = job.kafka("group.id", "alone-" + orders).start();
+    Optional<RunningJob> alone = job.kafka("group.id", "alone-" + orders).startAsControl();
     RunningJob guarded = job.withAgent().rollcall("discovery.interval", "1s").start();
 
-    assertReadsExactly(alone, orders.records(0, 1));
+    alone.ifPresent(control -> assertReadsExactly(control, orders.records(0, 1)));
     assertReadsExactly(guarded, orders.records());
     guarded.awaitFinding("PARTITIONS_ADDED", orders);
   }

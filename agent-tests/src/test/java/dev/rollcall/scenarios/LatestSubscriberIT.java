@@ -11,6 +11,8 @@ import dev.rollcall.benchmark.RequestTap;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.LedgerPlace;
 import dev.rollcall.harness.Program;
@@ -20,18 +22,17 @@ import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Traffic;
 import dev.rollcall.harness.ZooKeeper;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A subscriber with {@code auto.offset.reset=latest} enters a new partition at its end. */
 class LatestSubscriberIT extends LifeScenario {
   private static final int EARLY = 25;
 
-  @ParameterizedTest
-  @CsvSource({"SPARK_2_4, KAFKA_2_8, topics", "SPARK_4_3, KAFKA_4_4, pattern"})
+  @Cases(always = "SPARK_4_3, KAFKA_4_4, pattern", full = "SPARK_2_4, KAFKA_2_8, topics")
   void sparkReadsWhatCameBeforeItNoticed(Stack spark, BrokerStack kafka, String subscription) {
     Broker broker = Brokers.shared(kafka);
     Topic orders = broker.createTopic("orders", 2).produce(5);
@@ -55,8 +56,7 @@ class LatestSubscriberIT extends LifeScenario {
         latest(job).topics(orders).kafka("group.protocol", protocol), orders);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"classic", "consumer"})
+  @Cases(always = "classic", full = "consumer")
   void theJobsListenerRunsAndItsSeekWins(String protocol) {
     Broker broker = Brokers.shared(KAFKA_4_4);
     Topic orders = broker.createTopic("orders", 2);
@@ -79,9 +79,9 @@ class LatestSubscriberIT extends LifeScenario {
     Broker broker = Brokers.shared(KAFKA_4_4);
     Topic orders = broker.createTopic("orders", 2).produce(5);
     Job subscriber = subscriber(broker, orders);
-    List<Job> jobs =
-        List.of(subscriber.withAgent(), subscriber.kafka("group.id", "alone-" + orders));
-    List<RunningJob> first = jobs.stream().map(Job::start).toList();
+    Job guarded = subscriber.withAgent();
+    Job alone = subscriber.kafka("group.id", "alone-" + orders);
+    List<RunningJob> first = withControl(guarded.start(), alone.startAsControl());
     awaitFlow(first, orders, 0);
     defaultLedger().awaitLine(orders, "count=2");
     first.forEach(job -> job.awaitRecords(lastOf(orders, 0)).stop());
@@ -91,10 +91,13 @@ class LatestSubscriberIT extends LifeScenario {
     orders.growTo(4).produce(EARLY, 0, 2, 3);
 
     assertReadsExactly(
-        jobs.get(0).start(), all(orders.recordsFrom(0, committed), orders.records(2, 3)));
-    assertReadsExactly(jobs.get(1).start(), orders.recordsFrom(0, committed));
+        guarded.start(), all(orders.recordsFrom(0, committed), orders.records(2, 3)));
+    alone
+        .startAsControl()
+        .ifPresent(control -> assertReadsExactly(control, orders.recordsFrom(0, committed)));
   }
 
+  @FullTier
   @Test
   void partitionStaysNewUntilItHasACommitAndARebalanceReplaysNothing() {
     Broker broker = Brokers.shared(KAFKA_4_4);
@@ -119,6 +122,7 @@ class LatestSubscriberIT extends LifeScenario {
     assertReadsExactly(second, orders.records(2, 3));
   }
 
+  @FullTier
   @Test
   void answerThatComesLateStillSendsItBack() {
     Broker broker = Brokers.shared(KAFKA_4_4);
@@ -132,6 +136,7 @@ class LatestSubscriberIT extends LifeScenario {
     job.awaitFinding("CHECK_FAILED", "a late answer is still used");
   }
 
+  @FullTier
   @Test
   void ledgerThatAnswersLateSendsItBackPastItsOwnCommit() {
     Broker broker = Brokers.shared(KAFKA_4_4);
@@ -157,6 +162,7 @@ class LatestSubscriberIT extends LifeScenario {
     job.awaitRecords(orders.records(2, 3)).awaitFinding("PARTITIONS_ADDED", orders);
   }
 
+  @FullTier
   @Test
   void restartThatWaitsForNoAnswerIsSentBackIfItHasNotCommitted() {
     RequestTap tap = new RequestTap(workspace);
@@ -170,6 +176,7 @@ class LatestSubscriberIT extends LifeScenario {
     assertReadsExactly(job, orders.records(2, 3));
   }
 
+  @FullTier
   @Test
   void restartThatWaitsForNoAnswerIsToldIfItHasCommitted() {
     RequestTap tap = new RequestTap(workspace);
@@ -189,6 +196,7 @@ class LatestSubscriberIT extends LifeScenario {
     assertReadsExactly(job, List.of());
   }
 
+  @FullTier
   @Test
   void receiverHasTheSameGapAndItIsReported() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -227,12 +235,12 @@ class LatestSubscriberIT extends LifeScenario {
   private void onlyTheGuardedJobReadsTheEarlyRecords(Job job, Topic orders) {
     List<String> beforeFirstStart = orders.records();
     RunningJob guarded = job.withAgent().start();
-    RunningJob alone = job.kafka("group.id", "alone-" + orders).start();
+    Optional<RunningJob> alone = job.kafka("group.id", "alone-" + orders).startAsControl();
 
-    List<String> early = growBetweenFlows(List.of(guarded, alone), orders);
+    List<String> early = growBetweenFlows(withControl(guarded, alone), orders);
 
     assertThat(early).hasSize(50);
-    assertThat(alone.records()).doesNotContainAnyElementsOf(early);
+    alone.ifPresent(control -> assertThat(control.records()).doesNotContainAnyElementsOf(early));
     guarded.awaitRecords(orders.records(2, 3)).awaitIdle();
     assertThat(recordsOfNewPartitions(guarded, orders))
         .containsExactlyInAnyOrderElementsOf(orders.records(2, 3));

@@ -5,6 +5,7 @@ import static dev.rollcall.harness.Stack.CLIENT_3_9;
 import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static dev.rollcall.harness.Stack.SPARK_2_4;
 
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.LocalBroker;
 import dev.rollcall.harness.Program;
@@ -18,6 +19,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** A new partition whose broker is down. In a 0-8 stream it would end the job. */
+@FullTier
 class LeaderlessPartitionIT extends Scenario {
   @Test
   void isReportedUntilItHasALeaderAndThenRead() {

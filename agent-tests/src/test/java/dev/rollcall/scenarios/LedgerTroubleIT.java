@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.RunningJob;
@@ -21,6 +22,7 @@ import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 
 /** A ledger that is wrong, away or shared may make a job repeat records, but never skip one. */
+@FullTier
 class LedgerTroubleIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 

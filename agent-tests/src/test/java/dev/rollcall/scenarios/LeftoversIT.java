@@ -6,6 +6,7 @@ import static dev.rollcall.harness.Stack.SPARK_2_4;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Stack;
@@ -36,6 +37,7 @@ class LeftoversIT extends LifeScenario {
     awaitNothingLeft(job);
   }
 
+  @FullTier
   @Test
   void streams() {
     RunningJob job = runReaders(SPARK_2_4, "ShortLivedStreamsJob", 3);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -51,6 +52,7 @@ class LegacyHabitsIT extends LifeScenario {
     assertThat(job.codes(split)).doesNotContain("PARTITIONS_ADDED");
   }
 
+  @FullTier
   @Test
   void consumerThatStaysPausedIsNotCalledRepaired() {
     Topic orders = grownTopic(broker, "orders");
@@ -63,6 +65,7 @@ class LegacyHabitsIT extends LifeScenario {
     assertThat(job.records()).isEmpty();
   }
 
+  @FullTier
   @Test
   void ledgerSkipsNeitherAReplayNorABatchThatWasNeverMade() {
     Topic replayed = grownTopic(broker, "replayed");

@@ -4,6 +4,7 @@ import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Await;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Topic;
@@ -14,6 +15,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** An old broker describes a topic without creating it only by listing all, which is costly. */
+@FullTier
 class ListingsIT extends Scenario {
   @Test
   void aCatchUpListsTheClusterAtMostOnceAnInterval() {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
@@ -16,13 +17,14 @@ import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Traffic;
 import dev.rollcall.harness.ZooKeeperStore;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A topic grows twice under a running job, while a producer writes to it. */
 class LiveGrowthIT extends LifeScenario {
+  @FullTier
   @ParameterizedTest
   @CsvSource({"SPARK_1_6, KAFKA_0_8", "SPARK_2_4, KAFKA_2_8", "SPARK_4_3, KAFKA_4_4"})
   void directStream(Stack spark, BrokerStack kafka) {
@@ -37,6 +39,7 @@ class LiveGrowthIT extends LifeScenario {
     assertThat(store.offsets(orders)).hasSize(5).containsEntry(4, orders.endOffset(4));
   }
 
+  @FullTier
   @Test
   void directStreamThatTakesOnlyTopicNames() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -56,15 +59,16 @@ class LiveGrowthIT extends LifeScenario {
     Broker broker = Brokers.shared(kafka);
     Topic orders = broker.createTopic("orders", 2);
     Job job = workspace.job(client, Program.PLAIN_CONSUMER, broker).assign(orders, 0, 1);
-    RunningJob alone = job.kafka("group.id", "alone-" + orders).start();
+    Optional<RunningJob> alone = job.kafka("group.id", "alone-" + orders).startAsControl();
 
     growTwiceUnder(watched(job).start(), orders);
 
-    assertReadsExactly(alone, orders.records(0, 1));
+    alone.ifPresent(control -> assertReadsExactly(control, orders.records(0, 1)));
   }
 
+  @FullTier
   @ParameterizedTest
-  @EnumSource(names = {"SPARK_2_4", "CLIENT_2_8"})
+  @CsvSource({"CLIENT_2_8", "SPARK_2_4"})
   void reportModeNamesEachGrowthAndChangesNothing(Stack stack) {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = broker.createTopic("orders", 2).produce(5);

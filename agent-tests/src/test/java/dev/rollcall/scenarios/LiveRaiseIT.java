@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
@@ -26,6 +27,7 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Test;
 
 /** The limit is raised under a running Spark 2.1 job, whose executors have cached consumers. */
+@FullTier
 class LiveRaiseIT extends Scenario {
   private static final int TWO_MB = 2_000_000;
   private static final String TOO_LARGE = "RecordTooLargeException";

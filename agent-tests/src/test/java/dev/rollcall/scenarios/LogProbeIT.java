@@ -12,6 +12,8 @@ import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.GappedLog;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.SecuredKafka;
@@ -29,7 +31,6 @@ import org.apache.kafka.common.acl.AclOperation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the agent learns of gaps, ages, sizes and retention from each broker. */
 class LogProbeIT extends Scenario {
@@ -38,14 +39,9 @@ class LogProbeIT extends Scenario {
   private static final List<String> CLIENTS =
       List.of(Lookups.SCALA, "0.10.0.1", "0.11.0.3", "2.0.0", "4.4.0");
 
-  @ParameterizedTest(name = "{0} on {1}")
-  @CsvSource({
-    "scala, KAFKA_0_8",
-    "0.9.0.1, KAFKA_0_10",
-    "2.0.0, KAFKA_0_10",
-    "scala, KAFKA_2_8",
-    "4.4.0, KAFKA_4_4"
-  })
+  @Cases(
+      always = {"scala, KAFKA_0_8", "4.4.0, KAFKA_4_4"},
+      full = {"0.9.0.1, KAFKA_0_10", "2.0.0, KAFKA_0_10", "scala, KAFKA_2_8"})
   void aPlainLogHasAnAgeASizeAndNoGaps(String client, BrokerStack stack) throws Exception {
     Broker broker = Brokers.shared(stack);
     long before = System.currentTimeMillis();
@@ -84,8 +80,7 @@ class LogProbeIT extends Scenario {
     assertThat(seen.subList(1, seen.size())).hasSize(19).containsOnly("NONE from 0");
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"KAFKA_2_8", "KAFKA_4_4"})
+  @Cases(always = "KAFKA_4_4", full = "KAFKA_2_8")
   void findsTransactions(BrokerStack stack) throws Exception {
     Broker broker = Brokers.shared(stack);
     Topic payments = transactionalTopic(broker);
@@ -95,8 +90,7 @@ class LogProbeIT extends Scenario {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"KAFKA_0_10", "KAFKA_2_8"})
+  @Cases(always = "KAFKA_2_8", full = "KAFKA_0_10")
   void findsTheFirstRecordThatCompactionLeft(BrokerStack stack) throws Exception {
     Broker broker = Brokers.shared(stack);
     Topic profiles = broker.createTopic("profiles", 4, GappedLog.COMPACTED);
@@ -132,6 +126,7 @@ class LogProbeIT extends Scenario {
         .containsExactly("UNKNOWN from -1");
   }
 
+  @FullTier
   @Test
   void looksThroughTheJobsLogin() throws Exception {
     SecuredKafka kafka = new SecuredKafka(workspace);
@@ -196,15 +191,9 @@ class LogProbeIT extends Scenario {
         .isEqualTo(new Policy("NOT_COMPACTED", 7_200_000, 5000));
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "SPARK_1_6, false",
-    "SPARK_2_4_KAFKA_0_8, false",
-    "SPARK_2_1, false",
-    "SPARK_2_4, true",
-    "SPARK_3_5, true",
-    "SPARK_4_3, true"
-  })
+  @Cases(
+      always = {"SPARK_1_6, false", "SPARK_2_1, false", "SPARK_4_3, true"},
+      full = {"SPARK_2_4_KAFKA_0_8, false", "SPARK_2_4, true", "SPARK_3_5, true"})
   void onlySomeConnectorsCanAcceptGaps(Stack spark, boolean can) throws Exception {
     List<Path> jars =
         Artifacts.resolve(

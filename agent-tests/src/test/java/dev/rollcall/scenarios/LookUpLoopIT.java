@@ -5,6 +5,7 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import dev.rollcall.benchmark.LookUpLoop;
 import dev.rollcall.benchmark.RequestTap;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -13,6 +14,7 @@ import dev.rollcall.harness.Stack;
 import org.junit.jupiter.api.Test;
 
 /** A consumer that keeps changing its assignment to look records up is no reader. */
+@FullTier
 class LookUpLoopIT extends Scenario {
   private static final int TURNS = 1_000;
 

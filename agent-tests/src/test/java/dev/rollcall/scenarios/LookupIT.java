@@ -10,6 +10,8 @@ import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.LocalBroker;
 import dev.rollcall.harness.Ports;
 import dev.rollcall.harness.Scenario;
@@ -50,30 +52,32 @@ class LookupIT extends Scenario {
   private static final String RECEIVER = "receiver";
   private static final int MEGABYTE = 1 << 20;
 
-  @ParameterizedTest(name = "{0} on {1}")
-  @CsvSource({
-    "scala, KAFKA_0_8",
-    "receiver, KAFKA_0_8",
-    "scala, KAFKA_0_10",
-    "scala, KAFKA_2_8",
-    "receiver, KAFKA_2_8",
-    "0.9.0.1, KAFKA_0_10",
-    "0.9.0.1, KAFKA_2_8",
-    "0.10.0.1, KAFKA_0_10",
-    "0.10.0.1, KAFKA_2_8",
-    "0.10.2.1, KAFKA_0_10",
-    "0.10.2.1, KAFKA_2_8",
-    "0.11.0.3, KAFKA_2_8",
-    "2.0.0, KAFKA_0_10",
-    "2.0.0, KAFKA_2_8",
-    "2.2.1, KAFKA_2_8",
-    "2.8.2, KAFKA_0_10",
-    "2.8.2, KAFKA_4_4",
-    "3.9.2, KAFKA_0_10",
-    "3.9.2, KAFKA_4_4",
-    "4.4.0, KAFKA_2_8",
-    "4.4.0, KAFKA_4_4"
-  })
+  @Cases(
+      always = {
+        "scala, KAFKA_0_8",
+        "receiver, KAFKA_0_8",
+        "0.9.0.1, KAFKA_0_10",
+        "4.4.0, KAFKA_4_4"
+      },
+      full = {
+        "scala, KAFKA_0_10",
+        "scala, KAFKA_2_8",
+        "receiver, KAFKA_2_8",
+        "0.9.0.1, KAFKA_2_8",
+        "0.10.0.1, KAFKA_0_10",
+        "0.10.0.1, KAFKA_2_8",
+        "0.10.2.1, KAFKA_0_10",
+        "0.10.2.1, KAFKA_2_8",
+        "0.11.0.3, KAFKA_2_8",
+        "2.0.0, KAFKA_0_10",
+        "2.0.0, KAFKA_2_8",
+        "2.2.1, KAFKA_2_8",
+        "2.8.2, KAFKA_0_10",
+        "2.8.2, KAFKA_4_4",
+        "3.9.2, KAFKA_0_10",
+        "3.9.2, KAFKA_4_4",
+        "4.4.0, KAFKA_2_8"
+      })
   void answersAreFreshAndLeaveNothingBehind(String client, BrokerStack stack) throws Exception {
     Broker broker = Brokers.shared(stack);
     Topic orders =
@@ -104,14 +108,9 @@ class LookupIT extends Scenario {
     assertThat(broker.admin().topics()).doesNotContain(missing);
   }
 
-  @ParameterizedTest(name = "{0} on {1}")
-  @CsvSource({
-    "scala, KAFKA_0_8",
-    "receiver, KAFKA_0_10",
-    "scala, KAFKA_2_8",
-    "0.10.0.1, KAFKA_2_8",
-    "3.9.2, KAFKA_0_10"
-  })
+  @Cases(
+      always = {"scala, KAFKA_0_8", "3.9.2, KAFKA_0_10"},
+      full = {"receiver, KAFKA_0_10", "scala, KAFKA_2_8", "0.10.0.1, KAFKA_2_8"})
   void findsLargeRecords(String client, BrokerStack stack) throws Exception {
     Broker broker = Brokers.shared(stack);
     Topic photos = broker.createTopic("photos", 1, Map.of("max.message.bytes", "9000000"));
@@ -128,6 +127,7 @@ class LookupIT extends Scenario {
     assertThat(lookups.largeRecords(photos.name(), 3, 0)).containsExactly(found.get(0));
   }
 
+  @FullTier
   @ParameterizedTest
   @CsvSource({"0.11.0.3", "2.0.0", "2.2.1"})
   void answersForPartitionsThatAreNewToItsConsumer(String client) throws Exception {
@@ -172,6 +172,7 @@ class LookupIT extends Scenario {
         .isEqualTo(new Limits(1024, true, "", true, 104_857_600));
   }
 
+  @FullTier
   @Test
   void anOldBrokerGetsOneRequestThatItDoesNotKnow() throws Exception {
     LocalBroker broker = workspace.privateBroker(KAFKA_0_8, Map.of());
@@ -186,6 +187,7 @@ class LookupIT extends Scenario {
         .hasSize(1);
   }
 
+  @FullTier
   @Test
   void outlivesAHangingBrokerALostLeaderAndADeletedTopic() throws Exception {
     LocalBroker broker = workspace.privateBroker(KAFKA_2_8, Map.of());
@@ -227,6 +229,7 @@ class LookupIT extends Scenario {
     assertThat(broker.admin().topics()).doesNotContain(brief);
   }
 
+  @FullTier
   @Test
   void aStalledBrokerIsNotTakenForAnOldOne() throws Exception {
     LocalBroker broker = workspace.privateBroker(KAFKA_2_8, Map.of());
@@ -240,6 +243,7 @@ class LookupIT extends Scenario {
     Await.until("the limit", () -> lookups.limits(orders, Map.of()).limit() == 1_048_588);
   }
 
+  @FullTier
   @Test
   void logsInAsTheJobAndNamesTheRightThatIsMissing() throws Exception {
     String listener = "127.0.0.1:" + Ports.free();

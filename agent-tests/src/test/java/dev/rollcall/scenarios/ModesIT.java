@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -13,16 +14,13 @@ import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The four modes, and how settings reach the agent. */
 class ModesIT extends Scenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
   private final Topic orders = grownTopic(broker, "orders");
 
-  @ParameterizedTest
-  @EnumSource(names = {"SPARK_1_6", "CLIENT_3_9"})
+  @Cases(always = "CLIENT_3_9", full = "SPARK_1_6")
   void reportChangesNothing(Stack stack) {
     orders.configure("max.message.bytes", 5_000_000);
 
@@ -41,8 +39,9 @@ class ModesIT extends Scenario {
     assertThat(workspace.home().resolve(".rollcall")).doesNotExist();
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"SPARK_1_6", "SPARK_2_4", "CLIENT_3_9"})
+  @Cases(
+      always = {"SPARK_1_6", "CLIENT_3_9"},
+      full = "SPARK_2_4")
   void strictFailsTheStartOnAnError(Stack stack) {
     RunningJob job = staleJob(stack).withAgent().rollcall("mode", "strict").start();
 
@@ -62,6 +61,17 @@ class ModesIT extends Scenario {
     assertStartLine(job, "strict");
     job.awaitFinding("STREAM_OK");
     assertThat(job.codes()).containsExactly("STREAM_OK");
+  }
+
+  @Cases(always = "CLIENT_4_4", full = "SPARK_1_6")
+  void startAtLatestSkipsTheBacklogAndSaysSo(Stack stack) {
+    RunningJob job = staleJob(stack).withAgent().rollcall("start", "latest").start();
+
+    assertThat(job.awaitFinding("PARTITIONS_ADDED", orders)).containsPattern("\\b50\\b");
+    orders.produce(1, 3);
+
+    Outcome.of(job.awaitRecords(51).awaitIdle(), orders)
+        .read(orders.records(0, 1), orders.recordsFrom(3, 25));
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Browser;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Ports;
 import dev.rollcall.harness.Program;
@@ -16,6 +17,7 @@ import dev.rollcall.harness.Rollcall;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,8 +30,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Findings where people look: Prometheus, the report page and the Spark UI. */
 class MonitoringIT extends Scenario {
@@ -98,7 +98,7 @@ class MonitoringIT extends Scenario {
     assertThat(report(findings, 1))
         .containsSubsequence("ERROR  billing  PARTITIONS_UNREAD", "OK  <b>audit</b>", "line 1 of");
     String page = workspace.file("rollcall-report.html").toUri().toString();
-    assertThat(Browser.open(workspace, page, "report.png"))
+    assertThat(shown(page, "report.png"))
         .containsSubsequence("<h2>billing", "class=\"fix\"", "not read", "<h2>&lt;b&gt;audit");
 
     RunningJob repaired = billing.start().awaitRecords(50);
@@ -108,8 +108,7 @@ class MonitoringIT extends Scenario {
     assertThat(report(findings, 0)).contains("billing").doesNotContain("PARTITIONS_UNREAD");
   }
 
-  @ParameterizedTest
-  @CsvSource({"SPARK_1_6, KAFKA_0_8", "SPARK_3_5, KAFKA_2_8"})
+  @Cases(always = "SPARK_1_6, KAFKA_0_8", full = "SPARK_3_5, KAFKA_2_8")
   void batchPageOfTheSparkUiNamesTheFinding(Stack spark, BrokerStack kafka) throws IOException {
     Broker cluster = Brokers.shared(kafka);
     Topic orders = grownTopic(cluster, "orders");
@@ -129,7 +128,7 @@ class MonitoringIT extends Scenario {
     String streaming = "http://127.0.0.1:" + port + "/streaming/";
     String batch = first("batch/?\\?id=(\\d+)", fetch(streaming));
 
-    assertThat(Browser.open(workspace, streaming + "batch/?id=" + batch, "batch.png"))
+    assertThat(shown(streaming + "batch/?id=" + batch, "batch.png"))
         .containsPattern("Rollcall:.*PARTITIONS_UNREAD");
   }
 
@@ -145,6 +144,11 @@ class MonitoringIT extends Scenario {
 
   private String report(Path findings, int status) {
     return Rollcall.run(workspace, status, "report", findings);
+  }
+
+  /** The page as a browser has it, or in the short tier as it is served. */
+  private String shown(String url, String picture) throws IOException {
+    return Tier.isFull() ? Browser.open(workspace, url, picture) : fetch(url);
   }
 
   private static String fetch(String url) throws IOException {

@@ -3,18 +3,18 @@ package dev.rollcall.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Await;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Consumers that have no commit for a partition, which is no reason to send it to its start. */
 class NoReplayIT extends ConsumerScenario {
-  @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @Cases(always = "DEFAULTS", full = "NO_AGENT")
   void startFromATimestampLeavesIdlePartitionsAtTheirEnd(Guard guard) {
     Topic orders = broker.createTopic("orders", 4).produce(EARLY);
     Job job = habit("TimestampJob", guard).topics(orders).kafka("auto.offset.reset", "latest");
@@ -38,8 +38,9 @@ class NoReplayIT extends ConsumerScenario {
     assertThat(findings().errors()).isEmpty();
   }
 
+  @FullTier
   @ParameterizedTest
-  @CsvSource({"NO_AGENT, latest", "NO_AGENT, none", "DEFAULTS, latest", "DEFAULTS, none"})
+  @CsvSource({"DEFAULTS, latest", "DEFAULTS, none", "NO_AGENT, latest", "NO_AGENT, none"})
   void memberThatStaysDoesNotReplayWhatTheOtherRead(Guard guard, String reset) {
     Topic orders = broker.createTopic("orders", 2);
     Job member =

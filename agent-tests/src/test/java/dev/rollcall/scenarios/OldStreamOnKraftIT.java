@@ -3,6 +3,7 @@ package dev.rollcall.scenarios;
 import static dev.rollcall.harness.Stack.SPARK_2_4_KAFKA_0_8;
 
 import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.KraftBroker;
 import dev.rollcall.harness.Program;
@@ -11,6 +12,7 @@ import dev.rollcall.harness.Topic;
 import org.junit.jupiter.api.Test;
 
 /** KRaft refuses to tell a 0.8 client its group's commits. A direct stream does not need them. */
+@FullTier
 class OldStreamOnKraftIT extends LifeScenario {
   @Test
   void streamWithAGroupIsRepairedAfterGrowthWhileItWasDown() {

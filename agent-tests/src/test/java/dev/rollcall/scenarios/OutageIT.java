@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A broker or ZooKeeper that is down, hangs or denies access does not hold the job up. */
+@FullTier
 class OutageIT extends Scenario {
   /** Far above rollcall.timeout, and below the minute that the Kafka client would wait. */
   private static final Duration BEFORE_THE_CLIENT_GIVES_UP = Duration.ofSeconds(55);

@@ -10,6 +10,7 @@ import dev.rollcall.benchmark.RequestTap;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Cue;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.RunningJob;
@@ -36,6 +37,7 @@ class PaceIT extends LifeScenario {
     }
   }
 
+  @FullTier
   @Test
   void twoMillionRecordsPassThroughHalfAGigabyte() {
     Broker broker = Brokers.shared(KAFKA_2_8);
@@ -76,6 +78,7 @@ class PaceIT extends LifeScenario {
     broker.admin().deleteTopic(orders.name());
   }
 
+  @FullTier
   @Test
   void stricterLimitOfTheJobHolds() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -110,6 +113,7 @@ class PaceIT extends LifeScenario {
     assertThat(Collections.max(job.batches())).as("more than the rate's 4").isGreaterThan(4);
   }
 
+  @FullTier
   @Test
   void paceOutlastsARewindThatVoidsTheLedger() {
     Broker broker = Brokers.shared(KAFKA_0_8);
@@ -135,6 +139,7 @@ class PaceIT extends LifeScenario {
         .isEqualTo(15);
   }
 
+  @FullTier
   @Test
   void retentionOvertakesTheBacklogAndTheJobLives() {
     RequestTap tap = new RequestTap(workspace);

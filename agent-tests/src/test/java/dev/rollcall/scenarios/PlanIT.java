@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Scenario;
@@ -22,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -36,8 +37,7 @@ class PlanIT extends Scenario {
   private final Topic orders =
       broker.createTopic("orders", BEFORE, Map.of("retention.bytes", "100"));
 
-  @ParameterizedTest
-  @ValueSource(strings = {"report", "repair"})
+  @Cases(always = "repair", full = "report")
   void consumers(String mode) {
     assertPredictionsHold(
         mode,
@@ -54,7 +54,7 @@ class PlanIT extends Scenario {
         """);
   }
 
-  @Tag("slow")
+  @FullTier
   @ParameterizedTest
   @ValueSource(strings = {"report", "repair"})
   void frameworks(String mode) {

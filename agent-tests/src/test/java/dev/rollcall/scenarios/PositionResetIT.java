@@ -3,6 +3,7 @@ package dev.rollcall.scenarios;
 import static dev.rollcall.harness.Stack.CLIENT_3_9;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.FindingEvent;
 import dev.rollcall.harness.FindingEvent.Range;
 import dev.rollcall.harness.Job;
@@ -11,13 +12,12 @@ import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Traffic;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Retention overtakes a consumer that has stalled, and {@code auto.offset.reset} moves it. */
 class PositionResetIT extends ConsumerScenario {
-  @ParameterizedTest
-  @CsvSource({"NO_AGENT, earliest", "NO_AGENT, latest", "DEFAULTS, earliest", "DEFAULTS, latest"})
+  @Cases(
+      always = "DEFAULTS, latest",
+      full = {"DEFAULTS, earliest", "NO_AGENT, earliest", "NO_AGENT, latest"})
   void whatTheResetPassedIsAccountedFor(Guard guard, String reset) {
     Topic orders = broker.createTopic("orders", 2);
     Job consumer =

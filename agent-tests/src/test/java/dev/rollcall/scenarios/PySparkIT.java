@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A Python job's stream lives in the driver's JVM, where the agent finds it. */
-@Tag("platform")
+@Tag("compatibility")
 class PySparkIT extends Scenario {
   private static final String SCRIPT = "from_offsets.py";
   private static final int TWO_MB = 2_000_000;

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -25,8 +27,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A job is killed, and comes back from its checkpoint or its commits. */
 class RecoveryIT extends LifeScenario {
-  @ParameterizedTest
-  @CsvSource({"SPARK_1_6, KAFKA_0_8", "SPARK_2_4, KAFKA_2_8", "SPARK_4_3, KAFKA_4_4"})
+  @Cases(
+      always = {"SPARK_1_6, KAFKA_0_8", "SPARK_4_3, KAFKA_4_4"},
+      full = {"SPARK_2_4, KAFKA_2_8", "SPARK_3_5, KAFKA_2_8"})
   void directStreamMissesNothingAndThenNeedsNoAgent(Stack spark, BrokerStack kafka) {
     Broker broker = Brokers.shared(kafka);
     Topic orders = broker.createTopic("orders", 2);
@@ -45,6 +48,20 @@ class RecoveryIT extends LifeScenario {
     assertThat(alone.findings()).isEmpty();
   }
 
+  @FullTier
+  @ParameterizedTest
+  @CsvSource({"SPARK_1_6, KAFKA_0_8", "SPARK_3_5, KAFKA_2_8"})
+  void aCheckpointFromBeforeTheAgentIsRepairedWithNoRepeat(Stack spark, BrokerStack kafka) {
+    Broker broker = Brokers.shared(kafka);
+    Topic orders = grownTopic(broker, "orders");
+    workspace.store(spark, broker).seed(orders, 0, 1);
+    Job recovering = workspace.directStream(spark, broker).checkpointed();
+    Outcome.of(recovering.topics(orders).run(50), orders).read(0, 1);
+
+    assertReadsExactly(recovering.withAgent().start(), orders.records(2, 3));
+  }
+
+  @FullTier
   @Test
   void plainConsumerMissesNothing() {
     Broker broker = Brokers.shared(KAFKA_4_4);
@@ -56,6 +73,7 @@ class RecoveryIT extends LifeScenario {
     assertThat(new HashSet<>(read)).isEqualTo(new HashSet<>(orders.records()));
   }
 
+  @FullTier
   @Test
   void fetchSizeIsCheckedAndRaisedAfterRecovery() {
     Broker broker = Brokers.shared(KAFKA_0_8);

@@ -5,6 +5,7 @@ import static dev.rollcall.harness.Stack.CLIENT_2_8;
 import static dev.rollcall.harness.Stack.SPARK_2_4;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
@@ -18,11 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Follows {@code docs/removal.md}, and tries each answer of the audit without the agent. */
-@Tag("slow")
+@FullTier
 class RemovalIT extends AuditScenario {
   @Test
   void aStoreThatDropsRowsIsMendedFromTheLedgerWithNothingReadTwice() throws IOException {

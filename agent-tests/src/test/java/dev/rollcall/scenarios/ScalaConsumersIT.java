@@ -8,6 +8,7 @@ import dev.rollcall.harness.Artifacts;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Rollcall;
@@ -16,21 +17,14 @@ import dev.rollcall.harness.Topic;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Optional;
 
 /** A job's own {@code SimpleConsumer} and high-level consumers stop at a large record. */
 class ScalaConsumersIT extends LifeScenario {
-  @Test
-  void onKafka082() {
-    theSizeIsCheckedAndNothingChanged("kafka_2.11:0.8.2.1", KAFKA_0_8);
-  }
 
-  @Tag("slow")
-  @ParameterizedTest
-  @CsvSource({"kafka_2.10:0.8.1.1, KAFKA_0_8", "kafka_2.11:1.1.1, KAFKA_2_8"})
+  @Cases(
+      always = "kafka_2.11:0.8.2.1, KAFKA_0_8",
+      full = {"kafka_2.10:0.8.1.1, KAFKA_0_8", "kafka_2.11:1.1.1, KAFKA_2_8"})
   void theSizeIsCheckedAndNothingChanged(String kafka, BrokerStack brokers) {
     Broker broker = Brokers.shared(brokers);
     Topic simple = withALargeRecord(broker, "simple");
@@ -43,7 +37,8 @@ class ScalaConsumersIT extends LifeScenario {
             .arg("filtered", filtered);
 
     Path findings = workspace.file("findings.jsonl");
-    RunningJob alone = job.kafka("group.id", workspace.group() + "-alone").start();
+    Optional<RunningJob> alone =
+        job.kafka("group.id", workspace.group() + "-alone").startAsControl();
     RunningJob guarded =
         watched(job)
             .rollcall("zookeeper", broker.zooKeeper().address())
@@ -59,12 +54,11 @@ class ScalaConsumersIT extends LifeScenario {
       guarded.awaitFinding(code, topic, "fetch.message.max.bytes=5000000");
     }
     if (stops) {
-      alone.awaitLine("MessageSizeTooLargeException");
+      alone.ifPresent(control -> control.awaitLine("MessageSizeTooLargeException"));
     }
     List<String> readable = all(simple.records(), highLevel.records(), filtered.records());
     readable.removeIf(record -> stops && !record.endsWith("/0/0"));
-    assertReadsExactly(alone, readable);
-    assertReadsExactly(guarded, readable);
+    withControl(guarded, alone).forEach(run -> assertReadsExactly(run, readable));
     List.of(simple, highLevel, filtered).forEach(topic -> awaitState(guarded, findings, topic));
     assertThat(Rollcall.run(workspace, stops ? 1 : 0, "plan", findings, "--limit", "9m"))
         .contains(stops ? "stops" : "safe");

@@ -8,7 +8,9 @@ import dev.rollcall.harness.AuditRun;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.FindingEvents;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.GappedLog;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
@@ -18,33 +20,27 @@ import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs that read given offsets with {@code KafkaUtils.createRDD}, and end. */
 class ScheduledRangesIT extends LifeScenario {
-  @Test
-  void onTheNewConnector() {
-    new Cases(SPARK_2_4, KAFKA_2_8).run();
+
+  @Cases(
+      always = "SPARK_2_4, KAFKA_2_8",
+      full = {
+        "SPARK_1_3, KAFKA_0_8",
+        "SPARK_2_4_KAFKA_0_8, KAFKA_0_10",
+        "SPARK_2_1, KAFKA_0_10",
+        "SPARK_4_3, KAFKA_4_4"
+      })
+  void eachKindOfCallGetsItsVerdict(Stack spark, BrokerStack broker) {
+    new Calls(spark, broker).run();
   }
 
-  @Tag("slow")
-  @ParameterizedTest
-  @CsvSource({
-    "SPARK_1_3, KAFKA_0_8",
-    "SPARK_2_4_KAFKA_0_8, KAFKA_0_10",
-    "SPARK_2_1, KAFKA_0_10",
-    "SPARK_4_3, KAFKA_4_4"
-  })
-  void onTheOldestAndNewest(Stack spark, BrokerStack broker) {
-    new Cases(spark, broker).run();
-  }
-
-  @Tag("slow")
+  @FullTier
   @Test
   void strictModeFailsAStaleCallBeforeItReads() {
     Broker broker = Brokers.shared(KAFKA_2_8);
@@ -72,7 +68,7 @@ class ScheduledRangesIT extends LifeScenario {
   }
 
   /** A topic for each case, and one job that reads them all. */
-  private final class Cases {
+  private final class Calls {
     private final Broker broker;
     private final Topic stale;
     private final Topic replayed;
@@ -83,7 +79,7 @@ class ScheduledRangesIT extends LifeScenario {
     private final boolean largeRecordsBlock;
     private final Job job;
 
-    Cases(Stack spark, BrokerStack brokers) {
+    Calls(Stack spark, BrokerStack brokers) {
       broker = Brokers.shared(brokers);
       largeRecordsBlock = brokers.version().startsWith("0.");
       stale = grownTopic(broker, "stale");
@@ -113,15 +109,18 @@ class ScheduledRangesIT extends LifeScenario {
 
     void run() {
       FindingEvents findings = new FindingEvents(workspace.file("findings.jsonl"));
-      RunningJob alone = job.start();
+      Optional<RunningJob> alone = job.startAsControl();
       RunningJob told = guarded().rollcall("findings", findings.file()).start();
 
-      assertThat(alone.awaitExit()).isOne();
-      assertThat(alone.records(stale)).containsExactlyInAnyOrderElementsOf(stale.records(0, 1));
-      assertThat(alone.records(expired)).isEmpty();
-      assertThat(alone.records(large)).hasSize(largeRecordsBlock ? 1 : 2);
-      assertThat(told.awaitExit()).isOne();
-      assertThat(told.records()).containsExactlyInAnyOrderElementsOf(alone.records());
+      for (RunningJob run : withControl(told, alone)) {
+        assertThat(run.awaitExit()).isOne();
+        assertThat(run.records(stale)).containsExactlyInAnyOrderElementsOf(stale.records(0, 1));
+        assertThat(run.records(expired)).isEmpty();
+        assertThat(run.records(large)).hasSize(largeRecordsBlock ? 1 : 2);
+      }
+      alone.ifPresent(
+          control ->
+              assertThat(told.records()).containsExactlyInAnyOrderElementsOf(control.records()));
       assertTold(told);
       assertThat(findings.standing()).contains("PARTITIONS_UNREAD", "OFFSET_OUT_OF_RANGE");
       assertThat(Rollcall.run(workspace, 1, "plan", findings.file(), "--grow", oneByOne + "=4"))

@@ -5,6 +5,7 @@ import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
 import static org.apache.kafka.common.acl.AclOperation.READ;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Child;
 import dev.rollcall.harness.FindingEvents;
 import dev.rollcall.harness.Rollcall;
@@ -43,8 +44,9 @@ class SecuredClusterIT extends LifeScenario {
   }
 
   /** Client 0.10.0 has no admin client, so the bundled one has to use the job's JAAS file. */
-  @ParameterizedTest
-  @CsvSource({"SPARK_2_4", "CLIENT_0_10", "CLIENT_4_4"})
+  @Cases(
+      always = {"CLIENT_0_10", "CLIENT_4_4"},
+      full = "SPARK_2_4")
   void addsPartitionsAndNamesTheMissingRight(Stack stack) throws IOException {
     Topic orders = readableTopic("orders");
     Topic described = readableTopic("described").configure("max.message.bytes", 5_000_000);

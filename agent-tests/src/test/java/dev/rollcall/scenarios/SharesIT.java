@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.FindingEvents;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Rollcall;
@@ -20,16 +22,16 @@ import dev.rollcall.harness.Topic;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs that split a topic on purpose, and the undoing of a wrong widening. */
 class SharesIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
+  @FullTier
   @Test
   void twoHalvesReadAGrowingTopicOnceBetweenThem() {
     Topic orders = broker.createTopic("orders", 4).produce(10);
@@ -38,7 +40,8 @@ class SharesIT extends LifeScenario {
     Job consumer = consumer(CLIENT_3_9, "odd").assign(orders, 1, 3);
     RunningJob even = watched(stream).rollcall("share", orders + ":0/2").start();
     RunningJob odd = watched(consumer).rollcall("share", orders + ":1/2").start();
-    RunningJob alone = consumer.kafka("group.id", workspace.group() + "-alone").start();
+    Optional<RunningJob> alone =
+        consumer.kafka("group.id", workspace.group() + "-alone").startAsControl();
     even.awaitRecords(20).awaitFinding("STREAM_OK", orders);
     odd.awaitRecords(20).awaitFinding("STREAM_OK", orders);
 
@@ -47,18 +50,13 @@ class SharesIT extends LifeScenario {
     even.awaitRecords(orders.records(0, 2, 4, 6, 8, 10)).awaitIdle();
     odd.awaitRecords(orders.records(1, 3, 5, 7, 9, 11)).awaitIdle();
     assertOnceEach(orders.records(), even, odd);
-    assertReadsExactly(alone, orders.records(1, 3));
+    alone.ifPresent(control -> assertReadsExactly(control, orders.records(1, 3)));
     assertThat(all(even.codes(), odd.codes())).doesNotContain("PARTITIONS_UNREAD", "CHECK_FAILED");
   }
 
-  @Test
-  void aWideningIsUndoneOnSpark24() {
-    aWrongWideningIsUndoneWithNoRestartAndStaysUndone(SPARK_2_4, KAFKA_2_8);
-  }
-
-  @Tag("slow")
-  @ParameterizedTest
-  @CsvSource({"SPARK_1_6, KAFKA_0_8", "SPARK_2_1, KAFKA_2_8", "SPARK_4_3, KAFKA_4_4"})
+  @Cases(
+      always = "SPARK_2_4, KAFKA_2_8",
+      full = {"SPARK_1_6, KAFKA_0_8", "SPARK_2_1, KAFKA_2_8", "SPARK_4_3, KAFKA_4_4"})
   void aWrongWideningIsUndoneWithNoRestartAndStaysUndone(Stack spark, BrokerStack kafka) {
     Broker cluster = Brokers.shared(kafka);
     Topic orders = grownTopic(cluster, "orders");
@@ -84,7 +82,7 @@ class SharesIT extends LifeScenario {
     narrowed.awaitFinding("PARTITIONS_WITHHELD", orders, "partitions 2-3");
   }
 
-  @Tag("slow")
+  @FullTier
   @ParameterizedTest
   @CsvSource({"SPARK_1_6, KAFKA_0_8", "SPARK_2_4, KAFKA_2_8", "SPARK_4_3, KAFKA_4_4"})
   void aShareNarrowsWhatACheckpointSupplies(Stack spark, BrokerStack kafka) {
@@ -99,8 +97,7 @@ class SharesIT extends LifeScenario {
     assertReadsExactly(job.rollcall("share", orders + ":0-1").start(), next);
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"CLIENT_0_9", "CLIENT_4_4"})
+  @Cases(always = "CLIENT_4_4", full = "CLIENT_0_9")
   void aConsumerNeitherReadsNorCommitsOutsideItsShare(Stack client) {
     Topic orders = grownTopic(broker, "orders");
     Job job = consumer(client, "whole").assign(orders, 0, 1, 2, 3);
@@ -116,6 +113,7 @@ class SharesIT extends LifeScenario {
     assertReadsExactly(narrowed, all(first, orders.records(1, 2, 3)));
   }
 
+  @FullTier
   @Test
   void aJobWhosePartnerIsInTheLedgerIsNotWidenedAndAnExcludedOneIsNotGreen() {
     Topic orders = grownTopic(broker, "orders");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.LookupProxy;
 import dev.rollcall.harness.LookupProxy.Lookup;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A group reads on while the agent's look-up of its commits is under way. */
+@FullTier
 class SlowLookupsIT extends LifeScenario {
   private LookupProxy proxy;
   private Broker broker;

@@ -8,6 +8,7 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.FindingEvent;
 import dev.rollcall.harness.FindingEvents;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
@@ -20,6 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What the agent says of records that a Spark job skips or repeats. */
+@FullTier
 class SparkAccountIT extends LifeScenario {
   private static final String FAILURE = "The output failed on";
 

@@ -8,6 +8,7 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.FindingEvent;
 import dev.rollcall.harness.FindingEvents;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.GappedLog;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
@@ -19,6 +20,7 @@ import dev.rollcall.harness.Topic;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,13 +37,14 @@ class SparkGapsIT extends Scenario {
   void anUnreadPartitionWithAMarkerIsReportedAndNotAdded() {
     Topic orders = broker.createTopic("orders", 2).growTo(3).produce(25, 0, 1);
     new GappedLog(broker, orders, 2).commit(5).commit(5);
-    RunningJob alone = stale("alone", orders).start();
+    Optional<RunningJob> alone = stale("alone", orders).startAsControl();
     RunningJob guarded = guard(stale("guarded", orders)).start();
 
-    Outcome.of(alone.awaitRecords(50).awaitIdle(), orders).read(0, 1);
+    alone.ifPresent(control -> Outcome.of(control.awaitRecords(50).awaitIdle(), orders).read(0, 1));
     assertReportedAndUnharmed(guarded, orders);
   }
 
+  @FullTier
   @Test
   void allowingGapsDoesNotGetPastAMarkerThatEndsTheLog() {
     Topic orders = broker.createTopic("orders", 2).growTo(3).produce(25, 0, 1);
@@ -57,6 +60,7 @@ class SparkGapsIT extends Scenario {
     assertReportedAndUnharmed(guarded, orders);
   }
 
+  @FullTier
   @Test
   void aPacedBacklogWithCompactedStretchesComesOnce() {
     Topic profiles = broker.createTopic("profiles", 2, GappedLog.COMPACTED).growTo(4);
@@ -80,6 +84,7 @@ class SparkGapsIT extends Scenario {
   }
 
   /** Connector 2.1 does not have the setting, so there it changes nothing. */
+  @FullTier
   @ParameterizedTest
   @CsvSource({"SPARK_2_4, false", "SPARK_2_1, true"})
   void gapsAreAnnouncedBeforeTheyEndTheJob(Stack spark, boolean asksForGaps) {

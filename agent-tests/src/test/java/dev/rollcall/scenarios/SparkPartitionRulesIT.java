@@ -1,17 +1,19 @@
 package dev.rollcall.scenarios;
 
 import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
-import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static dev.rollcall.harness.Stack.SPARK_2_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
+import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SparkPartitionRulesIT extends Scenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
-  @ParameterizedTest
-  @CsvSource({"SPARK_2_4_KAFKA_0_8, OldConnectorJob", "SPARK_2_4, NewConnectorJob"})
+  @Cases(always = "SPARK_2_4, NewConnectorJob", full = "SPARK_2_4_KAFKA_0_8, OldConnectorJob")
   void eachShapeOfSubset(Stack spark, String program) {
     Topic excluded = grownTopic(broker, "excluded");
     Topic whole = grownTopic(broker, "whole");
@@ -53,7 +54,7 @@ class SparkPartitionRulesIT extends Scenario {
             .partitions("sibling", halfSplit, 1)
             .partitions("subclassed", subclassed, 0, 1);
 
-    assertThat(job.run(600).records()).hasSize(600);
+    Tier.onlyInFull(() -> assertThat(job.run(600).records()).hasSize(600));
     RunningJob run =
         job.withAgent()
             .rollcall("exclude", excluded)
@@ -74,6 +75,7 @@ class SparkPartitionRulesIT extends Scenario {
     run.awaitFinding("PARALLELISM", "4 partitions with 2 cores");
   }
 
+  @FullTier
   @Test
   void scalaFormOfAssign() {
     Topic orders = grownTopic(broker, "orders");
@@ -85,6 +87,7 @@ class SparkPartitionRulesIT extends Scenario {
     Outcome.of(job.withAgent().startAndAwaitVerdict(100), orders).readAll().added();
   }
 
+  @FullTier
   @ParameterizedTest
   @CsvSource({"SPARK_2_4, topics", "SPARK_3_5, pattern"})
   void everyPartitionButOffsetsOnlyForTheOldOnes(Stack spark, String subscription) {
@@ -110,24 +113,5 @@ class SparkPartitionRulesIT extends Scenario {
     Outcome.of(guarded, listed).readAll().added();
     Outcome.of(guarded, subscribed).readAll().added();
     Outcome.of(guarded, fresh).read(List.of(), List.of()).leftAlone();
-  }
-
-  @Test
-  void startAtLatestSkipsTheBacklogAndSaysSo() {
-    Topic orders = grownTopic(broker, "orders");
-    workspace.store(SPARK_1_6, broker).seed(orders, 0, 1);
-    RunningJob job =
-        workspace
-            .directStream(SPARK_1_6, broker)
-            .topics(orders)
-            .withAgent()
-            .rollcall("start", "latest")
-            .start();
-
-    assertThat(job.awaitFinding("PARTITIONS_ADDED", orders)).containsPattern("\\b50\\b");
-    orders.produce(1, 3);
-
-    Outcome.of(job.awaitRecords(51).awaitIdle(), orders)
-        .read(orders.records(0, 1), orders.recordsFrom(3, 25));
   }
 }

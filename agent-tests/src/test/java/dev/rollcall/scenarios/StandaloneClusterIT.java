@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Project;
 import dev.rollcall.harness.RunningJob;
@@ -17,6 +18,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** A master, a worker and executors in JVMs of their own, with the agent in extraJavaOptions. */
+@FullTier
 class StandaloneClusterIT extends Scenario {
   private static final int TWO_MB = 2_000_000;
 

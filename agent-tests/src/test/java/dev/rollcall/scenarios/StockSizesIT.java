@@ -14,6 +14,7 @@ import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Topic;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** A client before 0.10.1 whose default fetch size is 12 bytes below the brokers' default limit. */
@@ -27,10 +28,11 @@ class StockSizesIT extends Scenario {
     Topic orders = broker.createTopic("orders", 1).produce(3);
     Path findings = workspace.file("findings.jsonl");
     Job job = workspace.job(CLIENT_0_10, Program.PLAIN_CONSUMER, broker).assign(orders, 0);
-    RunningJob alone = job.kafka("group.id", workspace.group() + "-alone").start();
+    Optional<RunningJob> alone =
+        job.kafka("group.id", workspace.group() + "-alone").startAsControl();
     RunningJob strict =
         job.withAgent().rollcall("mode", "strict").rollcall("findings", findings).start();
-    List<RunningJob> both = List.of(alone, strict);
+    List<RunningJob> both = withControl(strict, alone);
 
     both.forEach(each -> each.awaitRecords(3));
     strict.await("a check to end", new FindingEvents(findings)::everyStreamIsChecked);

@@ -2,12 +2,13 @@ package dev.rollcall.scenarios;
 
 import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
 import static dev.rollcall.harness.Stack.SPARK_2_1;
-import static dev.rollcall.harness.Stack.SPARK_2_4;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.AuditRun;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Rollcall;
@@ -18,8 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -27,14 +27,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class StructuredStreamingIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
-  @Test
-  void assignOnSpark24() {
-    assignReadsEachRecordOnceThroughTwoGrowthsAndAKill(SPARK_2_4);
-  }
-
-  @Tag("slow")
+  @FullTier
   @ParameterizedTest
-  @EnumSource(names = {"SPARK_3_5", "SPARK_4_3"})
+  @EnumSource(names = {"SPARK_2_4", "SPARK_3_5", "SPARK_4_3"})
   void assignReadsEachRecordOnceThroughTwoGrowthsAndAKill(Stack spark) {
     Topic orders = grownTopic(broker, "orders");
     Job query = job(spark).arg("assign", "{\"" + orders + "\":[0,1]}");
@@ -58,14 +53,9 @@ class StructuredStreamingIT extends LifeScenario {
         .doesNotContain("CHECK_FAILED", "RECORDS_SKIPPED");
   }
 
-  @Test
-  void eachKindOfQueryOnSpark24() {
-    eachKindOfQueryGetsItsVerdict(SPARK_2_4);
-  }
-
-  @Tag("slow")
-  @ParameterizedTest
-  @EnumSource(names = {"SPARK_2_1", "SPARK_3_5", "SPARK_4_3"})
+  @Cases(
+      always = "SPARK_4_3",
+      full = {"SPARK_2_1", "SPARK_2_4", "SPARK_3_5"})
   void eachKindOfQueryGetsItsVerdict(Stack spark) {
     Topic listed = grownTopic(broker, "listed");
     Topic named = grownTopic(broker, "named");
@@ -92,7 +82,7 @@ class StructuredStreamingIT extends LifeScenario {
         all(listed.records(0, 1), named.records(0, 1), matched.records(), lossy.recordsFrom(0, 10));
     Path findings = workspace.file("findings.jsonl");
 
-    RunningJob alone = job.arg("checkpoint", workspace.file("alone")).start();
+    Optional<RunningJob> alone = job.arg("checkpoint", workspace.file("alone")).startAsControl();
     RunningJob guarded =
         watched(job)
             .rollcall("topics", named)
@@ -100,14 +90,8 @@ class StructuredStreamingIT extends LifeScenario {
             .rollcall("findings", findings)
             .start();
 
-    alone.awaitRecords(readAnyway).awaitLine("Specified");
-    if (spark == SPARK_2_1) {
-      alone.awaitLine("RecordTooLargeException");
-    } else {
-      alone.awaitRecords(large.records());
-    }
-    assertThat(alone.records(named)).containsExactlyInAnyOrderElementsOf(named.records(0, 1));
-    alone.kill();
+    alone.ifPresent(
+        control -> assertUnaided(control.awaitRecords(readAnyway), spark, named, large));
     List<String> expected = all(readAnyway, named.records(2, 3), large.records());
     guarded.awaitRecords(expected).awaitFinding("STREAM_OK", matched);
     guarded.awaitFinding(
@@ -134,6 +118,17 @@ class StructuredStreamingIT extends LifeScenario {
     guarded.awaitRecords(named.growTo(5).produce(1).records());
     assertThat(guarded.records()).doesNotHaveDuplicates();
     assertThat(guarded.findings("RECORDS_EXPIRED")).hasSize(1);
+  }
+
+  private static void assertUnaided(RunningJob alone, Stack spark, Topic named, Topic large) {
+    alone.awaitLine("Specified");
+    if (spark == SPARK_2_1) {
+      alone.awaitLine("RecordTooLargeException");
+    } else {
+      alone.awaitRecords(large.records());
+    }
+    Outcome.of(alone, named).read(0, 1);
+    alone.kill();
   }
 
   private Job job(Stack spark) {

@@ -2,18 +2,22 @@ package dev.rollcall.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Consumers that do not go along with an added partition. */
 class TakeBackIT extends ConsumerScenario {
   private static final int RECORDS_A_POLL = 10;
 
-  @ParameterizedTest
-  @EnumSource
+  @Cases(
+      always = "TOPICS_NAMED",
+      full = {"DEFAULTS", "NO_AGENT"})
   void takingRecordsOfItsOwnListLosesNothingAcrossARestart(Guard guard) {
     Topic orders = twoPartitions("orders");
     Job job = habit("OwnListJob", guard).topics(orders);
@@ -36,6 +40,7 @@ class TakeBackIT extends ConsumerScenario {
     assertOnceEach(orders.records(), first, second);
   }
 
+  @FullTier
   @ParameterizedTest
   @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
   void guardingAListFromTheClusterIsNotSentBackToItsStore(Guard guard) {
@@ -53,8 +58,9 @@ class TakeBackIT extends ConsumerScenario {
     }
   }
 
+  @FullTier
   @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @CsvSource({"DEFAULTS", "NO_AGENT"})
   void guardingAFixedListWinsTheFirstTime(Guard guard) {
     Topic orders = twoPartitions("orders");
     RunningJob job =
@@ -78,8 +84,9 @@ class TakeBackIT extends ConsumerScenario {
     }
   }
 
+  @FullTier
   @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @CsvSource({"DEFAULTS", "NO_AGENT"})
   void keepingAnAddedPartitionPausedIsReported(Guard guard) {
     Topic orders = twoPartitions("orders");
     Job job =

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.LedgerPlace;
 import dev.rollcall.harness.OffsetStore;
@@ -22,6 +23,7 @@ class UpgradeIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
   private final Topic orders = grownTopic(broker, "orders").produce(1);
 
+  @FullTier
   @Test
   void repeatsNothingWithTheLedgerInAFolder() throws IOException {
     ReleasedLedger.layDown(defaultLedger(), broker, orders);
@@ -37,6 +39,7 @@ class UpgradeIT extends LifeScenario {
     assertGoesOnFrom(ledger);
   }
 
+  @FullTier
   @Test
   void missesRecordsWithoutTheAgentAndRepeatsThemWithoutTheLedger() {
     Job job = job();

@@ -3,6 +3,8 @@ package dev.rollcall.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Await;
+import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
@@ -24,6 +26,7 @@ class WaitingIT extends ConsumerScenario {
   private static final Map<String, String> BY_SIZE =
       Map.of("retention.bytes", "" + RETAINED_RECORDS * RECORD_BYTES, "segment.bytes", "100000");
 
+  @FullTier
   @ParameterizedTest
   @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
   void addedAtHalfTheRetentionTime(Guard guard) {
@@ -47,8 +50,7 @@ class WaitingIT extends ConsumerScenario {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @Cases(always = "DEFAULTS", full = "NO_AGENT")
   void addedAtHalfTheRetentionSize(Guard guard) {
     Topic orders = broker.createTopic("orders", 2, BY_SIZE).produce(EARLY);
     Job job = habit("ListsOnceJob", guard).topics(orders);
@@ -73,6 +75,7 @@ class WaitingIT extends ConsumerScenario {
     }
   }
 
+  @FullTier
   @ParameterizedTest
   @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
   void partitionsThatWereWaitedForAreStillNewAtARestartUnderLatest(Guard guard) {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** YARN ships the jar to the driver's container, and the ledger outlives that in ZooKeeper. */
-@Tag("platform")
+@Tag("compatibility")
 class YarnIT extends Scenario {
   @Test
   void clusterMode() {

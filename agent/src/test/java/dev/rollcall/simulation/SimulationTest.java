@@ -24,7 +24,7 @@ class SimulationTest {
     Long only = Long.getLong("seed");
     long[] broken =
         (only == null
-                ? LongStream.range(0, Long.getLong("seeds", 10_000)).parallel()
+                ? LongStream.range(0, Long.getLong("seeds", 2_000)).parallel()
                 : LongStream.of(only))
             .filter(seed -> !failuresOf(seed, null).isEmpty())
             .toArray();
@@ -34,7 +34,7 @@ class SimulationTest {
         .isEmpty();
   }
 
-  /** Rare orders of events, which the first 10,000 seeds do not have. */
+  /** Rare orders of events, which the first 2,000 seeds do not have. */
   @ParameterizedTest
   @ValueSource(longs = {29_665, 52_313, 53_701, 64_499})
   void aRareSeedKeepsThemToo(long seed) {
