@@ -12,15 +12,19 @@ import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
+import dev.rollcall.harness.OffsetStore;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Traffic;
+import dev.rollcall.harness.ZooKeeper;
+import dev.rollcall.harness.ZooKeeperStore;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +65,30 @@ class RecoveryIT extends LifeScenario {
     assertReadsExactly(recovering.withAgent().start(), orders.records(2, 3));
   }
 
+  /** Only a batch that is run again looks for its partitions in the stream's first offsets. */
+  @Test
+  void aWidenedBatchThatWasPendingAtTheKillRecoversWithoutTheAgent() {
+    Broker broker = Brokers.shared(KAFKA_0_8);
+    Topic orders = grownTopic(broker, "orders");
+    ZooKeeper zooKeeper = workspace.privateZooKeeper(KAFKA_0_8);
+    OffsetStore store = new ZooKeeperStore(zooKeeper, "/offsets").seed(orders, 0, 1);
+    Job recovering = workspace.directStream(SPARK_1_6, broker).offsets(store).checkpointed();
+    RunningJob guarded = recovering.topics(orders).withAgent().start();
+    assertReadsExactly(guarded, orders.records());
+
+    // No batch can save its offsets now, so later checkpoints hold these records as pending.
+    zooKeeper.freeze();
+    List<String> pending = AuditScenario.oneMore(orders);
+    Set<String> earlier = checkpoints();
+    guarded.await(
+        "three more checkpoints",
+        () -> checkpoints().stream().filter(name -> !earlier.contains(name)).count() >= 3);
+    guarded.kill();
+    zooKeeper.thaw();
+
+    assertThat(recovering.run(pending.size()).records()).hasSameElementsAs(pending);
+  }
+
   @FullTier
   @Test
   void plainConsumerMissesNothing() {
@@ -94,6 +122,14 @@ class RecoveryIT extends LifeScenario {
     RunningJob raised = recovering.withAgent().rollcall("fetch", "raise").start();
     raised.awaitRecords(images.recordsFrom(0, 1)).awaitFinding("FETCH_RAISED", "5,000,000");
     assertThat(raised.largestRecord()).isEqualTo(2_000_000);
+  }
+
+  private Set<String> checkpoints() {
+    return Set.of(
+        workspace
+            .file("checkpoint")
+            .toFile()
+            .list((folder, name) -> name.matches("checkpoint-\\d+")));
   }
 
   /** Grows the topic under the job, while it is dead, and under its next run. */
