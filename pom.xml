@@ -4,7 +4,7 @@
 
   <groupId>dev.rollcall</groupId>
   <artifactId>rollcall-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Rollcall</name>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.rollcall</groupId>
     <artifactId>rollcall-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>rollcall-agent-tests</artifactId>
   <name>Rollcall scenarios</name>

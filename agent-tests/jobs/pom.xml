@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.rollcall</groupId>
     <artifactId>rollcall-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>rollcall-test-jobs</artifactId>
@@ -75,6 +75,12 @@
       <groupId>org.springframework.kafka</groupId>
       <artifactId>spring-kafka</artifactId>
       <version>2.9.13</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.zipkin.brave</groupId>
+      <artifactId>brave-instrumentation-kafka-clients</artifactId>
+      <version>6.0.3</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.rollcall</groupId>
     <artifactId>sample-spark-0-8</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>sample-spark-0-8_2.10</artifactId>
   <name>Samples: 0-8 connector, Scala 2.10</name>

@@ -87,6 +87,9 @@ class FaultRunIT extends Scenario {
         .isNotEmpty()
         .noneMatch(inFirstPartitions);
     softly.assertThat(subjects.failing().audit().unread()).as("in a failed batch").contains(poison);
+    for (Subject job : subjects.updatingOnly()) {
+      softly.assertThat(firstOf(job.audit().unread())).as("unread by " + job).isEmpty();
+    }
     for (Subject job : subjects.guarded()) {
       softly.assertThat(firstOf(job.audit().missing())).as("missing from " + job).isEmpty();
       softly

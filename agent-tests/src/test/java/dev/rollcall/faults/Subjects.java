@@ -34,6 +34,7 @@ final class Subjects {
   private final LedgerView ledger;
   private final List<Subject> guarded;
   private final List<Subject> listingAtStart;
+  private final List<Subject> updatingOnly;
   private final Subject failing;
   private final Subject control;
   private int poisons;
@@ -47,16 +48,13 @@ final class Subjects {
     ledger = new LedgerView(new LedgerPlace.InZooKeeper(cluster.zooKeeper(), "/ledger"));
     listingAtStart = List.of(listsAtItsStart(), takesItsOwnList());
     failing = streamThatGoesPastFailures();
+    updatingOnly = List.of(streamOnTheLedger(), streamWithoutTopics());
     guarded =
-        Stream.concat(
-                Stream.of(
-                    streamOnTheLedger(),
-                    streamWithoutTopics(),
-                    failing,
-                    plainConsumer(),
-                    group(),
-                    looksForItself()),
-                listingAtStart.stream())
+        Stream.of(
+                updatingOnly,
+                List.of(failing, plainConsumer(), group(), looksForItself()),
+                listingAtStart)
+            .flatMap(List::stream)
             .toList();
     Job bare = fixedList("control");
     control = new Subject("consumer without the agent", () -> bare, audit("control"));
@@ -74,9 +72,14 @@ final class Subjects {
     return Stream.concat(guarded.stream(), Stream.of(control)).toList();
   }
 
-  /** The ledger of the stream whose store keeps no added partition. */
+  /** The ledger in ZooKeeper of a stream whose store keeps no added partition. */
   LedgerView ledger() {
     return ledger;
+  }
+
+  /** The streams whose stores keep no added partition. */
+  List<Subject> updatingOnly() {
+    return updatingOnly;
   }
 
   /** These may leave a new partition to their next start. */
@@ -101,7 +104,7 @@ final class Subjects {
 
   private Subject streamOnTheLedger() {
     Job job =
-        watched(stream("updating"))
+        reporting(stream("updating"), "updating")
             .rollcall("topics", "*")
             .rollcall("ledger", ledger.place().location());
     return new Subject(
@@ -112,10 +115,12 @@ final class Subjects {
    * Two early kills in a row look like a crash loop, after which the agent rightly only reports.
    */
   private Subject streamWithoutTopics() {
-    LedgerView own = new LedgerView(new LedgerPlace.InFolder(workspace.file("merging-ledger")));
-    Job job =
-        watched(stream("merging")).arg("store", "merge").rollcall("ledger", own.place().location());
-    return new Subject("Spark stream without rollcall.topics", () -> job, audit("merging"))
+    LedgerView own = new LedgerView(new LedgerPlace.InFolder(workspace.file("default-ledger")));
+    Job job = reporting(stream("default"), "default").rollcall("ledger", own.place().location());
+    return new Subject(
+            "Spark stream without rollcall.topics",
+            () -> job,
+            new Audit(load, own::unrecorded, findings("default")))
         .sparedWhile(own::wouldBrake);
   }
 

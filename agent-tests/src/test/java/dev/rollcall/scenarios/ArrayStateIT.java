@@ -6,49 +6,25 @@ import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
-import dev.rollcall.harness.Traffic;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A consumer that throws on a record from a partition that it did not list at its start. */
 @FullTier
 class ArrayStateIT extends ConsumerScenario {
-  private static final int RETENTION_BYTES = 400_000;
-  private static final int RECORD_BYTES = 1000;
 
   @ParameterizedTest
-  @CsvSource({"NO_AGENT, false", "NO_AGENT, true", "DEFAULTS, false", "DEFAULTS, true"})
-  void livesThroughTheWaitAndLosesNothingAfterIt(Guard guard, boolean autoCommit) {
-    Topic orders = twoPartitions("orders").configure("retention.bytes", RETENTION_BYTES);
-    Job job = arrayJob(guard, orders, autoCommit);
+  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  void livesOnAndItsNextStartReadsTheRest(Guard guard) {
+    Topic orders = twoPartitions("orders");
+    Job job = arrayJob(guard, orders, false);
     RunningJob first = settled(job, guard, orders);
 
-    first.freeze();
-    orders.growTo(4).produceSized(EARLY, RECORD_BYTES, 2, 3);
-    first.thaw();
+    growUnnoticed(first, orders);
     awaitVerdict(first, guard, orders);
     readToTheEnd(first, orders, 0, 1);
-    if (guard.hasAgent()) {
-      assertOnlyWaited(orders);
-    }
-
-    // Its own records keep coming, so that one may share a poll with the record that it throws on.
-    Traffic traffic = traffic(orders, 0, 1);
-    orders.produceSized(RETENTION_BYTES * 2 / 3 / RECORD_BYTES, RECORD_BYTES, 2, 3);
-    if (guard.hasAgent()) {
-      awaitCrash(first);
-      traffic.close();
-    } else {
-      traffic.close();
-      readToTheEnd(first, orders, 0, 1);
-      Map<Integer, Long> ends = Map.of(0, orders.endOffset(0), 1, orders.endOffset(1));
-      first.await(
-          "its commits",
-          () -> broker.admin().committed(workspace.group(), orders.name()).equals(ends));
-      first.stop();
-    }
+    first.stop();
 
     assertNextStartReadsTheRest(job, first, orders);
   }

@@ -69,7 +69,11 @@ class AttachIT extends Scenario {
     Topic orders = broker.createTopic("orders", 2);
     Job consumer = workspace.job(Stack.CLIENT_3_9, Program.PLAIN_CONSUMER, broker);
     RunningJob job =
-        consumer.assign(orders, 0, 1).withAgent().rollcall("discovery.interval", 0).start();
+        consumer
+            .assign(orders, 0, 1)
+            .withAgent("topics=" + orders)
+            .rollcall("discovery.interval", 0)
+            .start();
     job.awaitFinding("STREAM_OK", orders);
     orders.growTo(4).produce(25);
 

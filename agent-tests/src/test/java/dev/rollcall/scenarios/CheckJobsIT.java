@@ -70,8 +70,8 @@ class CheckJobsIT extends LifeScenario {
             .start();
     defaultLedger().awaitLine(orders, "added=2:25,25");
     Path rows = write("offsets.csv", orders + ",0,25\n" + orders + ",1,25\n");
-    assertThat(check(2, "--offsets", rows, "--complete", "--job", "billing"))
-        .contains("is running");
+    assertThat(check(1, "--offsets", rows, "--complete", "--job", "billing"))
+        .contains("If it is running");
     job.kill();
 
     assertThat(check(1, "--offsets", rows, "--complete", "--job", "billing"))

@@ -97,7 +97,7 @@ class ConsumerLibrariesIT extends ConsumerScenario {
 
   @FullTier
   @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
+  @EnumSource(names = {"NO_AGENT", "TOPICS_NAMED"})
   void usersPackageThatResemblesKafkaConnectIsGuarded(Guard guard) {
     Topic orders = twoPartitions("orders");
     Program reader =
@@ -130,8 +130,7 @@ class ConsumerLibrariesIT extends ConsumerScenario {
 
   private void assertLeftAlone(Topic topic) {
     assertThat(findings().errors()).isEmpty();
-    assertThat(findings().codes(topic))
-        .doesNotContain("PARTITIONS_ADDED", "PARTITIONS_WAITING", "STORE_DROPS_PARTITION");
+    assertThat(findings().codes(topic)).doesNotContain("PARTITIONS_ADDED", "STORE_DROPS_PARTITION");
   }
 
   private Job storm(Guard guard) {

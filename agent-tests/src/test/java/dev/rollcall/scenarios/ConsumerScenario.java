@@ -87,7 +87,7 @@ abstract class ConsumerScenario extends LifeScenario {
 
   /** Waits until any agent has dealt with the growth, rightly or not. */
   void awaitVerdict(RunningJob job, Guard guard, Topic topic) {
-    List<String> verdicts = List.of("PARTITIONS_WAITING", "PARTITIONS_UNREAD", "CAUGHT_UP");
+    List<String> verdicts = List.of("PARTITIONS_UNREAD", "CAUGHT_UP");
     if (guard.hasAgent()) {
       job.await(
           "one of " + verdicts, () -> !Collections.disjoint(findings().codes(topic), verdicts));
@@ -102,15 +102,11 @@ abstract class ConsumerScenario extends LifeScenario {
     return found.get(found.size() - 1);
   }
 
-  /** The agent has waited for the job, and has done nothing else. */
-  void assertOnlyWaited(Topic topic) {
+  /** The agent has reported the new partitions, and has done nothing else. */
+  void assertOnlyReported(Topic topic) {
     assertThat(findings().codes(topic))
-        .contains("PARTITIONS_WAITING")
+        .contains("PARTITIONS_UNREAD")
         .doesNotContain("PARTITIONS_ADDED", "CAUGHT_UP");
-    assertThat(findings().found(topic, "PARTITIONS_WAITING"))
-        .extracting(event -> event.text("level"))
-        .containsOnly("WARN");
-    assertThat(findings().errors()).isEmpty();
   }
 
   /** The new partitions are reported as unread, and were never said to be read. */

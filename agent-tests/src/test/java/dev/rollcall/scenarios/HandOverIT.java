@@ -57,7 +57,7 @@ class HandOverIT extends ConsumerScenario {
     assertOnceEach(all(committed.records(), uncommitted.records()), job);
     assertEndsWell(job, guard, uncommitted);
     if (guard == Guard.DEFAULTS) {
-      assertOnlyWaited(committed);
+      assertOnlyReported(committed);
     }
   }
 
@@ -66,7 +66,7 @@ class HandOverIT extends ConsumerScenario {
       return;
     }
     if (guard == Guard.DEFAULTS) {
-      assertOnlyWaited(topic);
+      assertOnlyReported(topic);
     } else {
       job.await(
           "a finding on the hand-over",
@@ -75,13 +75,14 @@ class HandOverIT extends ConsumerScenario {
                   .anyMatch(event -> event.text("subject").equals("handover")));
     }
     job.await(
-        "STREAM_OK and no more waiting",
+        "STREAM_OK and nothing unread",
         () -> {
           List<String> standing = findings().standing();
-          return standing.contains("STREAM_OK") && !standing.contains("PARTITIONS_WAITING");
+          return standing.contains("STREAM_OK") && !standing.contains("PARTITIONS_UNREAD");
         });
     assertThat(findings().codes(topic)).doesNotContain("RECORDS_REPEATED");
-    assertThat(findings().errors()).isEmpty();
+    assertThat(findings().errors())
+        .allMatch(error -> guard == Guard.DEFAULTS && error.code().equals("PARTITIONS_UNREAD"));
   }
 
   private static void awaitWorkersAtTheEnd(RunningJob job, Topic topic) {

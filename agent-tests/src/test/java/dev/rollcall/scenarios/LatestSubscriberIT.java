@@ -99,6 +99,27 @@ class LatestSubscriberIT extends LifeScenario {
 
   @FullTier
   @Test
+  void aConsumerThatListsAtItsStartReadsWhatCameWhileItWasReported() {
+    Broker broker = Brokers.shared(KAFKA_2_8);
+    Topic orders = broker.createTopic("orders", 2);
+    Job job =
+        watched(
+                latest(
+                    workspace.job(
+                        Stack.CLIENT_3_9, Program.testJob("habits.ListsOnceJob"), broker)))
+            .topics(orders);
+    RunningJob first = job.start();
+    first.awaitFinding("STREAM_OK", orders);
+    orders.growTo(4).produce(EARLY, 2, 3);
+    first.awaitFinding("PARTITIONS_UNREAD", orders);
+    awaitFlow(List.of(first), orders, 0, 1);
+    first.awaitRecords(lastOf(orders, 0, 1)).awaitIdle().stop();
+
+    assertReadsExactly(job.start(), orders.records(2, 3));
+  }
+
+  @FullTier
+  @Test
   void partitionStaysNewUntilItHasACommitAndARebalanceReplaysNothing() {
     Broker broker = Brokers.shared(KAFKA_4_4);
     Topic orders = broker.createTopic("orders", 2);

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 
-/** A ledger that is wrong, away or shared may make a job repeat records, but never skip one. */
+/** A ledger that is wrong or away may make a job repeat records, but never skip one. */
 @FullTier
 class LedgerTroubleIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
@@ -51,19 +51,18 @@ class LedgerTroubleIT extends LifeScenario {
     // Longer than before, so that only the topic's id gives it away.
     recreated.recreate(4).produce(30);
     Files.writeString(entryOf(torn), Files.readString(entryOf(torn)).substring(0, 100));
-    String future = asVersionTwo(Files.readString(entryOf(newer)));
+    String future = asVersionThree(Files.readString(entryOf(newer)));
     Files.writeString(entryOf(newer), future);
     RunningJob job = sqlStoreJob(SPARK_3_5, broker, after).withAgent().start();
 
-    job.awaitFinding("CHECK_FAILED", split, "not used", "as if it was split");
-    job.awaitFinding("CHECK_FAILED", rewound, "not used", "partition 0 at 20, not at 25");
+    job.awaitFinding("PARTITIONS_UNREAD", split, "used to list more");
+    job.awaitFinding("RECORDS_REPEATED", rewound, "0 to 24 in partition 2");
     job.awaitFinding("CHECK_FAILED", recreated, "not used", "re-created");
     job.awaitFinding("CHECK_FAILED", torn, "not used", "it is torn");
-    job.awaitFinding("CHECK_FAILED", newer, "not used", "version 2");
+    job.awaitFinding("CHECK_FAILED", newer, "not used", "version 3");
     assertReadsExactly(
         job,
         all(
-            split.records(1, 2, 3),
             rewound.recordsFrom(0, 20),
             rewound.records(2, 3),
             recreated.recordsFrom(0, 25),
@@ -102,27 +101,6 @@ class LedgerTroubleIT extends LifeScenario {
     assertReadsExactly(job, orders.records());
   }
 
-  @Test
-  void jobsThatShareANameDoNotResumeFromEachOther() {
-    Topic orders = grownTopic(broker, "orders");
-    Job billing = jobOn(orders, "billing");
-    RunningJob first = billing.start().awaitRecords(100).awaitIdle();
-    OffsetStore upToDate = store("audit");
-    upToDate.put(orders, 0, 25);
-    upToDate.put(orders, 1, 25);
-
-    RunningJob twin = billing.offsets(upToDate).start();
-
-    assertReadsExactly(twin, orders.records(2, 3));
-    twin.awaitFinding("CHECK_FAILED", orders, "Two jobs named", "rollcall.job");
-    first.awaitFinding("CHECK_FAILED", orders, "Two jobs named", "rollcall.job");
-
-    first.stop();
-    orders.produce(1, 2, 3);
-    twin.awaitRecords(orders.records(2, 3)).awaitIdle().stop();
-    assertReadsExactly(billing.start(), orders.records(2, 3));
-  }
-
   private Job jobOn(Topic orders, String storeName) {
     return watched(sqlStoreJob(SPARK_2_4, broker, store(storeName).seed(orders, 0, 1)));
   }
@@ -135,9 +113,9 @@ class LedgerTroubleIT extends LifeScenario {
     return defaultLedger().fileOf(topic);
   }
 
-  private static String asVersionTwo(String entry) {
+  private static String asVersionThree(String entry) {
     String body =
-        entry.substring(0, entry.lastIndexOf("crc32")).replace("ledger 1\n", "ledger 2\n");
+        entry.substring(0, entry.lastIndexOf("crc32")).replace("ledger 2\n", "ledger 3\n");
     CRC32 checksum = new CRC32();
     body.chars().forEach(checksum::update);
     return body + "crc32 %08x\n".formatted(checksum.getValue());

@@ -55,14 +55,13 @@ class LiveGrowthIT extends LifeScenario {
 
   @ParameterizedTest
   @CsvSource({"CLIENT_0_9, KAFKA_0_10", "CLIENT_4_4, KAFKA_4_4"})
-  void plainConsumerThatHeldTheWholeTopic(Stack client, BrokerStack kafka) {
+  void plainConsumerWhoseTopicIsNamed(Stack client, BrokerStack kafka) {
     Broker broker = Brokers.shared(kafka);
     Topic orders = broker.createTopic("orders", 2);
     Job job = workspace.job(client, Program.PLAIN_CONSUMER, broker).assign(orders, 0, 1);
     Optional<RunningJob> alone = job.kafka("group.id", "alone-" + orders).startAsControl();
 
-    growTwiceUnder(watched(job).start(), orders);
-
+    growTwiceUnder(watched(job).rollcall("topics", orders).start(), orders);
     alone.ifPresent(control -> assertReadsExactly(control, orders.records(0, 1)));
   }
 
@@ -73,7 +72,8 @@ class LiveGrowthIT extends LifeScenario {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = broker.createTopic("orders", 2).produce(5);
     Program program = stack.isSpark() ? Program.testJob("NewConnectorJob") : Program.PLAIN_CONSUMER;
-    Job reporting = workspace.job(stack, program, broker).rollcall("mode", "report");
+    Job reporting =
+        workspace.job(stack, program, broker).rollcall("mode", "report").rollcall("topics", orders);
     RunningJob job = watched(reporting.assign(orders, 0, 1)).start();
     job.awaitFinding("STREAM_OK", orders);
 

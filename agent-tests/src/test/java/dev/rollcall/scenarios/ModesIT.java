@@ -2,6 +2,7 @@ package dev.rollcall.scenarios;
 
 import static dev.rollcall.harness.BrokerStack.KAFKA_2_8;
 import static dev.rollcall.harness.Stack.CLIENT_3_9;
+import static dev.rollcall.harness.Stack.SPARK_1_6;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
@@ -93,6 +94,22 @@ class ModesIT extends Scenario {
     assertThat(job.awaitLine("newest")).contains("rollcall.start", "earliest", "latest");
     Outcome.of(job, orders).read(0, 1);
     assertThat(job.codes(orders)).contains("PARTITIONS_UNREAD");
+  }
+
+  @Cases(
+      always = {"excludes=T", "exclude=Orders-N"},
+      full = {"Mode=report", "share=order-N:0-1"})
+  void aSlipInASettingRepairsNothing(String slip) {
+    String setting =
+        slip.replace("T", orders.name()).replace("-N", orders.name().substring("orders".length()));
+
+    RunningJob job =
+        staleJob(slip.startsWith("share") ? SPARK_1_6 : CLIENT_3_9)
+            .withAgent(setting)
+            .startAndAwaitVerdict(50);
+
+    job.awaitFinding("CHECK_FAILED", "Until it is corrected, Rollcall only reports");
+    Outcome.of(job, orders).read(0, 1).reported("Correct the setting");
   }
 
   private Job staleJob(Stack stack) {

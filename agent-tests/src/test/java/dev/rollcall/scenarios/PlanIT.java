@@ -31,11 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PlanIT extends Scenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
-  /**
-   * So small a retention ends the wait for a consumer that asks the cluster. It deletes nothing.
-   */
-  private final Topic orders =
-      broker.createTopic("orders", BEFORE, Map.of("retention.bytes", "100"));
+  private final Topic orders = broker.createTopic("orders", BEFORE);
 
   @Cases(always = "repair", full = "report")
   void consumers(String mode) {
@@ -45,9 +41,9 @@ class PlanIT extends Scenario {
         """
         job          growth:report  growth:repair  limit:report  limit:repair
         assigns      misses         repaired       safe          safe
-        old-client   misses         repaired       stops         stops
-        old-raising  misses         repaired       stops         repaired
-        lists-once   misses         repaired       safe          safe
+        old-client   misses         misses         stops         stops
+        old-raising  misses         misses         stops         repaired
+        lists-once   misses         misses         safe          safe
         latest       misses         repaired       safe          safe
         earliest     safe           safe           safe          safe
         first-half   misses         misses         safe          safe
@@ -81,7 +77,7 @@ class PlanIT extends Scenario {
     Job group = workspace.job(CLIENT_2_8, Program.testJob("SubscriberJob"), broker).topics(orders);
     Job listing = workspace.job(CLIENT_2_8, Program.testJob("habits.ListsOnceJob"), broker);
     return List.of(
-        whole("assigns", assigning(CLIENT_2_8, 0, 1, 2, 3)),
+        whole("assigns", assigning(CLIENT_2_8, 0, 1, 2, 3).rollcall("topics", orders)),
         whole("old-client", assigning(CLIENT_0_10, 0, 1, 2, 3)),
         whole("old-raising", raising(assigning(CLIENT_0_10, 0, 1, 2, 3))),
         whole("lists-once", listing.topics(orders)),

@@ -94,7 +94,11 @@ class RecoveryIT extends LifeScenario {
   void plainConsumerMissesNothing() {
     Broker broker = Brokers.shared(KAFKA_4_4);
     Topic orders = broker.createTopic("orders", 2);
-    Job job = workspace.job(CLIENT_4_4, Program.PLAIN_CONSUMER, broker).assign(orders, 0, 1);
+    Job job =
+        workspace
+            .job(CLIENT_4_4, Program.PLAIN_CONSUMER, broker)
+            .assign(orders, 0, 1)
+            .rollcall("topics", orders);
 
     List<String> read = killBetweenGrowths(job, job, orders);
 

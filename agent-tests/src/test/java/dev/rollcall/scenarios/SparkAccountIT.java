@@ -37,7 +37,7 @@ class SparkAccountIT extends LifeScenario {
     alone.awaitRecords(50);
 
     orders.growTo(4).produce(25, 2, 3);
-    List<String> verdicts = List.of("PARTITIONS_ADDED", "PARTITIONS_WAITING", "PARTITIONS_UNREAD");
+    List<String> verdicts = List.of("PARTITIONS_ADDED", "PARTITIONS_UNREAD");
     guarded.await("a verdict", () -> !Collections.disjoint(guarded.codes(orders), verdicts));
     if (guarded.codes(orders).contains("PARTITIONS_ADDED")) {
       guarded.awaitRecords(orders.records());

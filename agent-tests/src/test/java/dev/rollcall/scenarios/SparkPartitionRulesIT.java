@@ -38,6 +38,8 @@ class SparkPartitionRulesIT extends Scenario {
     Topic split = grownTopic(broker, "split");
     Topic halfSplit = grownTopic(broker, "half");
     Topic subclassed = grownTopic(broker, "subclassed");
+    Topic partnered = grownTopic(broker, "partnered");
+    workspace.job(Stack.CLIENT_3_9, Program.PLAIN_CONSUMER, broker).assign(partnered, 2, 3).run(50);
     Job job =
         workspace
             .job(spark, Program.testJob(program), broker)
@@ -46,20 +48,22 @@ class SparkPartitionRulesIT extends Scenario {
             .assign(named, 1, 3)
             .assign(compacted, 0, 1)
             .assign(trimmed, 0, 1)
+            .assign(partnered, 0, 1)
             .assign(tail, 2, 3)
             .assign(holes, 0, 2)
             .assign(split, 0, 1)
             .partitions("sibling", split, 2, 3)
             .assign(halfSplit, 0)
             .partitions("sibling", halfSplit, 1)
-            .partitions("subclassed", subclassed, 0, 1);
+            .partitions("subclassed", subclassed, 0, 1)
+            .kafka("offsets.storage", "kafka");
 
-    Tier.onlyInFull(() -> assertThat(job.run(600).records()).hasSize(600));
+    Tier.onlyInFull(() -> assertThat(job.run(650).records()).hasSize(650));
     RunningJob run =
         job.withAgent()
             .rollcall("exclude", excluded)
             .rollcall("topics", "named-*")
-            .startAndAwaitVerdict(790);
+            .startAndAwaitVerdict(840);
 
     Outcome.of(run, excluded).read(0, 1).unmentioned();
     Outcome.of(run, whole).readAll().leftAlone();
@@ -67,6 +71,7 @@ class SparkPartitionRulesIT extends Scenario {
     Outcome.of(run, named).readAll().added();
     Outcome.of(run, compacted).read(0, 1).reported("rollcall.topics");
     Outcome.of(run, trimmed).read(trimmed.records(0, 1, 2), trimmed.recordsFrom(3, 10)).added();
+    Outcome.of(run, partnered).read(0, 1).reported("Its group has commits there");
     Outcome.of(run, tail).read(2, 3).reported("rollcall.topics");
     Outcome.of(run, holes).read(0, 2).reported("rollcall.topics");
     Outcome.of(run, split).readAll().leftAlone();
@@ -94,6 +99,7 @@ class SparkPartitionRulesIT extends Scenario {
     Topic listed = grownTopic(broker, "listed");
     Topic subscribed = grownTopic(broker, "subscribed");
     Topic fresh = grownTopic(broker, "fresh");
+    Topic live = grownTopic(broker, "live");
     Job job =
         workspace
             .job(spark, Program.testJob("NewConnectorJob"), broker)
@@ -102,6 +108,8 @@ class SparkPartitionRulesIT extends Scenario {
             .partitions("noOffset", listed, 2, 3)
             .partitions("sibling", fresh, 0, 1, 2, 3)
             .partitions("noOffset", fresh, 0, 1, 2, 3)
+            .assign(live, 0, 1)
+            .partitions("noOffset", live, 0, 1)
             .arg(subscription, subscribed)
             .partitions("withOffset", subscribed, 0, 1);
 
@@ -113,5 +121,7 @@ class SparkPartitionRulesIT extends Scenario {
     Outcome.of(guarded, listed).readAll().added();
     Outcome.of(guarded, subscribed).readAll().added();
     Outcome.of(guarded, fresh).read(List.of(), List.of()).leftAlone();
+    List<String> next = AuditScenario.oneMore(live);
+    Outcome.of(guarded.awaitRecords(next), live).read(next, List.of()).added();
   }
 }

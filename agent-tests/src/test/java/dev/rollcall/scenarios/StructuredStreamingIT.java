@@ -5,6 +5,7 @@ import static dev.rollcall.harness.Stack.SPARK_2_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.AuditRun;
+import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Cases;
@@ -20,6 +21,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -118,6 +122,53 @@ class StructuredStreamingIT extends LifeScenario {
     guarded.awaitRecords(named.growTo(5).produce(1).records());
     assertThat(guarded.records()).doesNotHaveDuplicates();
     assertThat(guarded.findings("RECORDS_EXPIRED")).hasSize(1);
+  }
+
+  @FullTier
+  @ParameterizedTest
+  @EnumSource(names = {"SPARK_3_5", "SPARK_4_3"})
+  void addedPartitionsFollowTheQuerysIsolationAndStartingTimestamp(Stack spark) throws Exception {
+    Topic timed = grownTopic(broker, "named-timed");
+    long since = System.currentTimeMillis() + 1;
+    Await.until("the clock to move on", () -> System.currentTimeMillis() >= since);
+    List<String> recent = AuditScenario.oneMore(timed);
+    Topic open = grownTopic(broker, "named-open");
+    String uncommitted = open + "/2/25";
+    Job job =
+        job(spark)
+            .arg("queries", "timed,open")
+            .arg("timed.assign", "{\"" + timed + "\":[0,1]}")
+            .arg("timed.startingTimestamp", since)
+            .arg("open.assign", "{\"" + open + "\":[0,1]}")
+            .arg("open.kafka.isolation.level", "read_committed");
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers",
+            broker.bootstrapServers(),
+            "transactional.id",
+            open.name(),
+            "transaction.timeout.ms",
+            600_000);
+    try (var producer =
+        new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>(open.name(), 2, uncommitted, "value")).get();
+
+      RunningJob alone = job.arg("checkpoint", workspace.file("alone")).start();
+      Outcome.of(alone.awaitRecords(52), timed)
+          .read(timed.recordsFrom(0, 25), timed.recordsFrom(1, 25));
+      alone.kill();
+      RunningJob guarded =
+          watched(job)
+              .rollcall("topics", "named-*")
+              .start()
+              .awaitRecords(all(recent, open.records()));
+      producer.commitTransaction();
+
+      assertThat(guarded.awaitRecords(List.of(uncommitted)).records())
+          .containsExactlyInAnyOrderElementsOf(all(recent, open.records(), List.of(uncommitted)));
+    }
   }
 
   private static void assertUnaided(RunningJob alone, Stack spark, Topic named, Topic large) {

@@ -8,7 +8,6 @@ import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Consumers that do not go along with an added partition. */
@@ -29,7 +28,7 @@ class TakeBackIT extends ConsumerScenario {
 
     assertThat(committed(orders, 2) + committed(orders, 3)).as("records committed unread").isZero();
     if (guard == Guard.DEFAULTS) {
-      assertOnlyWaited(orders);
+      assertOnlyReported(orders);
     } else if (guard == Guard.TOPICS_NAMED) {
       assertReportedUnread(first, orders);
     }
@@ -42,25 +41,7 @@ class TakeBackIT extends ConsumerScenario {
 
   @FullTier
   @ParameterizedTest
-  @EnumSource(names = {"NO_AGENT", "DEFAULTS"})
-  void guardingAListFromTheClusterIsNotSentBackToItsStore(Guard guard) {
-    Topic orders = twoPartitions("orders");
-    Job job = habit("AssignmentKeepingJob", guard).topics(orders).arg("saveEvery", 1000);
-    RunningJob run = settled(job, guard, orders);
-
-    growUnnoticed(run, orders);
-    awaitVerdict(run, guard, orders);
-    readToTheEnd(run, orders, 0, 1);
-
-    assertOnceEach(orders.records(0, 1), run);
-    if (guard.hasAgent()) {
-      assertOnlyWaited(orders);
-    }
-  }
-
-  @FullTier
-  @ParameterizedTest
-  @CsvSource({"DEFAULTS", "NO_AGENT"})
+  @EnumSource(names = {"TOPICS_NAMED", "NO_AGENT"})
   void guardingAFixedListWinsTheFirstTime(Guard guard) {
     Topic orders = twoPartitions("orders");
     RunningJob job =
@@ -86,7 +67,7 @@ class TakeBackIT extends ConsumerScenario {
 
   @FullTier
   @ParameterizedTest
-  @CsvSource({"DEFAULTS", "NO_AGENT"})
+  @EnumSource(names = {"TOPICS_NAMED", "NO_AGENT"})
   void keepingAnAddedPartitionPausedIsReported(Guard guard) {
     Topic orders = twoPartitions("orders");
     Job job =

@@ -10,7 +10,7 @@ public enum Target {
 
   SUBSCRIPTION_STATE("/clients/consumer/internals/SubscriptionState"),
   KAFKA_PRODUCER("/clients/producer/KafkaProducer"),
-  TOPIC_DESCRIPTION("/clients/admin/TopicDescription"),
+
   DIRECT_STREAM_08("/streaming/kafka/DirectKafkaInputDStream"),
   DIRECT_STREAM_010("/streaming/kafka010/DirectKafkaInputDStream"),
   KAFKA_UTILS_08("/spark/streaming/kafka/KafkaUtils$"),

@@ -118,12 +118,10 @@ final class CheckFindings {
             + WITHOUT_LEDGER);
   }
 
-  /** The core's refusal of an entry, with what a person can do about it here. */
+  /** The refusal of an entry, with what a person can do about it here. */
   static Finding unfitEntry(Finding refusal, ListedEntry listed) {
     String fix =
-        listed.shared()
-            ? refusal.fix()
-            : "If job '" + listed.job() + "' has run since the export, stop it and export again.";
+        "If job '" + listed.job() + "' has run since the export, stop it and export again.";
     return reworded(
         refusal,
         refusal.message(),
@@ -175,10 +173,17 @@ final class CheckFindings {
         .build();
   }
 
-  static String stillRunning(ListedEntry listed) {
-    return "Job '"
-        + listed.job()
-        + "' is running, so its offsets are still moving. Stop it, and export them again.";
+  static Finding notEnded(String topic, ListedEntry listed) {
+    String message =
+        "The ledger has no record that job '"
+            + listed.job()
+            + "' has ended, so its offsets in "
+            + topic
+            + " may still be moving.";
+    return Finding.of(Code.STORE_DROPS_PARTITION, topic, message)
+        .subject("running")
+        .fix("If it is running, stop it and export them again.")
+        .build();
   }
 
   static Finding failed(@Nullable String topic, String message, String fix) {

@@ -4,6 +4,7 @@ import dev.rollcall.core.LedgerAnswer;
 import dev.rollcall.findings.Words;
 import dev.rollcall.ledger.Ledgers;
 import dev.rollcall.ledger.Listing;
+import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
@@ -13,6 +14,7 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.offsets.StoredOffsets;
+import dev.rollcall.rules.Resumption;
 import dev.rollcall.settings.Settings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -60,7 +62,7 @@ final class CheckLedger {
       answer.neighbours = neighbours;
       if (withEntry && entry != null) {
         answer.entry = entry.entry();
-        answer.shared = entry.shared();
+
         answer.place = entry.place();
       }
       return answer;
@@ -107,8 +109,20 @@ final class CheckLedger {
     return match;
   }
 
+  /** Where the added partitions go on beside these offsets. The operator vouches for the job. */
+  static Map<Partition, Long> resumed(LedgerEntry entry, Map<Integer, Long> stored, String topic) {
+    Boundaries boundaries = entry.boundaries();
+    if (boundaries.all().isEmpty()) {
+      return reached(entry, topic);
+    }
+    Map<Integer, Long> offsets =
+        new TreeMap<>(Resumption.of(boundaries.withEnded(true), stored).offsets());
+    offsets.keySet().retainAll(entry.added().keySet());
+    return Partitions.of(topic, offsets);
+  }
+
   /** How far the job has processed each partition that the agent added, where it knows. */
-  static Map<Partition, Long> reached(LedgerEntry entry, String topic) {
+  private static Map<Partition, Long> reached(LedgerEntry entry, String topic) {
     Map<Integer, Long> reached = new TreeMap<>(entry.added());
     // After a failed batch the offset stays behind, and only the account goes on.
     reached.replaceAll(
@@ -120,13 +134,11 @@ final class CheckLedger {
     return Partitions.of(topic, reached);
   }
 
-  /** Whether the job has read, or is reading, more than these offsets show. */
+  /** Whether the job has read more than these offsets show. */
   static boolean isAhead(ListedEntry listed, StoredOffsets stored, String topic) {
     Map<Partition, Long> offsets = stored.offsets();
-    return (listed.running()
-            && !offsets.keySet().containsAll(Partitions.of(topic, listed.entry().added()).keySet()))
-        || reached(listed.entry(), topic).entrySet().stream()
-            .anyMatch(each -> each.getValue() > offsets.getOrDefault(each.getKey(), 0L));
+    return reached(listed.entry(), topic).entrySet().stream()
+        .anyMatch(each -> each.getValue() > offsets.getOrDefault(each.getKey(), 0L));
   }
 
   private Listing list(String place, String topic) {

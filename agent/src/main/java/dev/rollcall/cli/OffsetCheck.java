@@ -11,10 +11,13 @@ import dev.rollcall.model.TopicLayout;
 import dev.rollcall.offsets.StoredOffsets;
 import dev.rollcall.offsets.StoredOffsets.Kind;
 import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.rules.LedgerFindings;
+import dev.rollcall.rules.LedgerRules;
 import dev.rollcall.rules.Start;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.settings.Share;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One job's offsets for one topic, beside the cluster and the ledger, judged by the core. */
@@ -115,7 +119,7 @@ final class OffsetCheck {
     return starts;
   }
 
-  /** Returns whether the core takes the entry, as the agent would at a start from these offsets. */
+  /** Returns whether the entry fits these offsets. */
   private boolean useLedger(
       StoredOffsets job, CheckLedger.Match match, StoredOffsetsCheck core, boolean askedFor) {
     ListedEntry listed = match.entry;
@@ -125,9 +129,16 @@ final class OffsetCheck {
       }
       return false;
     }
+    Map<Integer, Long> offsets =
+        Partitions.byTopic(stored).getOrDefault(topic, Collections.emptyMap());
+    String outdated = LedgerRules.whyOutdated(listed.entry(), offsets, settings.shareOf(topic));
     Optional<Finding> refusal =
-        core.judge(stored, listed.job(), match.answer(true)).stream()
-            .filter(finding -> finding.subject().startsWith("ledger"))
+        Stream.concat(
+                core.judge(stored, listed.job(), match.answer(true)).stream()
+                    .filter(finding -> finding.subject().startsWith("ledger")),
+                outdated == null
+                    ? Stream.empty()
+                    : Stream.of(LedgerFindings.unused(topic, outdated, false, listed.place())))
             .findFirst();
     boolean ahead = CheckLedger.isAhead(listed, job, topic);
     if (refusal.isPresent()) {
@@ -136,7 +147,7 @@ final class OffsetCheck {
       return false;
     }
     Map<Partition, Long> behind = new TreeMap<>();
-    CheckLedger.reached(listed.entry(), topic)
+    CheckLedger.resumed(listed.entry(), offsets, topic)
         .forEach(
             (partition, offset) -> {
               Long own = stored.get(partition);
@@ -159,8 +170,9 @@ final class OffsetCheck {
     if (!behind.isEmpty()) {
       cannotComplete(CheckFindings.staleRows(topic, listed, behind));
     }
-    if (ahead && listed.running()) {
-      obstacle = CheckFindings.stillRunning(listed);
+
+    if (ahead && !listed.entry().boundaries().ended()) {
+      findings.add(CheckFindings.notEnded(topic, listed));
     }
     return true;
   }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -142,9 +143,7 @@ final class ClientCluster implements Cluster {
   @Override
   public Map<Partition, LogSample> sample(Map<Partition, Long> from, boolean committedOnly)
       throws IOException {
-    // A consumer may come to name these topics, which could create a deleted one again.
-    from.keySet().forEach(partition -> described.remove(partition.topic()));
-    Map<Partition, Bounds> bounds = bounds(from.keySet());
+    Map<Partition, Bounds> bounds = freshBounds(from.keySet());
     return bounds.isEmpty()
         ? new HashMap<>()
         : ask(
@@ -163,6 +162,22 @@ final class ClientCluster implements Cluster {
   }
 
   @Override
+  public OptionalLong newestTimeBefore(Map<Partition, Long> offsets) throws IOException {
+    Map<Partition, Bounds> bounds = freshBounds(offsets.keySet());
+    return ask(
+        deadline ->
+            sampler.timestamps(bounds, deadline).before(offsets).values().stream()
+                .mapToLong(time -> time)
+                .max());
+  }
+
+  @Override
+  public Map<Partition, Long> offsetsAt(Set<Partition> partitions, long time) throws IOException {
+    Map<Partition, Bounds> bounds = freshBounds(partitions);
+    return ask(deadline -> sampler.timestamps(bounds, deadline).offsetsAt(time));
+  }
+
+  @Override
   public void close() {
     disconnect();
     zooKeeper.close();
@@ -175,6 +190,12 @@ final class ClientCluster implements Cluster {
           versions.learn(client, deadline);
           return versions.predatesJavaClients();
         });
+  }
+
+  /** A consumer may come to name these topics, which could create a deleted one again. */
+  private Map<Partition, Bounds> freshBounds(Set<Partition> partitions) throws IOException {
+    partitions.forEach(partition -> described.remove(partition.topic()));
+    return bounds(partitions);
   }
 
   private Map<String, TopicMetadata> describe(Set<String> names, Deadline deadline)

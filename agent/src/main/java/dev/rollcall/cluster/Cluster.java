@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -66,6 +67,19 @@ public interface Cluster extends Closeable {
    */
   default Map<Partition, LogSample> firstRecords(
       Map<Partition, Long> from, Map<Partition, Bounds> bounds) throws IOException {
+    return Collections.emptyMap();
+  }
+
+  /** The latest timestamp among the last records before these offsets, if any has one. */
+  default OptionalLong newestTimeBefore(Map<Partition, Long> offsets) throws IOException {
+    return OptionalLong.empty();
+  }
+
+  /**
+   * The first offset whose record has this timestamp or a later one, or else the log's end. A
+   * partition for which the cluster cannot tell is left out.
+   */
+  default Map<Partition, Long> offsetsAt(Set<Partition> partitions, long time) throws IOException {
     return Collections.emptyMap();
   }
 

@@ -3,6 +3,7 @@ package dev.rollcall.cluster;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.ReflectionFailure;
+import dev.rollcall.reflect.TopicPartitions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +11,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks logs with a consumer that has the job's login and no group. It sees what the job would, and
@@ -58,6 +61,42 @@ final class ConsumerWalker implements LogProbe.Walker {
       } else if (!Failures.is(failure, "WakeupException")) {
         throw failure;
       }
+    }
+  }
+
+  /** Lacks the partitions with no record from that time on. Null if the brokers cannot tell. */
+  @Nullable Map<Partition, Long> offsetsForTime(Set<Partition> partitions, long time, Deadline stop)
+      throws IOException {
+    Map<Object, Long> times = new HashMap<>();
+    ClientValues.topicPartitions(classes, partitions).forEach(key -> times.put(key, time));
+    try {
+      return classes.within(() -> offsetsForTimes(times, stop));
+    } catch (RuntimeException failure) {
+      if (Failures.is(failure, "UnsupportedVersionException")) {
+        return null;
+      }
+      throw failure;
+    }
+  }
+
+  private Map<Partition, Long> offsetsForTimes(Map<Object, Long> times, Deadline stop)
+      throws IOException {
+    int millis = stop.millisLeft();
+    Object consumer = create(MOST_BYTES_IN_A_FETCH);
+    Watchdog watchdog = new Watchdog(millis, () -> Reflect.run(consumer, "wakeup"));
+    try {
+      Map<Partition, Long> offsets = new HashMap<>();
+      ((Map<?, ?>) Reflect.call(consumer, "offsetsForTimes", times))
+          .forEach(
+              (key, found) -> {
+                if (found != null) {
+                  offsets.put(TopicPartitions.read(key), (Long) Reflect.call(found, "offset"));
+                }
+              });
+      return offsets;
+    } finally {
+      watchdog.cancel();
+      KafkaClasses.closeAtOnce(consumer);
     }
   }
 

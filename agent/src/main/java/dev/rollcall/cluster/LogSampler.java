@@ -71,6 +71,21 @@ final class LogSampler {
         : new HashMap<>();
   }
 
+  /** A header has only its batch's times, so a record's own takes a consumer. */
+  Timestamps timestamps(Map<Partition, Bounds> bounds, Deadline deadline) throws IOException {
+    if (!connection.isSecured()) {
+      versions.learn(client, deadline);
+    }
+    boolean reachable =
+        connection.isSecured()
+            ? jobClasses != null && jobClasses.knowsApiVersions()
+            : !versions.predatesJavaClients() && !connection.brokers().isEmpty();
+    if (!reachable) {
+      throw new LookupException("no client can read the records' timestamps");
+    }
+    return new Timestamps(consumer(false), bounds, this::affordable, deadline);
+  }
+
   private Map<Partition, LogSample> consume(
       Map<Partition, Long> from,
       Map<Partition, Bounds> bounds,

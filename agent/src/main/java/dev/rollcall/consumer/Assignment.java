@@ -38,6 +38,7 @@ public final class Assignment extends Reading {
   final Set<Partition> withheld = ConcurrentHashMap.newKeySet();
 
   private final Lenders lenders;
+
   private final Set<Partition> paused = new HashSet<>();
 
   /** The added partitions that the job itself has paused, and since when. */
@@ -167,17 +168,38 @@ public final class Assignment extends Reading {
   @Override
   void deciding() {
     narrow();
-    List<Reading> siblings = lenders.onThreadOf(this);
+    List<Assignment> siblings = lenders.onThreadOf(this);
     if (!siblings.isEmpty()) {
       handle.flushFindings(patience);
     }
-    for (Reading sibling : siblings) {
-      Status plan = sibling.handle.plan();
-      if (plan != null && !Move.of(Move.Kind.RELEASE, plan.moves).isEmpty()) {
-        sibling.endLastPoll();
-        sibling.apply(plan);
-      }
+    siblings.forEach(sibling -> sibling.releases.promise(sibling.handle, sibling.trials));
+  }
+
+  @Override
+  void endLastPoll() {
+    super.endLastPoll();
+    if (!releases.pending.isEmpty()) {
+      Set<Partition> released = new HashSet<>(releases.pending);
+      released.removeAll(own);
+      forget(released);
+      consumer.reassign(Collections.emptySet(), released);
+      releases.pending.clear();
     }
+  }
+
+  /** For any thread. Whether {@link #mayCommit} can refuse anything. */
+  boolean guardsCommits() {
+    return !withheld.isEmpty() || !releases.pending.isEmpty() || trials.mayHaveUnseen();
+  }
+
+  /**
+   * For any thread. A commit must not overwrite another reader's, or pass records that the job's
+   * code has never looked at.
+   */
+  public boolean mayCommit(Partition partition, long offset) {
+    return !withheld.contains(partition)
+        && !releases.pending.contains(partition)
+        && trials.seenUpTo(partition, offset) == offset;
   }
 
   @Override
@@ -189,10 +211,28 @@ public final class Assignment extends Reading {
       forget(outside);
       withhold(outside);
     }
-    Map<Partition, Move> others = new TreeMap<>(moves);
-    others.keySet().removeAll(outside);
-    super.make(others);
-    giveBack(Move.of(Move.Kind.ADD, moves));
+    Set<Partition> additions = Move.of(Move.Kind.ADD, moves);
+    Set<Partition> released = Move.of(Move.Kind.RELEASE, moves);
+    Map<Partition, Move> starts = new TreeMap<>(moves);
+    starts
+        .keySet()
+        .removeIf(partition -> outside.contains(partition) || released.contains(partition));
+    forget(released);
+    try {
+      if (!additions.isEmpty() || !released.isEmpty()) {
+        consumer.reassign(additions, released);
+      }
+      super.make(starts);
+    } catch (RuntimeException failure) {
+      if (!additions.isEmpty()) {
+        consumer.reassign(Collections.emptySet(), additions);
+        forget(additions);
+      }
+      throw failure;
+    }
+    added.addAll(additions);
+    trials.unproven.addAll(additions);
+    giveBack(additions);
   }
 
   @Override
@@ -208,6 +248,21 @@ public final class Assignment extends Reading {
     }
     polls = Math.min(polls + 1, POLLS_OF_A_READER);
     busy |= polls < POLLS_OF_A_READER || !pausedSince.isEmpty();
+  }
+
+  @Override
+  void judgeTrials() {
+    if (trials.areOpen() && trials.judge(readers.now())) {
+      Set<Partition> refused = new HashSet<>(trials.unproven);
+      takeBack(refused, Reason.TAKES_OWN_ONLY);
+      consumer.reassign(Collections.emptySet(), refused);
+    }
+  }
+
+  /** The job does not go along with these, which are no longer assigned or about not to be. */
+  private void takeBack(Set<Partition> partitions, Reason why) {
+    forget(partitions);
+    tellAfterStretches(reader -> reader.refused(partitions, why));
   }
 
   /**
@@ -266,8 +321,7 @@ public final class Assignment extends Reading {
     fresh.removeAll(own);
     takingOver |= !Collections.disjoint(fresh, added);
     gained(fresh, Collections.emptyMap());
-    Map<String, Integer> listed = consumer.listed(partitions);
-    handle.tell(reader -> reader.listed(listed));
+
     lost(dropped);
     notePaused();
     if (addedArePaused && !allPaused) {

@@ -26,7 +26,21 @@ final class Callers {
           "^(java|jdk|sun|com\\.sun|scala|dev\\.rollcall|brave|io\\.opentelemetry|io\\.opentracing)\\."
               + "|\\.clients\\.consumer\\.KafkaConsumer$");
 
+  /** Tracing code, which goes through a poll's result before the job gets it. */
+  private static final Pattern POLL_WRAPPER =
+      Pattern.compile(
+          "\\b(brave|io\\.opentelemetry|io\\.opentracing)\\.|\\.clients\\.consumer\\.KafkaConsumer$");
+
   private Callers() {}
+
+  /** Whether the job's call to {@code poll} has yet to return on this thread. */
+  static boolean isInsidePoll() {
+    return Arrays.stream(new Throwable().getStackTrace())
+        .anyMatch(
+            frame ->
+                frame.getMethodName().equals("poll")
+                    && POLL_WRAPPER.matcher(frame.getClassName()).find());
+  }
 
   static Caller current() {
     return of(

@@ -39,13 +39,8 @@ public interface ConsumerControl {
   /** How many partitions the consumer itself knows its topics to have. */
   Map<String, Integer> topicSizes();
 
-  /** How many partitions the job's own code was told that these partitions' topics have. */
-  Map<String, Integer> listed(Collection<Partition> partitions);
-
-  /**
-   * The partitions that the job has passed to {@code offsetsForTimes} since this was last called.
-   */
-  Set<Partition> takeAskedByTime();
+  /** The partitions that the job has passed to {@code offsetsForTimes}. The caller may clear it. */
+  Set<Partition> askedByTime();
 
   /** Of the job's thread that is calling. */
   long threadId();

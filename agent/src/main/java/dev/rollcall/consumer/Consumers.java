@@ -4,6 +4,7 @@ import dev.rollcall.core.Choice;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.observed.Frameworks;
+import dev.rollcall.reflect.RebalanceListener;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Caller;
@@ -25,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the hooks in {@code KafkaConsumer} call. It turns the job's objects into plain values. */
 public final class Consumers {
-  public final Listings listings = new Listings();
-  public final Withheld withheld = new Withheld();
+  public final CommitFilter commits = new CommitFilter();
 
   private final Readers readers;
   private final Frameworks frameworks;
@@ -49,7 +49,7 @@ public final class Consumers {
     }
     if (entry.reading == null) {
       Assignment assignment = new Assignment(readers, entry.control(), lenders);
-      withheld.follow(consumer, assignment);
+      commits.follow(consumer, assignment);
       entry.reading = assignment;
     }
     Set<Partition> assigned = new HashSet<>(TopicPartitions.readAll(partitions));
@@ -131,8 +131,12 @@ public final class Consumers {
       return result;
     }
     Map<Partition, OffsetRange> returned = ReflectedConsumer.rangesOf(byPartition);
+    Object kept =
+        returned.keySet().removeAll(reading.releases.pending)
+            ? ReflectedConsumer.only(result, returned.keySet())
+            : result;
     Trial trial = reading.trialFor(returned);
-    Object given = trial == null ? result : ReflectedConsumer.onTrial(result, trial);
+    Object given = trial == null ? kept : ReflectedConsumer.onTrial(kept, trial);
     reading.afterPoll(returned, trial);
     return given;
   }
@@ -154,7 +158,7 @@ public final class Consumers {
   public void askingByTime(Object consumer, @Nullable Object times) {
     Known entry = ofTheJob(consumer, times == null ? null : ((Map<?, ?>) times).keySet());
     if (entry != null && times != null) {
-      entry.control().askedByTime.addAll(TopicPartitions.readAll(((Map<?, ?>) times).keySet()));
+      entry.control().askedByTime().addAll(TopicPartitions.readAll(((Map<?, ?>) times).keySet()));
     }
   }
 
@@ -211,7 +215,7 @@ public final class Consumers {
   public @Nullable Object committing(Object consumer, @Nullable Object offsets) {
     Reading reading = readingOf(consumer);
     return reading instanceof Assignment
-        ? Withheld.without(offsets, ((Assignment) reading).withheld)
+        ? CommitFilter.allowedBy((Assignment) reading, offsets)
         : offsets;
   }
 
@@ -227,7 +231,7 @@ public final class Consumers {
 
   private Object listenerAround(@Nullable Object jobsListener, Known entry) {
     entry.listens = true;
-    return ListenerProxy.around(
+    return RebalanceListener.around(
         jobsListener, entry.control().type, (Subscription) Objects.requireNonNull(entry.reading));
   }
 
@@ -266,7 +270,7 @@ public final class Consumers {
     if (entry.control == null) {
       entry.control =
           new ReflectedConsumer(
-              readers, listings, consumer, (Map<?, ?>) Reflect.call(entry.config, "originals"));
+              readers, consumer, (Map<?, ?>) Reflect.call(entry.config, "originals"));
     }
     entry.control.caller = caller;
     return entry.control.insideOwnCall ? null : entry;

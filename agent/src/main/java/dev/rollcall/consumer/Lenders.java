@@ -8,24 +8,24 @@ import java.util.WeakHashMap;
 
 /** The consumers in this JVM that were given partitions, by the thread that last polled each. */
 public final class Lenders {
-  private final Map<Reading, Long> threads = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<Assignment, Long> threads = Collections.synchronizedMap(new WeakHashMap<>());
 
-  void note(Reading reading) {
-    if (reading.added.isEmpty()) {
-      threads.remove(reading);
+  void note(Assignment lender) {
+    if (lender.added.isEmpty()) {
+      threads.remove(lender);
     } else {
-      threads.put(reading, reading.consumer.threadId());
+      threads.put(lender, lender.consumer.threadId());
     }
   }
 
   /** A sibling that shares this thread cannot poll, and so let go, while the newcomer waits. */
-  List<Reading> onThreadOf(Reading newcomer) {
-    List<Reading> found = new ArrayList<>();
+  List<Assignment> onThreadOf(Assignment newcomer) {
+    List<Assignment> found = new ArrayList<>();
     long thread = newcomer.consumer.threadId();
     threads.forEach(
-        (reading, its) -> {
-          if (reading != newcomer && its == thread) {
-            found.add(reading);
+        (lender, its) -> {
+          if (lender != newcomer && its == thread) {
+            found.add(lender);
           }
         });
     return found;

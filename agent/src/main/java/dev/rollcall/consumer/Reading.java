@@ -7,7 +7,6 @@ import dev.rollcall.core.Status;
 import dev.rollcall.core.Stretch;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
-import dev.rollcall.rules.Reason;
 import dev.rollcall.rules.Start;
 import dev.rollcall.runtime.Patience;
 import dev.rollcall.runtime.ReaderHandle;
@@ -20,7 +19,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -40,6 +38,7 @@ public abstract class Reading {
   final Patience patience = new Patience();
   final Stretches stretches = new Stretches();
   final Trials trials;
+  final Releases releases = new Releases();
   final Set<Partition> own = new HashSet<>();
   final Set<Partition> added = new HashSet<>();
 
@@ -84,12 +83,15 @@ public abstract class Reading {
   /** Runs before the job waits for its starts to be judged. */
   void deciding() {}
 
+  /** Runs once the job is done with a poll's result. */
+  void judgeTrials() {}
+
   /** Runs on each poll that has something to do, once the reader has begun. */
   void polling() {}
 
   /** This is all that an empty poll costs while nothing changes. */
   public final boolean needsAttention() {
-    return busy || handle.hasPlan() || handle.wantsPositions();
+    return busy || !releases.pending.isEmpty() || handle.hasPlan() || handle.wantsPositions();
   }
 
   public final void beforePoll(boolean pollWaits) {
@@ -131,14 +133,16 @@ public abstract class Reading {
   public final void afterPoll(Map<Partition, OffsetRange> returned, @Nullable Trial trial) {
     busy = true;
     if (trial != null) {
-      trials.begin(trial, returned);
+      trials.begin(trial);
       firstPolls.returnedOnTrial();
-      return;
     }
     Map<Partition, Long> first = new HashMap<>();
     returned.forEach(
         (partition, range) -> {
-          stretches.returned(partition, range);
+          if (trial == null || !trial.ranges.containsKey(partition)) {
+            stretches.returned(partition, range);
+          }
+          reached(partition, range.until());
           if (unread.remove(partition)) {
             first.put(partition, range.from());
           }
@@ -163,11 +167,12 @@ public abstract class Reading {
         && !opening.contains(partition)) {
       reopen();
     }
-    trials.end(partition);
+    trials.knownToTheJob(partition);
     stretches.restart(partition, offset, !opening.contains(partition));
-    if (opening.contains(partition)) {
-      choices.put(partition, offset);
-    } else if (first) {
+    reached(partition, offset);
+    // A later seek in another partition may open this one again.
+    choices.put(partition, offset);
+    if (first && !opening.contains(partition)) {
       handle.tell(reader -> reader.sought(partition));
     }
   }
@@ -184,9 +189,10 @@ public abstract class Reading {
     }
   }
 
-  /** The consumer is about to be closed, and may commit a position that it was reset to. */
+  /** The consumer is about to be closed, and may commit its positions. */
   public final void closing() {
     if (begun) {
+      trials.passFinished();
       stretches.standsAt(consumer.positions(held()));
     }
   }
@@ -204,13 +210,15 @@ public abstract class Reading {
     takenOver.retainAll(added);
     if (!takenOver.isEmpty()) {
       trials.judge(readers.now());
-      takenOver.forEach(trials::end);
+      takenOver.forEach(trials::knownToTheJob);
       stretches.confirm();
       tellStretches();
     }
     Map<Partition, Long> positions =
         takenOver.isEmpty() ? Collections.emptyMap() : consumer.positions(takenOver);
     own.addAll(partitions);
+    partitions.forEach(trials::knownToTheJob);
+    choices.keySet().removeAll(new HashSet<>(partitions));
     added.removeAll(takenOver);
     Arrays.asList(opening, unread, unsought).forEach(some -> some.addAll(partitions));
     busy = true;
@@ -228,27 +236,27 @@ public abstract class Reading {
     }
   }
 
-  /** The job does not go along with these, which are no longer assigned or about not to be. */
-  final void takeBack(Set<Partition> partitions, Reason why) {
-    forget(partitions);
-    tellAfterStretches(reader -> reader.refused(partitions, why));
-  }
-
   /** Tells the job's choices. Returns whether any partition was opening. */
   final boolean endOpening() {
     if (opening.isEmpty()) {
       return false;
     }
     Map<Partition, Long> made = new HashMap<>(choices);
+    made.keySet().retainAll(opening);
+    if (made.containsValue(Choice.UNKNOWN)) {
+      consumer
+          .positions(opening)
+          .forEach((partition, at) -> made.replace(partition, Choice.UNKNOWN, at));
+    }
     // A job that finds no record since some time means to leave that partition at its end.
-    consumer.takeAskedByTime().stream()
+    consumer.askedByTime().stream()
         .filter(opening::contains)
         .forEach(partition -> made.putIfAbsent(partition, Choice.UNKNOWN));
+    consumer.askedByTime().clear();
     firstPolls.opened(!made.isEmpty());
     entering = true;
     opening.clear();
     choices.clear();
-
     unsought.addAll(made.keySet());
     handle.tell(reader -> reader.opened(made));
     return true;
@@ -271,14 +279,12 @@ public abstract class Reading {
   }
 
   /** The job is done with what the last poll returned, unless it has thrown that away. */
-  final void endLastPoll() {
+  void endLastPoll() {
     if (firstPolls.takeThrownAway()) {
       stretches.dropInFlight();
-      moved.forEach(this::seek);
-    } else if (trials.areOpen() && trials.judge(readers.now())) {
-      Set<Partition> refused = new HashSet<>(trials.unproven);
-      takeBack(refused, Reason.TAKES_OWN_ONLY);
-      consumer.reassign(Collections.emptySet(), refused);
+      new HashMap<>(moved).forEach(this::startAgain);
+    } else {
+      judgeTrials();
     }
     stretches.confirm();
   }
@@ -323,13 +329,10 @@ public abstract class Reading {
   }
 
   /** In one step, so that no verdict comes between the two. */
-  private void tellAfterStretches(Consumer<ReaderState> event) {
+  final void tellAfterStretches(Consumer<ReaderState> event) {
     Map<Partition, List<Stretch>> read = stretches.drain();
-    handle.tell(
-        reader -> {
-          reader.read(read);
-          event.accept(reader);
-        });
+    Consumer<ReaderState> tellRead = reader -> reader.read(read);
+    handle.tell(tellRead.andThen(event));
   }
 
   final void forget(Collection<Partition> partitions) {
@@ -344,6 +347,12 @@ public abstract class Reading {
     }
   }
 
+  private void reached(Partition partition, long offset) {
+    if (!own.contains(partition)) {
+      releases.reached(partition, offset);
+    }
+  }
+
   private void reopen() {
     own.stream().filter(partition -> !moved.containsKey(partition)).forEach(opening::add);
     Set<Partition> again = new HashSet<>(opening);
@@ -355,39 +364,31 @@ public abstract class Reading {
   }
 
   void make(Map<Partition, Move> moves) {
-    Set<Partition> additions = Move.of(Move.Kind.ADD, moves);
-    Set<Partition> released = Move.of(Move.Kind.RELEASE, moves);
-    forget(released);
-    try {
-      if (!additions.isEmpty() || !released.isEmpty()) {
-        consumer.reassign(additions, released);
+    for (Map.Entry<Partition, Move> entry : moves.entrySet()) {
+      Move move = entry.getValue();
+      seek(entry.getKey(), move.start);
+      if (move.kind == Move.Kind.ADD || move.kind == Move.Kind.REWIND) {
+        moved.put(entry.getKey(), move.start);
+        unsought.remove(entry.getKey());
       }
-      moves.keySet().stream()
-          .filter(partition -> !released.contains(partition))
-          .forEach(partition -> start(partition, Objects.requireNonNull(moves.get(partition))));
-    } catch (RuntimeException failure) {
-      if (!additions.isEmpty()) {
-        consumer.reassign(Collections.emptySet(), additions);
-        forget(additions);
-      }
-      throw failure;
     }
-    added.addAll(additions);
-    trials.unproven.addAll(additions);
     tellStretches();
   }
 
-  private void start(Partition partition, Move move) {
-    seek(partition, move.start);
-    if (move.kind == Move.Kind.ADD || move.kind == Move.Kind.REWIND) {
-      moved.put(partition, move.start);
-      unsought.remove(partition);
+  /** A job that has asked for the partition by time, and made no seek, means to be at its end. */
+  private void startAgain(Partition partition, Start start) {
+    if (own.contains(partition) && consumer.askedByTime().contains(partition)) {
+      seeking(partition, start.bounds().end());
+      consumer.seek(partition, start.bounds().end());
+    } else {
+      seek(partition, start);
     }
   }
 
   /** The log's start may move before the first fetch, so the consumer is left to look it up. */
   private void seek(Partition partition, Start start) {
     trials.cancel(partition);
+    reached(partition, start.offset());
     stretches.restart(partition, start.offset(), false);
     if (start.source() == Start.Source.LOG_START) {
       consumer.seekToBeginning(partition);

@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,18 +37,18 @@ final class ReflectedConsumer implements ConsumerControl {
   /** Whether the hook that is firing was set off by the agent's own call. */
   boolean insideOwnCall;
 
-  final Set<Partition> askedByTime = new HashSet<>();
+  private final Set<Partition> askedByTime = new HashSet<>();
   Caller caller = Caller.JOB;
 
   private final Readers readers;
-  private final Listings listings;
+
   private final WeakReference<Object> consumer;
   private final KafkaSettings kafka;
   private final JobClient client;
   private final String job;
 
-  ReflectedConsumer(Readers readers, Listings listings, Object consumer, Map<?, ?> settings) {
-    this.listings = listings;
+  ReflectedConsumer(Readers readers, Object consumer, Map<?, ?> settings) {
+
     this.readers = readers;
     this.consumer = new WeakReference<>(consumer);
     this.type =
@@ -77,20 +78,36 @@ final class ReflectedConsumer implements ConsumerControl {
     return ranges;
   }
 
-  /** A result like the given one, with only the records that are on trial. */
+  /** A result with the same records, in which those on trial are watched. */
   static Object onTrial(Object result, Trial trial) {
-    Map<Object, List<Object>> all = new HashMap<>();
+    return like(
+        result,
+        trial.watch(
+            recordsOf(result),
+            TopicPartitions::read,
+            record -> (Long) Reflect.get(record, "offset")));
+  }
+
+  /** A result with only these partitions' records. */
+  static Object only(Object result, Set<Partition> partitions) {
+    Map<Object, List<Object>> kept = recordsOf(result);
+    kept.keySet().removeIf(key -> !partitions.contains(TopicPartitions.read(key)));
+    return like(result, kept);
+  }
+
+  private static Map<Object, List<Object>> recordsOf(Object result) {
+    Map<Object, List<Object>> all = new LinkedHashMap<>();
     ConsumerInternals.recordsOf(result)
         .forEach((key, records) -> all.put(key, new ArrayList<>((List<?>) records)));
-    Map<Object, List<Object>> watched = trial.watch(all, TopicPartitions::read);
+    return all;
+  }
+
+  private static Object like(Object result, Map<Object, List<Object>> records) {
     Class<?> type =
         Objects.requireNonNull(Reflect.ancestor(result.getClass(), ".consumer.ConsumerRecords"));
-    if (!Reflect.canCall(result, "nextOffsets")) {
-      return Reflect.create(type, watched);
-    }
-    Map<?, ?> nextOffsets = new HashMap<>((Map<?, ?>) Reflect.call(result, "nextOffsets"));
-    nextOffsets.keySet().removeIf(key -> !watched.containsKey(key));
-    return Reflect.create(type, watched, nextOffsets);
+    return Reflect.canCall(result, "nextOffsets")
+        ? Reflect.create(type, records, Reflect.call(result, "nextOffsets"))
+        : Reflect.create(type, records);
   }
 
   @Override
@@ -137,15 +154,8 @@ final class ReflectedConsumer implements ConsumerControl {
   }
 
   @Override
-  public Map<String, Integer> listed(Collection<Partition> partitions) {
-    return listings.of(partitions);
-  }
-
-  @Override
-  public Set<Partition> takeAskedByTime() {
-    Set<Partition> asked = new HashSet<>(askedByTime);
-    askedByTime.clear();
-    return asked;
+  public Set<Partition> askedByTime() {
+    return askedByTime;
   }
 
   @Override

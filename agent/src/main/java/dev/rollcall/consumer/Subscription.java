@@ -3,6 +3,7 @@ package dev.rollcall.consumer;
 import dev.rollcall.core.Question;
 import dev.rollcall.core.ReaderState;
 import dev.rollcall.model.Partition;
+import dev.rollcall.reflect.RebalanceListener;
 import dev.rollcall.rules.Style;
 import dev.rollcall.runtime.Readers;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer that subscribes, and gets its partitions from its group. */
-public final class Subscription extends Reading {
+public final class Subscription extends Reading implements RebalanceListener.Steps {
   private final Set<String> topics;
   private final @Nullable Pattern pattern;
   private boolean assignedBefore;
@@ -39,11 +40,13 @@ public final class Subscription extends Reading {
     handle.tell(reader -> reader.inherited(kept));
   }
 
+  @Override
   public void revoking(Collection<Partition> partitions) {
     lost(partitions);
   }
 
   /** The job's own listener runs next. It may commit, so the commits are looked up first. */
+  @Override
   public void assigning(Collection<Partition> partitions) {
     List<Partition> again = new ArrayList<>(partitions);
     again.retainAll(own);
@@ -62,6 +65,7 @@ public final class Subscription extends Reading {
   }
 
   /** The consumer looks up its starting points next, so this is the moment to set them. */
+  @Override
   public void assigned() {
     if (stored) {
       stored = false;
@@ -71,6 +75,11 @@ public final class Subscription extends Reading {
       decide(false);
     }
     patience.renew();
+  }
+
+  @Override
+  public void failed(Throwable failure) {
+    readers.failedIn("a rebalance", failure);
   }
 
   @Override

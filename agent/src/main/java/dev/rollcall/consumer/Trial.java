@@ -3,105 +3,138 @@ package dev.rollcall.consumer;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import java.util.AbstractList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first records of added partitions, which the job gets in a poll of their own. Until it is
- * seen to take them, the consumer stays before them, so no commit can pass them. The job may look
- * at the result from any thread.
+ * A poll's result that has the first records of added partitions, and what the job's own code does
+ * with those. The job may look at it from any thread.
  */
 @RequiredArgsConstructor
 public final class Trial {
-  public final Map<Partition, OffsetRange> ranges;
+  final Map<Partition, OffsetRange> ranges;
 
-  private final Set<Partition> touched = ConcurrentHashMap.newKeySet();
-  private final Set<Partition> finished = ConcurrentHashMap.newKeySet();
-  private volatile boolean counted;
-  private volatile boolean askedForPartitions;
+  /** Where the poll left the consumer. That lies beyond the last record if markers follow it. */
+  private final Map<Partition, Long> positions;
+
+  private final Map<Partition, WatchedRecords<?>> watched = new ConcurrentHashMap<>();
+  private final int pollingThread = System.identityHashCode(Thread.currentThread());
   private volatile boolean askedForOthers;
 
-  /** A poll's result with only the records on trial, which notes what the job does with it. */
-  public <K, R> Map<K, List<R>> watch(Map<K, List<R>> result, Function<K, Partition> partitionOf) {
-    Map<K, List<R>> watched = new WatchedResult<>(this);
+  /** The job's own records come first, so that one which throws on the others has had them. */
+  public <K, R> Map<K, List<R>> watch(
+      Map<K, List<R>> result, Function<K, Partition> partitionOf, ToLongFunction<R> offsetOf) {
+    Map<K, List<R>> all = new WatchedResult<>(this);
+    Map<K, List<R>> onTrial = new LinkedHashMap<>();
     result.forEach(
         (key, records) -> {
           Partition partition = partitionOf.apply(key);
           if (ranges.containsKey(partition)) {
-            watched.put(key, new WatchedRecords<>(partition, records));
+            WatchedRecords<R> list = new WatchedRecords<>(records, offsetOf);
+            watched.put(partition, list);
+            onTrial.put(key, list);
+          } else {
+            all.put(key, records);
           }
         });
-    return watched;
+    all.putAll(onTrial);
+    return all;
   }
 
-  boolean wasTouched(Partition partition) {
-    return touched.contains(partition);
+  long positionAfter(Partition partition) {
+    return Math.max(
+        positions.getOrDefault(partition, 0L),
+        Objects.requireNonNull(ranges.get(partition)).until());
+  }
+
+  /** The offset of the first record that the job has not looked at, or one above any. */
+  long firstUnseen(Partition partition) {
+    return of(partition).firstUnseen();
+  }
+
+  boolean wasSeen(Partition partition) {
+    return firstUnseen(partition) == Long.MAX_VALUE;
   }
 
   /** Whether the job went on past the last record, and so did not throw on it. */
   boolean wasFinished(Partition partition) {
-    return finished.contains(partition);
+    return of(partition).finished;
   }
 
-  /** Whether the job asked how many records there are, but not which partitions have them. */
-  boolean wasCounted() {
-    return counted && !askedForPartitions;
+  /** Whether the job has asked for {@code records(partition)} of its own list, and not for this. */
+  boolean wasPassedOver(Partition partition) {
+    return askedForOthers && !of(partition).askedFor && of(partition).seen.get() == 0;
   }
 
-  /** Whether the job called {@code records(partition)} for a partition of its own. */
-  boolean askedForOthers() {
-    return askedForOthers;
+  private WatchedRecords<?> of(Partition partition) {
+    return Objects.requireNonNull(watched.get(partition));
+  }
+
+  private void asked(@Nullable Object records) {
+    // Another thread may still be on its way to the added partitions.
+    if (System.identityHashCode(Thread.currentThread()) == pollingThread
+        && !Callers.isInsidePoll()) {
+      if (records instanceof WatchedRecords) {
+        ((WatchedRecords<?>) records).askedFor = true;
+      } else {
+        askedForOthers = true;
+      }
+    }
   }
 
   @RequiredArgsConstructor
-  private static final class WatchedResult<K, V> extends HashMap<K, V> {
+  private static final class WatchedResult<K, V> extends LinkedHashMap<K, V> {
     private static final long serialVersionUID = 1L;
-
     private final transient Trial trial;
-
-    @Override
-    public Set<K> keySet() {
-      trial.askedForPartitions = true;
-      return super.keySet();
-    }
 
     @Override
     public @Nullable V get(@Nullable Object key) {
       V records = super.get(key);
-      if (records == null) {
-        trial.askedForOthers = true;
-      }
+      trial.asked(records);
       return records;
     }
   }
 
   @RequiredArgsConstructor
-  private final class WatchedRecords<R> extends AbstractList<R> {
-    private final Partition partition;
+  private static final class WatchedRecords<R> extends AbstractList<R> {
     private final List<R> records;
-    private volatile boolean gaveLast;
+    private final ToLongFunction<R> offsetOf;
+
+    /** Counted from the first, since a look at the last only serves to commit past it. */
+    private final AtomicInteger seen = new AtomicInteger();
+
+    private volatile boolean askedFor;
+    private volatile boolean finished;
 
     @Override
     public R get(int index) {
-      touched.add(partition);
-      gaveLast = index == records.size() - 1;
-      return records.get(index);
+      R record = records.get(index);
+      if (index == seen.get() && (index > 0 || !Callers.isInsidePoll())) {
+        seen.compareAndSet(index, index + 1);
+      }
+      return record;
     }
 
     /** A loop asks for it once more after its last turn. */
     @Override
     public int size() {
-      counted = true;
-      if (gaveLast) {
-        finished.add(partition);
+      if (seen.get() == records.size()) {
+        finished = true;
       }
       return records.size();
+    }
+
+    long firstUnseen() {
+      int index = seen.get();
+      return index < records.size() ? offsetOf.applyAsLong(records.get(index)) : Long.MAX_VALUE;
     }
   }
 }

@@ -8,17 +8,18 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out whether a job takes the records of each partition that it was given. */
+/**
+ * Finds out whether a job takes the records of each partition that it was given. Until it has, the
+ * consumer stays before them, so that its position cannot pass them. Nothing is fetched twice.
+ */
 @RequiredArgsConstructor
 final class Trials {
   /** A job may hand a result to another thread, which gets to it later. */
   private static final long PATIENCE_MILLIS = 60_000;
-
-  /** One that has asked for the count, and then for nothing, wants no more than that. */
-  private static final long PATIENCE_AFTER_COUNT_MILLIS = 2_000;
 
   /** Added partitions whose records the job has not been seen to take. */
   final Set<Partition> unproven = new HashSet<>();
@@ -26,6 +27,10 @@ final class Trials {
   private final ConsumerControl consumer;
   private final Stretches stretches;
   private final Map<Partition, Trial> open = new HashMap<>();
+
+  /** It outlasts a take-back, since the job may have noted offsets that it commits later. */
+  private final Map<Partition, Trial> unseen = new ConcurrentHashMap<>();
+
   private final Map<Partition, Long> pausedSince = new HashMap<>();
 
   boolean areOpen() {
@@ -39,17 +44,30 @@ final class Trials {
     }
     Map<Partition, OffsetRange> first = new HashMap<>(returned);
     first.keySet().retainAll(unproven);
-    return first.isEmpty() ? null : new Trial(first);
+    return first.isEmpty() ? null : new Trial(first, consumer.positions(first.keySet()));
   }
 
-  /** The other partitions' records are left out of this poll, and come with the next. */
-  void begin(Trial trial, Map<Partition, OffsetRange> returned) {
-    returned.forEach((partition, range) -> consumer.seek(partition, range.from()));
+  void begin(Trial trial) {
     trial.ranges.forEach(
         (partition, range) -> {
           open.put(partition, trial);
+          unseen.put(partition, trial);
+          consumer.seek(partition, range.from());
           stretches.standsAt(Collections.singletonMap(partition, range.from()));
         });
+  }
+
+  /** For any thread. */
+  boolean mayHaveUnseen() {
+    return !unseen.isEmpty();
+  }
+
+  /** For any thread. The offset, or that of an earlier record which the job has not looked at. */
+  long seenUpTo(Partition partition, long offset) {
+    Trial trial = unseen.get(partition);
+    return trial == null || offset > trial.positionAfter(partition)
+        ? offset
+        : Math.min(offset, trial.firstUnseen(partition));
   }
 
   /** The job is about to commit, or to read a position. */
@@ -73,11 +91,9 @@ final class Trials {
       Partition partition = each.getKey();
       Trial trial = each.getValue();
       long waited = now - pausedSince.getOrDefault(partition, now);
-      boolean onlyCounts =
-          trial.wasCounted() && !trial.askedForOthers() && waited >= PATIENCE_AFTER_COUNT_MILLIS;
-      if (trial.wasTouched(partition) || onlyCounts) {
+      if (trial.wasSeen(partition)) {
         pass(partition, trial);
-      } else if (trial.askedForOthers() || waited >= PATIENCE_MILLIS) {
+      } else if (trial.wasPassedOver(partition) || waited >= PATIENCE_MILLIS) {
         refused = true;
       } else if (pausedSince.putIfAbsent(partition, now) == null) {
         consumer.pause(Collections.singleton(partition));
@@ -94,7 +110,13 @@ final class Trials {
     }
   }
 
-  /** The job knows of the partition, or no longer has it. */
+  /** The job reads the partition on its own terms from now on. */
+  void knownToTheJob(Partition partition) {
+    end(partition);
+    unseen.remove(partition);
+  }
+
+  /** The consumer no longer has the partition. */
   void end(Partition partition) {
     cancel(partition);
     unproven.remove(partition);
@@ -102,8 +124,8 @@ final class Trials {
 
   private void pass(Partition partition, Trial trial) {
     OffsetRange range = Objects.requireNonNull(trial.ranges.get(partition));
-    consumer.seek(partition, range.until());
+    consumer.seek(partition, trial.positionAfter(partition));
     stretches.returned(partition, range);
-    end(partition);
+    knownToTheJob(partition);
   }
 }

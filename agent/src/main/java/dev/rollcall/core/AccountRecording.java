@@ -38,10 +38,8 @@ final class AccountRecording {
     earlier.forEach(processedEarlier::putIfAbsent);
   }
 
-  void entersAtEnd(int number, @Nullable Bounds log) {
-    if (log != null) {
-      enteredAtEnd.put(number, log);
-    }
+  void entersAtEnd(int number, Bounds log) {
+    enteredAtEnd.put(number, log);
   }
 
   void recreated(long now) {

@@ -7,6 +7,8 @@ import dev.rollcall.model.Fate;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Ranges;
+import dev.rollcall.rules.AccountFindings;
 import dev.rollcall.rules.ExpiryRules;
 import dev.rollcall.rules.PartitionFindings;
 import dev.rollcall.rules.Reason;
@@ -24,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Tells what the agent has changed in one topic, and what was lost or repeated all the same. */
 final class AppliedMoves {
@@ -77,11 +80,7 @@ final class AppliedMoves {
             topic.account.startedByAgent(number);
             started.computeIfAbsent(move.why, why -> new TreeMap<>()).put(number, start);
             topic.progress.beginCatchUp(Collections.singleton(number));
-            Long reached =
-                start.wanted() > 0
-                    ? Long.valueOf(start.wanted())
-                    : topic.progress.resumeOffset(number);
-            lost.add(new PartitionState(name, reached, start.bounds()));
+            lost.add(new PartitionState(name, reached(number, start), start.bounds()));
           }
           if (move.kind == Move.Kind.REWIND) {
             rewound.add(number);
@@ -221,7 +220,17 @@ final class AppliedMoves {
     return through;
   }
 
+  /** How far the partition is known to have been read, or to be unwanted. */
+  private @Nullable Long reached(int number, Start start) {
+    Long earlier = topic.progress.earlierOffset(number);
+    return start.wanted() > (earlier == null ? 0 : earlier)
+        ? Long.valueOf(start.wanted())
+        : earlier;
+  }
+
   private void release(int number, HeldPartition partition, long position) {
+    // A consumer that is not polling has not told of its last records yet.
+    topic.account.processed(number, new OffsetRange(partition.passed, position));
     releasedAt.put(number, position);
     topic.handOvers.released(number, partition, position);
     topic.progress.endCatchUp(Collections.singleton(number));
@@ -238,7 +247,8 @@ final class AppliedMoves {
               || starts.values().stream().anyMatch(start -> start.waiting() > 0);
       topic.progress.add(starts.keySet(), why, couldFail);
       topic.missing.unread.removeAll(starts.keySet());
-      tellOfDrops(starts);
+      topic.boundaries.added(starts);
+      tellOfEarlierRuns(starts);
     }
     int count = known == null ? topic.held.lastKey() + 1 : known.count();
     List<PartitionState> states = known == null ? Collections.emptyList() : topic.states(known);
@@ -251,18 +261,25 @@ final class AppliedMoves {
             states));
   }
 
-  private void tellOfDrops(Map<Integer, Start> starts) {
+  private void tellOfEarlierRuns(Map<Integer, Start> starts) {
     List<PartitionState> dropped = new ArrayList<>();
+    Map<Integer, Ranges> again = new TreeMap<>();
     starts.forEach(
         (number, start) -> {
-          Long reached = topic.progress.resumeOffset(number);
+          Long reached = topic.progress.earlierOffset(number);
           if (reached != null && reached > 0) {
             dropped.add(
-                new PartitionState(new Partition(topic.name, number), reached, start.bounds()));
+                new PartitionState(
+                    new Partition(topic.name, number), start.offset(), start.bounds()));
+            OffsetRange range = new OffsetRange(start.offset(), reached);
+            if (range.size() > 0 && topic.style().resumesFromLedger()) {
+              again.put(number, Ranges.NONE.plus(range));
+              topic.account.sentBack(number, range);
+            }
           }
         });
-    if (!dropped.isEmpty()) {
-      topic.reader.findings.announce(topic.ledger.storeDrops(dropped));
-    }
+    ActiveFindings findings = topic.reader.findings;
+    findings.announce(dropped.isEmpty() ? null : topic.ledger.storeDrops(dropped));
+    findings.announce(again.isEmpty() ? null : AccountFindings.repeatsAtStart(topic.name, again));
   }
 }

@@ -30,6 +30,9 @@ public final class ClusterAnswer {
 
   public final Map<Partition, LogSample> firstRecords = new HashMap<>();
 
+  /** Those of {@link Question#doubtedNames} that are topics. */
+  public final Set<String> confirmedNames = new HashSet<>();
+
   /** Why the layouts or the bounds are missing. */
   public @Nullable String failure;
 }

@@ -26,7 +26,10 @@ public final class Core {
   /** In the order in which they began to read, after those that have not. */
   final Map<ReaderSpec, ReaderState> readers = new LinkedHashMap<>();
 
+  /** Those that the user gave, but only reporting while they misspell a topic. */
   Settings settings;
+
+  MisspeltTopics misspelt;
   long now;
   long step;
 
@@ -37,6 +40,7 @@ public final class Core {
   public Core(Settings settings, Effects effects) {
     this.settings = settings;
     this.effects = effects;
+    this.misspelt = new MisspeltTopics(this, settings);
   }
 
   /** When {@link #wake} is next due, or {@link Long#MAX_VALUE}. */
@@ -59,6 +63,11 @@ public final class Core {
 
   public void answered(Question question, ClusterAnswer answer, long time) {
     concerned.addAll(question.readers);
+    Settings changed = misspelt.answered(question, answer);
+    if (changed != null) {
+      settings = changed;
+      concerned.addAll(readers.values());
+    }
     step(time, () -> openOf(question).forEach(reader -> reader.answered(question, answer)));
   }
 
@@ -81,6 +90,7 @@ public final class Core {
 
   public void settingsChanged(Settings changed, long time) {
     settings = changed;
+    misspelt = new MisspeltTopics(this, changed);
     concerned.addAll(readers.values());
     step(time, () -> readers.values().forEach(ReaderState::checkAgain));
   }

@@ -23,9 +23,11 @@ public interface Effects {
   /** Answered by {@link ReaderState#logsSampled}. */
   default void sampleLogs(ReaderSpec reader, String topic, Map<Partition, Long> from) {}
 
+  /** Answered by {@link ReaderState#foundByTime}. */
+  default void findByTime(ReaderSpec reader, TimeSearch search) {}
+
   /** Answered by {@link ReaderState#ledgerAnswered}. */
-  default void loadEntry(
-      ReaderSpec reader, String place, String job, String topic, boolean claims) {}
+  default void loadEntry(ReaderSpec reader, String place, String job, String topic) {}
 
   /** Answered by {@link ReaderState#ledgerWritten}. */
   default void saveEntry(ReaderSpec reader, String topic, LedgerEntry entry) {}

@@ -36,11 +36,9 @@ final class FactRecording {
     facts.choosesStarts =
         !topic.held.isEmpty()
             && topic.held.values().stream().allMatch(held -> held.added || held.choice != null);
-    facts.listedCount = topic.listedCount;
-    facts.seenWhole = topic.progress.seenWhole();
+
     facts.failedStarts = topic.progress.failedBefore();
-    Reason refusal =
-        topic.missing.paused.containsValue(true) ? Reason.KEEPS_PAUSED : topic.missing.refusal();
+    Reason refusal = topic.missing.obstacle();
     facts.refusal = refusal == null ? null : refusal.name();
     facts.transactional =
         topic.held.keySet().stream().anyMatch(number -> topic.samples.of(number).transactional());

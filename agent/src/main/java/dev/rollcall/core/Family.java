@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
 /** A reader and its siblings, whose partitions of a topic are disjoint. Their union is judged. */
 final class Family {
@@ -23,9 +22,6 @@ final class Family {
   final Set<Integer> lent = new HashSet<>();
 
   final Set<Integer> claimed = new HashSet<>();
-
-  /** Whether the job took its partitions from the cluster: it assigned all that it was told of. */
-  final boolean listed;
 
   /** Tells apart the families of one JVM that each read the topic for themselves. */
   final int slot;
@@ -65,12 +61,7 @@ final class Family {
     families
         .get(slot)
         .forEach(member -> admit(member, topic.reader.spec.sharesGroupWith(member.reader.spec)));
-    listed =
-        families.get(slot).stream()
-            .anyMatch(
-                member ->
-                    member.listedCount > 0
-                        && IntStream.range(0, member.listedCount).allMatch(supplied::containsKey));
+
     expected.forEach(member -> expect(member, decision));
   }
 

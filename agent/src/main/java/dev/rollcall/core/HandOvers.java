@@ -6,6 +6,7 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.rules.AccountFindings;
 import dev.rollcall.rules.PartitionFindings;
 import dev.rollcall.rules.Reason;
+import dev.rollcall.rules.Resumption;
 import dev.rollcall.rules.Start;
 import java.util.HashSet;
 import java.util.Objects;
@@ -64,13 +65,12 @@ final class HandOvers {
   /** Whether the ledger must go on speaking for it, since the job's store is behind. */
   boolean isAheadOfTheStore(int number) {
     HeldPartition partition = topic.held.get(number);
-    Long resume = topic.progress.resumeOffset(number);
+    Long resume = confirmedOffset(number);
     return partition != null
         && partition.choice != null
         && resume != null
         && partition.choice >= 0
         && partition.choice < resume
-        && topic.style().readsInBatches()
         && !topic.reader.hadGoodBatch;
   }
 
@@ -104,6 +104,14 @@ final class HandOvers {
         twice.isEmpty() ? null : PartitionFindings.readTwice(topic.name, twice));
   }
 
+  /** Only a boundary that the job's own offsets equal overrules an offset in its store. */
+  private @Nullable Long confirmedOffset(int number) {
+    Resumption resumption = topic.boundaries.resumption();
+    return resumption.match() == Resumption.Match.EQUAL && topic.progress.isAdded(number)
+        ? resumption.offsets().get(number)
+        : null;
+  }
+
   private void moveUp(Decision decision, int number, HeldPartition partition, long processed) {
     long start =
         partition.choice == null || partition.choice == Choice.LOG_START ? 0 : partition.choice;
@@ -125,7 +133,7 @@ final class HandOvers {
   }
 
   private void resume(Decision decision, int number, HeldPartition partition) {
-    long processed = Objects.requireNonNull(topic.progress.resumeOffset(number));
+    long processed = Objects.requireNonNull(confirmedOffset(number));
     Bounds log = topic.snapshot == null ? null : topic.snapshot.bounds.get(number);
     boolean passed = partition.position != null && partition.position > processed;
     if (log != null && processed >= log.start() && !passed && decision.settings.repairs()) {

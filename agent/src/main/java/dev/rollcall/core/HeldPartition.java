@@ -45,6 +45,9 @@ final class HeldPartition {
   /** Whether its listener ran while it could still turn out to be new. */
   boolean unwatched;
 
+  /** Whether a search by time was asked for, to judge its start. */
+  boolean searched;
+
   /** Whether its listener committed, or read a position. */
   boolean storedWhileOpening;
 
@@ -111,6 +114,10 @@ final class HeldPartition {
   /** Whether it was seen to begin beyond the first offset. */
   boolean enteredLate() {
     return firstRecord != null ? firstRecord > 0 : enteredAt != null && enteredAt > 0;
+  }
+
+  boolean standsAtOrBefore(long offset) {
+    return position != null && position <= offset;
   }
 
   boolean isSettled() {

@@ -269,7 +269,7 @@ final class Lag {
           }
         });
     for (int number : topic.missing.unread) {
-      Long resume = topic.progress.resumeOffset(number);
+      Long resume = topic.progress.earlierOffset(number);
       offsets.put(number, resume == null ? 0 : resume);
     }
     return offsets;

@@ -4,10 +4,8 @@ import dev.rollcall.core.HeldPartition.Commit;
 import dev.rollcall.core.HeldPartition.Phase;
 import dev.rollcall.findings.Code;
 import dev.rollcall.model.Bounds;
-import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
-import dev.rollcall.rules.DoubtFindings;
 import dev.rollcall.rules.PartitionRules;
 import dev.rollcall.rules.Reason;
 import dev.rollcall.rules.Start;
@@ -25,26 +23,20 @@ import java.util.stream.Collectors;
  * Judges where a reader starts its own partitions, and finds new ones that it enters at the end.
  */
 final class LateStarts {
-  private static final int UNKNOWN = Integer.MAX_VALUE;
 
   private final TopicState topic;
   private final GroupShares shares;
   private final UnmendedStarts unmended;
   private final Set<Integer> everCommitted = new HashSet<>();
-
-  /** Those that came after a run of partitions from 0 for which the job had offsets. */
-  private final Set<Integer> beyondOffsets = new HashSet<>();
+  private final FirstOffsets firstOffsets;
+  private final NewPartitions newer;
 
   /** Those that the reader entered and lost again before they were judged. */
   private final Map<Integer, HeldPartition> abandoned = new TreeMap<>();
 
-  private final Map<Integer, OffsetRange> maybeReset = new TreeMap<>();
-
-  /** Partitions from this one up are newer than the job's knowledge of the topic. */
-  private int seenCount = UNKNOWN;
+  private final StartDoubts doubts;
 
   private boolean sawAnswer;
-  private boolean ledgerCountJudged;
 
   private long abandonedStep;
 
@@ -52,12 +44,15 @@ final class LateStarts {
     this.topic = topic;
     this.shares = new GroupShares(topic);
     this.unmended = new UnmendedStarts(topic);
+    this.firstOffsets = new FirstOffsets(topic);
+    this.newer = new NewPartitions(topic, firstOffsets);
+    this.doubts = new StartDoubts(topic);
   }
 
   /** The first answer and the first assignment each show the topic as the job found it. */
   void sawCount(int count) {
     if (!sawAnswer || !topic.reader.everAssigned) {
-      seenCount = Math.min(seenCount, count);
+      newer.found(count);
     }
   }
 
@@ -65,7 +60,7 @@ final class LateStarts {
     shares.assigned(
         gained.stream().collect(Collectors.toMap(number -> number, this::held)),
         topicSize,
-        firstNew() == 0);
+        newer.becameVisible());
   }
 
   long assignedStep() {
@@ -101,15 +96,23 @@ final class LateStarts {
             withOffset.add(number);
           }
         });
-    int firstNew = PartitionRules.firstNew(topic.style(), topic.held.keySet(), withOffset, UNKNOWN);
+    boolean subscribes = topic.style().subscribes();
+    if (subscribes) {
+      Map<Integer, Long> made = new TreeMap<>(choices);
+      made.keySet().retainAll(opening.keySet());
+      firstOffsets.chose(made);
+    }
+    boolean listsMore =
+        !subscribes && PartitionRules.hasOffsetsForPrefix(topic.held.keySet(), withOffset);
     opening.forEach(
         (number, partition) -> {
           partition.phase = Phase.UNDECIDED;
-          if (number >= firstNew) {
-            beyondOffsets.add(number);
-            // The job's store speaks for the whole group.
-            partition.firstOfGroup = true;
+          if (listsMore && number >= withOffset.size()) {
+            newer.assignedBeyondOffsets(number);
           }
+          // The job's store speaks for the whole group.
+          partition.firstOfGroup |= listsMore || (subscribes && !withOffset.isEmpty());
+
           partition.openedStep =
               partition.choice == null ? partition.openedStep : topic.reader.core.step;
         });
@@ -153,6 +156,7 @@ final class LateStarts {
       }
     }
     sawAnswer = true;
+    firstOffsets.answered(answer);
     shares.answered(answer);
     topic.held.forEach(
         (number, partition) -> {
@@ -169,23 +173,10 @@ final class LateStarts {
   }
 
   void decide(Decision decision) {
-    judgeLedgerCount();
-    Map<Integer, Start> late = new TreeMap<>();
-    boolean reliesOnCommits = topic.reliesOnCommits();
-    topic.held.forEach(
-        (number, partition) -> {
-          boolean handingOver =
-              partition.handOverAt != null
-                  || decision.awaitedFromSibling.contains(new Partition(topic.name, number));
-          decision.unfinished |= handingOver;
-          if (!partition.isSettled() && topic.style().showsStarts() && !handingOver) {
-            decision.unfinished = true;
-            decide(decision, number, partition, reliesOnCommits, late);
-          }
-        });
-    TopicSnapshot known = topic.snapshot;
-    if (!late.isEmpty() && known != null) {
-      act(decision, known, late);
+    newer.judgeLedgerCount();
+
+    if (topic.held.values().stream().anyMatch(partition -> !partition.isSettled())) {
+      judgeStarts(decision);
     }
     unmended.tellIfEnteredLate();
     abandoned.entrySet().removeIf(each -> !mayBeLate(each.getKey(), each.getValue()));
@@ -193,7 +184,7 @@ final class LateStarts {
         && topic.hasCommits(decision, abandonedStep, false)
         && !topic.ledger.isOpenQuestion()) {
       // Where the job has left no trace, whoever holds them now judges them anew.
-      Map<Integer, Long> commits = Objects.requireNonNull(known).commits;
+      Map<Integer, Long> commits = Objects.requireNonNull(topic.snapshot).commits;
       abandoned
           .entrySet()
           .removeIf(
@@ -207,33 +198,53 @@ final class LateStarts {
     tellOfAbandoned();
   }
 
-  /**
-   * The count for the ledger. It stays behind while a new partition has no commit, or a restart
-   * would take that partition for an old idle one.
-   */
   int countForLedger(TopicSnapshot known) {
-    int earlier = topic.ledger.earlierCount;
-    int count = earlier > 0 && !ledgerCountJudged ? Math.min(earlier, firstNew()) : firstNew();
-    if (count >= known.count() || !topic.reader.spec.resetSkips || !topic.reliesOnCommits()) {
-      return known.count();
+    return newer.countForLedger(known, everCommitted);
+  }
+
+  private void judgeStarts(Decision decision) {
+    Map<Integer, Start> late = new TreeMap<>();
+    boolean usesLedger = topic.style().subscribes() || topic.reliesOnCommits();
+    StartsByTime byTime = new StartsByTime(topic, newer.becameVisible(), firstOffsets.all());
+    topic.held.forEach(
+        (number, partition) -> {
+          boolean handingOver =
+              partition.handOverAt != null
+                  || decision.awaitedFromSibling.contains(new Partition(topic.name, number));
+          decision.unfinished |= handingOver;
+          if (!partition.isSettled() && topic.style().showsStarts() && !handingOver) {
+            decision.unfinished = true;
+            decide(decision, number, partition, usesLedger, byTime, late);
+          }
+        });
+    TopicSnapshot known = topic.snapshot;
+    if (known != null) {
+      byTime.search(known);
     }
-    topic.watchCommits();
-    while (everCommitted.contains(count)) {
-      count++;
+    if (!late.isEmpty() && known != null) {
+      act(decision, known, late);
     }
-    return count;
   }
 
   private void decide(
       Decision decision,
       int number,
       HeldPartition partition,
-      boolean reliesOnCommits,
+      boolean usesLedger,
+      StartsByTime byTime,
       Map<Integer, Start> late) {
-    boolean mayBeLate = mayBeLate(number, partition);
+    // A job that has had an offset for it, and does not seek this time, has read there.
+    boolean sought = firstOffsets.has(number);
+    boolean mayBeLate = !sought && mayBeLate(number, partition);
+    boolean mayBeIdle =
+        hasNoOffset(partition)
+            && (topic.style().subscribes() || partition.phase != Phase.OPENING)
+            && !everCommitted.contains(number)
+            && (firstOffsets.groupMayCommit() || byTime.hasOffsets());
     boolean decisive =
         !partition.entered
             && (mayBeLate
+                || mayBeIdle
                 || decision.settings.skipsExpired()
                 || decision.settings.mode() == Mode.STRICT);
     if (partition.phase == Phase.PLANNED) {
@@ -247,53 +258,54 @@ final class LateStarts {
     Bounds log = known == null ? null : known.bounds.get(number);
     if (known == null || log == null || known.step < partition.openedStep) {
       decision.needAnswer(partition.openedStep, decisive);
-    } else if (mayBeLate && isNew(number)) {
-      judgeNew(decision, known, number, partition, log, late);
-    } else if (mayBeLate && reliesOnCommits) {
+    } else if (mayBeLate && newer.contains(number)) {
+      judgeLate(known, number, Start.choose(log, null, null, startsAtLatest()), late);
+    } else if (mayBeLate && usesLedger && topic.ledger.isOpenQuestion()) {
       // Only the ledger's count can tell whether it is new, or old and idle.
       decision.status.waiting |= decisive && topic.ledger.isLoading();
+    } else if (sought || !byTime.concerns(partition)) {
+      leave(number, partition, log);
+    } else if (!byTime.knows(number, log, known)) {
+      partition.searched = true;
+      decision.status.waiting |= !partition.entered;
     } else {
-      Long start = partition.choice != null ? partition.choice : partition.firstCommit;
-      topic.outOfRange.startsAt(number, partition, start, isNew(number));
-      doubtOwnCommit(number, partition, log);
-      topic.settle(number, partition);
+      Long first = byTime.firstWanted(number, log);
+      if (first == null) {
+        doubts.noTimestamps(number, partition, log);
+      }
+      if (first == null || first == Long.MAX_VALUE || partition.standsAtOrBefore(first)) {
+        leave(number, partition, log);
+      } else {
+        judgeLate(known, number, Start.byTime(log, first, startsAtLatest()), late);
+      }
     }
   }
 
-  /** A commit that was read this late may be the job's own, made after a reset. */
-  private void doubtOwnCommit(int number, HeldPartition partition, Bounds log) {
-    long entry = partition.enteredAt == null ? partition.entry() : partition.enteredAt;
-    if (partition.enteredUnchecked
-        && partition.choice == null
-        && topic.reader.spec.resetSkips
-        && !topic.reader.spec.resetFails
-        && partition.firstCommit != null
-        && partition.firstCommit >= entry
-        && log.start() > 0
-        && log.start() < entry) {
-      maybeReset.put(number, new OffsetRange(log.start(), entry));
-      topic.reader.findings.announce(DoubtFindings.startedUnchecked(topic.name, maybeReset));
-    }
+  /** The job starts the partition where it would without the agent. */
+  private void leave(int number, HeldPartition partition, Bounds log) {
+    Long start = partition.choice != null ? partition.choice : partition.firstCommit;
+    topic.outOfRange.startsAt(number, partition, start, newer.contains(number));
+    doubts.ownCommit(number, partition, log);
+    topic.settle(number, partition);
   }
 
-  private void judgeNew(
-      Decision decision,
-      TopicSnapshot known,
-      int number,
-      HeldPartition partition,
-      Bounds log,
-      Map<Integer, Start> late) {
+  private void judgeLate(TopicSnapshot known, int number, Start start, Map<Integer, Start> late) {
+    HeldPartition partition = held(number);
+    Bounds log = start.bounds();
     long entry =
         Math.min(
             partition.entry(),
             partition.commit == Commit.UNCLEAR
                 ? known.commits.getOrDefault(number, log.end())
                 : Long.MAX_VALUE);
-    if (entry <= log.start()) {
-      Bounds whenEntered = new Bounds(entry, log.end());
+    if (entry <= Math.max(log.start(), start.wanted())) {
+      Bounds whenEntered = new Bounds(Math.min(entry, log.start()), log.end());
       topic.changes.expired(
           Collections.singletonList(
-              new PartitionState(new Partition(topic.name, number), null, whenEntered)),
+              new PartitionState(
+                  new Partition(topic.name, number),
+                  start.wanted() > 0 ? Long.valueOf(start.wanted()) : null,
+                  whenEntered)),
           false);
     } else if (partition.commit == Commit.UNCLEAR) {
       topic.changes.mayHaveSkipped(number, entry);
@@ -302,7 +314,7 @@ final class LateStarts {
         topic.changes.leftToTheGroup(number, partition.entry());
       }
     } else {
-      late.put(number, Start.choose(log, null, null, decision.settings.startsAtLatest()));
+      late.put(number, start);
       return;
     }
     topic.settle(number, partition);
@@ -328,7 +340,7 @@ final class LateStarts {
       return;
     }
     late.keySet().forEach(number -> topic.settle(number, held(number)));
-    unmended.add(late.keySet(), why.adds() ? Reason.ONLY_REPORTING : why, known);
+    unmended.add(late, why.adds() ? Reason.forReporting(decision.settings) : why, known);
   }
 
   private Commit commitOf(int number, HeldPartition partition, TopicSnapshot answer) {
@@ -337,18 +349,6 @@ final class LateStarts {
     }
     boolean mayBeOwn = partition.entered || partition.unwatched;
     return mayBeOwn && !everCommitted.contains(number) ? Commit.UNCLEAR : Commit.PRESENT;
-  }
-
-  /** A job that commits nothing starts every partition at the end, and means to. */
-  private void judgeLedgerCount() {
-    TopicSnapshot known = topic.snapshot;
-    int earlier = topic.ledger.earlierCount;
-    if (!ledgerCountJudged && earlier > 0 && known != null && known.hasCommits) {
-      ledgerCountJudged = true;
-      if (known.commits.keySet().stream().anyMatch(number -> number < earlier)) {
-        seenCount = Math.min(seenCount, earlier);
-      }
-    }
   }
 
   private void tellOfAbandoned() {
@@ -363,27 +363,18 @@ final class LateStarts {
 
   /** Whether it has no offset, and may turn out to be new. */
   private boolean mayBeLate(int number, HeldPartition partition) {
+    return hasNoOffset(partition) && (partition.searched || newer.mayContain(number));
+  }
+
+  private boolean hasNoOffset(HeldPartition partition) {
     return topic.reader.spec.resetSkips
         && partition.choice == null
-        && partition.commit != Commit.PRESENT
-        && (isNew(number)
-            || topic.snapshot == null
-            || topic.ledger.isOpenQuestion()
-            || (!ledgerCountJudged
-                && topic.ledger.earlierCount > 0
-                && number >= topic.ledger.earlierCount));
+        && partition.commit != Commit.PRESENT;
   }
 
-  /** A missing commit alone proves nothing, since an old idle partition has none either. */
-  private boolean isNew(int number) {
-    return beyondOffsets.contains(number) || number >= firstNew();
-  }
-
-  private int firstNew() {
-    Set<String> atStart = topic.reader.topicsAtStart;
-    // For a topic that the job named, it takes two answers: a list of others, and its own absence.
-    boolean confirmed = topic.reader.spec.pattern != null || topic.wasAbsent;
-    return atStart == null || atStart.contains(topic.name) || !confirmed ? seenCount : 0;
+  /** Under {@code by_duration} the end would lie beyond the job's own start. */
+  private boolean startsAtLatest() {
+    return topic.reader.core.settings.startsAtLatest() && topic.reader.spec.resetMillis == 0;
   }
 
   private HeldPartition held(int number) {

@@ -6,9 +6,9 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What came of loading, and perhaps claiming, one ledger entry. */
+/** What came of loading one ledger entry. */
 public final class LedgerAnswer {
-  /** It may be there although the claim failed. */
+
   public @Nullable LedgerEntry entry;
 
   /** Why the stored entry cannot be read, if it is torn or newer. */
@@ -21,15 +21,10 @@ public final class LedgerAnswer {
   public List<ListedEntry> neighbours = Collections.emptyList();
 
   public boolean newer;
-  public boolean shared;
-  public boolean unwritable;
 
   /** The entry's folder or node. */
   public String place = "";
 
-  /** Why the ledger gave no whole answer. */
+  /** Why the ledger gave no answer. */
   public @Nullable String failure;
-
-  /** Whether that is only the claim of a run that was killed moments ago. */
-  public boolean claimPending;
 }

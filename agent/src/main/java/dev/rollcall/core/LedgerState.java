@@ -1,11 +1,8 @@
 package dev.rollcall.core;
 
 import dev.rollcall.findings.Finding;
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
-import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
-import dev.rollcall.model.Ranges;
 import dev.rollcall.rules.AccountFindings;
 import dev.rollcall.rules.LedgerFindings;
 import dev.rollcall.rules.LedgerRules;
@@ -16,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +37,7 @@ final class LedgerState {
   private boolean lastTryFailed;
   private boolean recalled;
   private boolean recalledToWrite;
-  private boolean claimPending;
+
   private boolean writable;
   private boolean writeFailed;
   private boolean hasWritten;
@@ -63,10 +59,6 @@ final class LedgerState {
   /** No answer is taken in until the family has settled, so no job may wait for one. */
   void postpone() {
     postponed = true;
-  }
-
-  boolean awaitsClaim() {
-    return claimPending;
   }
 
   /** The count in an entry that has not been compared with the cluster yet. */
@@ -112,20 +104,19 @@ final class LedgerState {
       return;
     }
     LedgerAnswer loaded = answer;
-    if (loaded != null && (!mayReadAllAgain() || topic.hasCommits(decision, 0, true))) {
+    if (loaded != null && (!needsCommits(loaded) || topic.hasCommits(decision, 0, true))) {
       takeIn(loaded, known, family);
     }
-    if (due && !inFlight && answer == null && (isOpenQuestion() || (writable && isExclusive()))) {
+    if (due
+        && !inFlight
+        && answer == null
+        && (isOpenQuestion() || (writable && !topic.style().subscribes()))) {
       due = false;
       inFlight = true;
       askedToWrite = decision.settings.repairs();
       job = job != null ? job : freeName(family.slot);
       topic.reader.core.effects.loadEntry(
-          topic.reader.spec,
-          String.valueOf(decision.settings.ledger()),
-          job,
-          topic.name,
-          askedToWrite && isExclusive());
+          topic.reader.spec, String.valueOf(decision.settings.ledger()), job, topic.name);
     }
     if (isOpenQuestion()) {
       decision.unfinished = true;
@@ -136,7 +127,11 @@ final class LedgerState {
   void save() {
     if (writable && topic.reader.core.settings.repairs()) {
       LedgerEntry entry =
-          topic.progress.entry().with(topic.account.forLedger(), topic.missing.wasRefused());
+          topic
+              .progress
+              .entry()
+              .withAccount(topic.account.forLedger())
+              .withBoundaries(topic.boundaries.recorded());
       if (entry.count() > 0 && !entry.equals(saved)) {
         saved = entry;
         hasWritten = true;
@@ -185,21 +180,13 @@ final class LedgerState {
     ActiveFindings findings = topic.reader.findings;
     answer = null;
     lastTryFailed = loaded.failure != null;
-    claimPending = loaded.claimPending;
+
     topic.others.listed(loaded.neighbours);
     findings.set(
         topic.scope("reach"),
-        loaded.failure == null
-            ? null
-            : LedgerFindings.unreachable(topic.name, loaded.failure, claimPending));
-    if (isOpenQuestion()) {
+        loaded.failure == null ? null : LedgerFindings.unreachable(topic.name, loaded.failure));
+    if (isOpenQuestion() && loaded.failure == null) {
       recall(loaded, known, family);
-    }
-    if (loaded.shared && isExclusive()) {
-      writable = false;
-      findings.set(
-          topic.scope("shared"),
-          LedgerFindings.shared(String.valueOf(job), topic.name, loaded.place));
     }
   }
 
@@ -210,57 +197,43 @@ final class LedgerState {
         entry == null
             ? loaded.unusable
             : LedgerRules.whyRecreated(entry, known.layout, known.bounds);
-    if (entry != null && whyVoid == null && askedToWrite) {
-      keepPace(entry);
-    }
-    if (loaded.failure != null) {
-      return;
-    }
-    if (entry != null && whyVoid != null && !recalled) {
-      topic.account.recording.recreated(topic.reader.joinedAt);
-    }
-    boolean shared = loaded.shared && isExclusive();
-    if (entry != null && whyVoid == null && !shared) {
-      Map<Integer, Long> starts = realStarts(known, family);
-      // To go back for skipped records is to follow a finding's advice.
-      SortedMap<Integer, Ranges> skipped = entry.ranges(Fate.SKIPPED);
-      starts.replaceAll(
-          (number, start) ->
-              skipped
-                      .getOrDefault(number, Ranges.NONE)
-                      .within(new OffsetRange(start, start + 1))
-                      .isEmpty()
-                  ? start
-                  : LedgerEntry.NO_OFFSET);
-      // So is a share that leaves partitions out.
-      Share share = topic.reader.core.settings.shareOf(topic.name);
-      entry.own().keySet().stream()
-          .filter(number -> share != null && !share.contains(number))
-          .forEach(number -> starts.put(number, LedgerEntry.NO_OFFSET));
-      whyVoid = isExclusive() ? LedgerRules.whyOutdated(entry, starts) : null;
-      topic.account.recall(entry, whyVoid == null && !topic.reader.spec.recovered);
-    }
-    if (!shared && whyVoid != null) {
+    if (whyVoid != null) {
+      if (entry != null && !recalled) {
+        topic.account.recording.recreated(topic.reader.joinedAt);
+      }
       topic.reader.findings.announce(
           LedgerFindings.unused(topic.name, whyVoid, loaded.newer, loaded.place));
-    } else if (!shared && entry != null) {
-      earlierCount = entry.count();
-      topic.missing.recall(entry);
-      topic.narrowing.recall(entry);
-      topic.others.recall(entry);
-      topic.progress.recall(entry, family.supplied.keySet(), topic.reader.spec.recovered);
+    } else if (entry != null) {
+      recall(entry, family);
     }
-    if (loaded.unwritable) {
-      written(loaded.place + " takes no writes");
-    }
-    writable = askedToWrite && !loaded.unwritable && !loaded.newer;
+    writable = askedToWrite && !loaded.newer;
     recalled = true;
     recalledToWrite = askedToWrite;
   }
 
-  /**
-   * A pace skips nothing. The first batch needs it, even if the claim is slow or the entry void.
-   */
+  private void recall(LedgerEntry entry, Family family) {
+    if (askedToWrite) {
+      keepPace(entry);
+    }
+    earlierCount = entry.count();
+    topic.narrowing.recall(entry);
+    topic.others.recall(entry);
+    topic.progress.recall(entry, family.supplied.keySet(), topic.reader.spec.recovered);
+    topic.boundaries.recall(entry);
+    topic.account.recall(entry, goesOnFrom(entry, family));
+  }
+
+  /** A checkpoint redoes its batches, and a job that was rewound means to read again. */
+  private boolean goesOnFrom(LedgerEntry entry, Family family) {
+    Map<Integer, Long> starts = new HashMap<>(family.supplied);
+    if (topic.style().resumesFromLedger() && !topic.reader.spec.resetSkips) {
+      starts.putAll(topic.boundaries.ownStarts());
+    }
+    Share share = topic.reader.core.settings.shareOf(topic.name);
+    return !topic.reader.spec.recovered
+        && (topic.style().subscribes() || LedgerRules.whyOutdated(entry, starts, share) == null);
+  }
+
   private void keepPace(LedgerEntry entry) {
     topic.progress.needsFetchSize(entry.recordSize());
     topic.reader.size.judge();
@@ -275,29 +248,11 @@ final class LedgerState {
     }
   }
 
-  /** Where the job starts its own partitions, as far as that can show a rewind. */
-  private Map<Integer, Long> realStarts(TopicSnapshot known, Family family) {
-    Map<Integer, Long> starts = new HashMap<>(family.supplied);
-    if (topic.reader.spec.recovered) {
-      // A checkpoint may trail the last batch, which is no rewind.
-      starts.replaceAll((number, offset) -> LedgerEntry.NO_OFFSET);
-    } else if (mayReadAllAgain() && known.commits.isEmpty()) {
-      known.bounds.forEach((number, log) -> starts.replace(number, log.start()));
-    }
-    return starts;
-  }
-
-  /** With no commits such a stream starts over, so its added partitions must not resume either. */
-  private boolean mayReadAllAgain() {
+  /** Where the job has no offset of its own, its commit is what the entry is compared with. */
+  private boolean needsCommits(LedgerAnswer loaded) {
     return isOpenQuestion()
-        && isExclusive()
-        && topic.style().readsInBatches()
-        && !topic.reader.spec.resetSkips
-        && topic.reliesOnCommits();
-  }
-
-  /** A group's members share a name by design, and never resume from the ledger's offsets. */
-  private boolean isExclusive() {
-    return !topic.style().subscribes();
+        && loaded.entry != null
+        && topic.style().resumesFromLedger()
+        && topic.held.values().stream().anyMatch(own -> !own.added && own.choice == null);
   }
 }

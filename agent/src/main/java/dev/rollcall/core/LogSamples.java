@@ -17,13 +17,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What bounded looks into one topic's logs have shown: gaps, the age and the size of a backlog. */
+/** What bounded looks into one topic's logs have shown of gaps in their offsets. */
 final class LogSamples {
   private final TopicState topic;
   private final Map<Integer, LogSample> samples = new TreeMap<>();
-
-  /** How many offsets each sample was of. */
-  private final Map<Integer, Long> spans = new HashMap<>();
 
   private final Map<Partition, Long> wanted = new HashMap<>();
   private final Set<Integer> asked = new HashSet<>();
@@ -51,7 +48,7 @@ final class LogSamples {
     if (support == null || limits == null) {
       return support == null ? Boolean.FALSE : null;
     }
-    if (!have(known, numbers, topic.progress::resumeOffset, Long.MAX_VALUE)) {
+    if (!have(known, numbers, topic.progress::earlierOffset)) {
       return null;
     }
     return numbers.stream()
@@ -88,27 +85,21 @@ final class LogSamples {
         && limits.cleanup() == Cleanup.UNKNOWN;
   }
 
-  /** Whether each of these that has records has a sample. One is renewed when its log has grown. */
-  boolean have(
-      TopicSnapshot known,
-      Collection<Integer> numbers,
-      Function<Integer, @Nullable Long> from,
-      long renewAtTimes) {
+  /** Whether each of these that has records has a sample. */
+  private boolean have(
+      TopicSnapshot known, Collection<Integer> numbers, Function<Integer, @Nullable Long> from) {
     boolean all = true;
     for (int number : topic.reader.spec.offline ? Collections.<Integer>emptySet() : numbers) {
       Bounds log = known.bounds.get(number);
-      long span = log == null ? 0 : log.waitingFrom(0);
-      boolean lacks = span > 0 && !samples.containsKey(number);
-      if (log != null
-          && (lacks || span / renewAtTimes >= spans.getOrDefault(number, Long.MAX_VALUE))
-          && !areOut()) {
+      if (log != null && log.waitingFrom(0) > 0 && !samples.containsKey(number)) {
+        all = false;
         Long offset = from.apply(number);
-        wanted.put(
-            new Partition(topic.name, number),
-            Math.min(log.end(), offset == null ? log.start() : offset));
-        spans.put(number, span);
+        if (!areOut()) {
+          wanted.put(
+              new Partition(topic.name, number),
+              Math.min(log.end(), offset == null ? log.start() : offset));
+        }
       }
-      all &= !lacks;
     }
     return all;
   }
@@ -117,20 +108,12 @@ final class LogSamples {
     return samples.getOrDefault(number, LogSample.UNKNOWN);
   }
 
-  /** The bytes in a partition now, if its records are like those of its sample. */
-  double bytesIn(int number, Bounds log) {
-    return (double) of(number).bytes().orElse(0)
-        / spans.getOrDefault(number, 1L)
-        * log.waitingFrom(0);
-  }
-
   /** Warns of gaps in what the reader holds, and asks for the samples that this pass lacked. */
   void decide(Decision decision, TopicSnapshot known) {
     GapSupport support = topic.reader.spec.gaps;
     TopicLimits limits = topic.limits();
     if (support != null && limits != null && !topic.reader.spec.offline) {
-      decision.unfinished |=
-          !have(known, topic.held.keySet(), topic.positions()::get, Long.MAX_VALUE);
+      decision.unfinished |= !have(known, topic.held.keySet(), topic.positions()::get);
       Map<Integer, LogSample> held = new TreeMap<>(samples);
       held.keySet().retainAll(topic.held.keySet());
       topic.reader.findings.set(

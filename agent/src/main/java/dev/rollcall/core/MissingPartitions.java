@@ -2,14 +2,13 @@ package dev.rollcall.core;
 
 import dev.rollcall.findings.Finding;
 import dev.rollcall.model.Bounds;
-import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.Partition;
-import dev.rollcall.model.TopicLimits;
 import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.PartitionFindings;
 import dev.rollcall.rules.PartitionRules;
 import dev.rollcall.rules.ReaderFindings;
 import dev.rollcall.rules.Reason;
+import dev.rollcall.rules.Resumption;
 import dev.rollcall.rules.Start;
 import dev.rollcall.rules.Supply;
 import dev.rollcall.settings.Settings;
@@ -20,11 +19,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the partitions that nobody in the job reads, and adds or reports them. */
 final class MissingPartitions {
+  /** A brand-new partition lacks a leader for a moment. */
+  private static final long ELECTION_MILLIS = 500;
+
   /** Those that are neither read nor about to be. */
   final Set<Integer> unread = new TreeSet<>();
 
@@ -35,18 +36,17 @@ final class MissingPartitions {
   @Nullable Reason whyUnread;
 
   private final TopicState topic;
-  private final Waiting waiting;
 
-  @Getter private @Nullable Reason refusal;
-  private @Nullable Finding waitingFinding;
+  private @Nullable Reason refusal;
+  private @Nullable Reason recordedEvidence;
+
   private int firstCount = -1;
   private int lastCount = Integer.MAX_VALUE;
-  private int earlierCount;
-  private long lastStep;
+  private int earlierCount = Integer.MAX_VALUE;
+  private long grownAt;
 
   MissingPartitions(TopicState topic) {
     this.topic = topic;
-    this.waiting = new Waiting(topic);
   }
 
   /** The job did not go along with added partitions. What it is not given again cannot loop. */
@@ -54,60 +54,59 @@ final class MissingPartitions {
     refusal = why;
   }
 
-  boolean wasRefused() {
-    return refusal != null;
+  /** What a {@link Replay} could not find out by itself, or null. */
+  @Nullable Reason obstacle() {
+    if (whyUnread != null && whyUnread.isEvidence()) {
+      return whyUnread;
+    }
+    return paused.containsValue(true) ? Reason.KEEPS_PAUSED : refusal;
   }
 
-  void recall(LedgerEntry entry) {
-    refusal = refusal == null && entry.refused() ? Reason.REFUSED_EARLIER : refusal;
+  /** Takes an {@link #obstacle} that a job has recorded. */
+  void recorded(Reason obstacle) {
+    if (obstacle.isEvidence()) {
+      recordedEvidence = obstacle;
+    } else {
+      refusal = obstacle;
+    }
   }
 
   void decide(Decision decision, TopicSnapshot known, Family family, boolean overdue) {
     firstCount = firstCount < 0 ? known.count() : firstCount;
-    if (known.step != lastStep) {
+    if (known.count() != lastCount) {
       earlierCount = lastCount;
       lastCount = known.count();
-      lastStep = known.step;
+      grownAt = known.askedAt;
     }
     Supply supply = new Supply(topic.name, topic.style(), known.count(), family.held);
     Set<Integer> missing = PartitionRules.missing(supply, decision.settings);
     List<Finding> findings = topic.others.decide(decision, known, family, supply);
     unread.clear();
-    waitingFinding = null;
+
     whyUnread = null;
-    if (missing.isEmpty()) {
-      waiting.end();
-    }
+
     decision.unfinished |= !missing.isEmpty();
     boolean speaks = !missing.isEmpty() && family.speaks();
     if (!topic.style().subscribes() && family.supplied.keySet().containsAll(supply.all())) {
-      topic.progress.sawWhole();
+      topic.progress.suppliesAll();
       refusal = null;
     } else if (speaks && topic.reader.spec.caller == Caller.BOOKKEEPER) {
       findings.add(ReaderFindings.leftToLibrary(topic.name));
     } else if (speaks && topic.reader.ranges.allowAlarm(known)) {
       unread.addAll(missing);
-      Reason why =
-          act(
-              decision,
-              known,
-              supply.seenWhole(family.listed || topic.progress.seenWhole()),
-              family.listed,
-              overdue);
+      Reason why = act(decision, known, supply.own(family.supplied.keySet()), overdue);
       if (why != null && !unread.isEmpty()) {
         whyUnread = why;
         findings.add(
             PartitionFindings.unread(supply, new TreeSet<>(unread), why, topic.states(known)));
       }
     }
-    if (waitingFinding != null) {
-      findings.add(waitingFinding);
-    }
+
     Set<Integer> keptPaused = new TreeSet<>(paused.keySet());
     keptPaused.retainAll(topic.held.keySet());
     decision.unfinished |= !keptPaused.isEmpty();
     keptPaused.removeIf(number -> !paused.getOrDefault(number, false));
-    if (whyUnread == null && waitingFinding == null && !keptPaused.isEmpty()) {
+    if (whyUnread == null && !keptPaused.isEmpty()) {
       Set<Integer> covered = new TreeSet<>(family.held);
       covered.removeAll(keptPaused);
       whyUnread = Reason.KEEPS_PAUSED;
@@ -126,21 +125,27 @@ final class MissingPartitions {
 
   /** Plans what can be added. Returns why the rest cannot, or null if that will soon pass. */
   private @Nullable Reason act(
-      Decision decision, TopicSnapshot known, Supply supply, boolean listed, boolean overdue) {
+      Decision decision, TopicSnapshot known, Supply supply, boolean overdue) {
     if (topic.ledger.isLoading()) {
       return null;
     }
     supply
         .failedStarts(topic.progress.failedBefore())
         .caller(topic.reader.spec.caller)
-        .refusal(refusal);
+        .refusal(refusal)
+        .addedByDefault(topic.progress.addedByDefault())
+        .topicsSetting(decision.settings.topicsWith(topic.name));
     Reason why = PartitionRules.judge(supply, decision.settings);
     if (why.adds() || topic.reader.spec.offline) {
       Boolean gapsWouldFail = topic.samples.gapsWouldFail(known, unread);
-      if (gapsWouldFail == null) {
-        decision.status.waiting = true;
+      decision.status.waiting |= gapsWouldFail == null;
+      boolean commitsMatter =
+          topic.style().resumesFromLedger()
+              && (why == Reason.GREW_AT_END || topic.reliesOnCommits());
+      if ((commitsMatter && !topic.triedCommits(decision)) || gapsWouldFail == null) {
         return null;
       }
+      supply.evidence(evidence(known));
       why =
           PartitionRules.judge(
               supply.gapsWouldFail(gapsWouldFail).gapFix(topic.samples.gapFix(unread)),
@@ -148,32 +153,49 @@ final class MissingPartitions {
     }
     if (topic.reader.spec.offline || (why.adds() && !decision.settings.repairs())) {
       Set<Integer> neverRead = new TreeSet<>(unread);
-      neverRead.removeIf(number -> topic.progress.resumeOffset(number) != null);
+      neverRead.removeIf(number -> topic.progress.earlierOffset(number) != null);
       topic.changes.expired(known.unread(neverRead), false);
-      return topic.reader.spec.offline ? why : Reason.ONLY_REPORTING;
+      return topic.reader.spec.offline ? why : Reason.forReporting(decision.settings);
     }
-    if (!why.adds()) {
-      return why;
+    return why.adds() ? add(decision, known, why, overdue) : why;
+  }
+
+  /** What the ledger and the group's commits show against adding, or null. */
+  private @Nullable Reason evidence(TopicSnapshot known) {
+    if (recordedEvidence != null
+        || !topic.style().resumesFromLedger()
+        || topic.ledger.isOpenQuestion()) {
+      return recordedEvidence;
     }
-    if (listed && why != Reason.NAMED && !topic.progress.hasAdded()) {
-      TopicLimits limits = topic.limits();
-      waitingFinding =
-          limits == null
-              ? null
-              : waiting.decide(decision, known, supply, new TreeSet<>(unread), limits.retention());
-      if (limits == null || waitingFinding != null) {
-        return null;
-      }
+    Progress progress = topic.progress;
+    Set<Integer> lacking = new TreeSet<>(unread);
+    lacking.removeAll(ownCommits(known).keySet());
+    if (topic.boundaries.resumption().match() == Resumption.Match.ABOVE_AFTER_END
+        && lacking.stream().anyMatch(progress::isAdded)
+        && !livesAtTheEnd(known)) {
+      return Reason.RAN_ON;
     }
-    return add(decision, known, why, overdue);
+    if (unread.stream().anyMatch(progress::wasListed)) {
+      return Reason.ONCE_LISTED;
+    }
+    return unread.stream()
+            .anyMatch(number -> known.commits.containsKey(number) && !progress.isAdded(number))
+        ? Reason.GROUP_COMMITS
+        : null;
   }
 
   private @Nullable Reason add(
       Decision decision, TopicSnapshot known, Reason why, boolean overdue) {
     if (topic.ledger.isOpenQuestion() && topic.style().readsInBatches()) {
-      return topic.ledger.awaitsClaim() ? null : Reason.LEDGER_SILENT;
+      return Reason.LEDGER_SILENT;
     }
     if (topic.reliesOnCommits() && !topic.hasCommits(decision, 0, true)) {
+      return null;
+    }
+    Long since = topic.reader.spec.startingTime;
+    if (since != null && !unread.stream().allMatch(topic.byTime::has)) {
+      topic.byTime.search(unread, Collections.emptyMap(), since);
+      decision.status.waiting = true;
       return null;
     }
     Map<Integer, Start> starts = startsOf(decision.settings, known);
@@ -190,31 +212,61 @@ final class MissingPartitions {
       return Reason.NOT_LOOKING;
     }
     decision.retry();
-    // A brand-new partition lacks a leader for a moment.
-    return Collections.min(unread) >= earlierCount ? null : Reason.NO_LEADER;
+    boolean brandNew =
+        Collections.min(unread) >= earlierCount && known.askedAt - grownAt < ELECTION_MILLIS;
+    return brandNew ? null : Reason.NO_LEADER;
   }
 
   private Map<Integer, Start> startsOf(Settings settings, TopicSnapshot known) {
-    Map<Integer, Long> commits = topic.reliesOnCommits() ? known.commits : Collections.emptyMap();
-    boolean jobWentToEnd =
-        topic
-            .narrowing
-            .known()
-            .allMatch(own -> own.added || Objects.equals(own.choice, Choice.LOG_END));
+    Map<Integer, Long> commits = ownCommits(known);
+    boolean livesAtTheEnd = livesAtTheEnd(known);
     Map<Integer, Start> starts = new TreeMap<>();
     for (int number : unread) {
       Bounds log = known.bounds.get(number);
       if (log != null && mayAdd(settings, number)) {
-        Long resume =
-            topic.style().readsInBatches()
-                ? topic.progress.resumeOffset(number)
-                : topic.changes.releasedAt.get(number);
-        resume = topic.narrowing.leftAt.getOrDefault(number, resume);
-        boolean atEnd = settings.startsAtLatest() || (jobWentToEnd && number < firstCount);
-        starts.put(number, Start.choose(log, commits.get(number), resume, atEnd));
+        boolean live = livesAtTheEnd && number < firstCount;
+        boolean atEnd = live || settings.startsAtLatest();
+        Long byTime = topic.byTime.of(number);
+        Long resume = topic.narrowing.leftAt.getOrDefault(number, resumeOffset(number, live));
+        starts.put(
+            number,
+            byTime != null
+                ? Start.byTime(log, byTime, atEnd)
+                : Start.choose(log, commits.get(number), resume, atEnd));
       }
     }
     return starts;
+  }
+
+  private @Nullable Long resumeOffset(int number, boolean live) {
+    if (topic.style().readsInBatches()) {
+      return live ? null : topic.boundaries.resumption().offsets().get(number);
+    }
+    return topic.changes.releasedAt.get(number);
+  }
+
+  /** The group's commits, if they are the job's store. */
+  private Map<Integer, Long> ownCommits(TopicSnapshot known) {
+    return topic.reliesOnCommits() ? known.commits : Collections.emptyMap();
+  }
+
+  /** Whether the job has started each of its own partitions at its end, and so wants no backlog. */
+  private boolean livesAtTheEnd(TopicSnapshot known) {
+    return topic.narrowing.known().entrySet().stream()
+        .allMatch(
+            each -> {
+              HeldPartition own = each.getValue();
+              if (own.added || own.choice != null) {
+                return own.added || Objects.equals(own.choice, Choice.LOG_END);
+              }
+              // A later commit may be the job's own, from its start at the end.
+              boolean committed =
+                  own.commit == HeldPartition.Commit.UNKNOWN
+                      ? known.commits.containsKey(each.getKey())
+                      : own.firstCommit != null;
+              // A consumer may still seek after its first poll.
+              return topic.style().readsInBatches() && topic.reader.spec.resetsToEnd && !committed;
+            });
   }
 
   /** With no interval there are still checks, such as the one after a failure. */

@@ -47,8 +47,11 @@ public final class Move {
     return partitions;
   }
 
-  /** Whether it is to be left out for a reader that has got past its start by itself. */
+  /** Whether it is to be left out for a reader that has got to its start by itself. */
   public boolean isOvertakenAt(long position) {
+    if (kind == Kind.REWIND) {
+      return start.source() == Start.Source.TIME && position >= 0 && position <= start.offset();
+    }
     return (kind == Kind.SKIP || kind == Kind.HAND_OVER) && position > start.offset();
   }
 }

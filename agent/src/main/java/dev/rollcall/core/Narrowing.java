@@ -15,13 +15,13 @@ import dev.rollcall.settings.Share;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +44,10 @@ final class Narrowing {
   private final Set<Integer> ofLastRun = new HashSet<>();
 
   /** All that the reader holds or was kept from, which shows how the job chooses its starts. */
-  Stream<HeldPartition> known() {
-    return Stream.concat(topic.held.values().stream(), withheld.values().stream());
+  Map<Integer, HeldPartition> known() {
+    Map<Integer, HeldPartition> all = new HashMap<>(withheld);
+    all.putAll(topic.held);
+    return all;
   }
 
   boolean hasNone() {
@@ -124,6 +126,7 @@ final class Narrowing {
     Set<Integer> outside = new TreeSet<>(givenUp.keySet());
     outside.removeIf(share::contains);
     topic.progress.giveUp(outside);
+    topic.boundaries.giveUp(outside);
     Map<Integer, Ranges> read = new TreeMap<>();
     for (int number : outside) {
       Ranges processed = topic.account.of(Fate.PROCESSED, number);

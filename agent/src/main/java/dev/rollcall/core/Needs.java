@@ -60,12 +60,12 @@ final class Needs {
       return Cause.ASSIGN_OPTION;
     }
     // A store may have no row for a partition that was empty.
-    Long reached = topic.progress.resumeOffset(number);
+    Long reached = topic.progress.earlierOffset(number);
     if (reached != null && reached > 0) {
       return Cause.DROPPED;
     }
-    // A store, a checkpoint or the cluster's list could give it to the next start.
-    boolean mayKeepIt = hasStore || style.readsInBatches() || topic.listedCount > 0;
+    // A store or a checkpoint could give it to the next start.
+    boolean mayKeepIt = hasStore || style.readsInBatches();
     return mayKeepIt ? Cause.NEWLY_STARTED : Cause.FIXED_LIST;
   }
 
@@ -94,8 +94,8 @@ final class Needs {
   }
 
   private void judgeTheRest() {
-    // One that asks the cluster finds them at its next start.
-    if (topic.missing.whyUnread == Reason.ONLY_REPORTING && topic.listedCount == 0) {
+
+    if (topic.missing.whyUnread == Reason.ONLY_REPORTING) {
       topic.missing.unread.forEach(number -> note(Cause.ONLY_REPORTED, number));
     }
     if (found.containsKey(Cause.ASSIGN_OPTION)) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,12 @@ final class Progress {
   private final Set<Integer> catchingUp = new TreeSet<>();
   private final Set<Integer> addedNow = new HashSet<>();
   private final Set<Integer> inCheckpoint = new HashSet<>();
-  private final Map<Integer, Long> resumable = new HashMap<>();
+  private final Map<Integer, Long> earlier = new HashMap<>();
+  private final SortedSet<Integer> listed = new TreeSet<>();
+
   private int count;
   private @Nullable String topicId;
-  private boolean whole;
+  private boolean byDefault;
   private int failedBefore;
   private boolean startFailed;
   private boolean startProven;
@@ -33,12 +36,13 @@ final class Progress {
   private long recordSize;
 
   /**
-   * Takes over a valid entry. A recovery redoes every batch after its checkpoint, so there the
-   * ledger's offsets must not be resumed from. Nor does a checkpoint make a partition the job's
-   * own: the store may still lack it.
+   * Takes over a valid entry. A checkpoint does not make a partition the job's own, since the store
+   * may still lack it.
    */
   void recall(LedgerEntry entry, Set<Integer> supplied, boolean recovered) {
-    whole |= entry.whole();
+    byDefault |= entry.addedByDefault();
+    listed.addAll(entry.listed());
+
     failedBefore = entry.failedStarts();
     entry.added().forEach((partition, offset) -> recall(partition, offset, supplied, recovered));
   }
@@ -48,25 +52,27 @@ final class Progress {
     if (recovered && supplied.contains(partition)) {
       inCheckpoint.add(partition);
     } else if (!recovered && offset != NO_OFFSET) {
-      resumable.put(partition, offset);
+      earlier.put(partition, offset);
     }
   }
 
   /** Notes the topic as it is now, and the job's own partitions with their starting offsets. */
-  void saw(int partitions, @Nullable String id, Map<Integer, Long> supplied) {
+  void saw(int partitions, @Nullable String id, Map<Integer, Long> supplied, boolean recovered) {
     count = partitions;
     topicId = id;
-    if (own.keySet().retainAll(supplied.keySet())) {
-      whole = false;
-    }
+    own.keySet().retainAll(supplied.keySet());
     supplied.forEach(own::putIfAbsent);
     own.keySet().removeIf(inCheckpoint::contains);
     added.keySet().removeIf(own::containsKey);
+
+    byDefault &= !added.isEmpty();
+    if (!recovered) {
+      listed.addAll(own.keySet());
+    }
   }
 
   /** Notes that the job itself supplies every partition. */
-  void sawWhole() {
-    whole = true;
+  void suppliesAll() {
     if (added.isEmpty()) {
       failedBefore = 0;
     }
@@ -78,7 +84,7 @@ final class Progress {
    */
   void add(Set<Integer> partitions, Reason why, boolean couldFail) {
     // What a setting asked for must end when the setting is taken away.
-    whole |= why != Reason.NAMED;
+    byDefault |= why != Reason.NAMED;
     for (Integer partition : partitions) {
       startFailed |= couldFail && added.getOrDefault(partition, NO_OFFSET) == NO_OFFSET;
       added.putIfAbsent(partition, NO_OFFSET);
@@ -88,7 +94,7 @@ final class Progress {
 
   /** The job's share leaves these out, so the ledger no longer speaks for them. */
   void giveUp(Set<Integer> partitions) {
-    whole &= partitions.isEmpty();
+    byDefault &= partitions.isEmpty();
     for (Set<Integer> some :
         Arrays.asList(own.keySet(), added.keySet(), catchingUp, addedNow, inCheckpoint)) {
       some.removeAll(partitions);
@@ -136,8 +142,26 @@ final class Progress {
   }
 
   /** How far an earlier run processed a partition that it added, or null. */
-  @Nullable Long resumeOffset(int partition) {
-    return resumable.get(partition);
+  @Nullable Long earlierOffset(int partition) {
+    return earlier.get(partition);
+  }
+
+  /** Whether this run or an earlier one has added it, and the job has not taken it over. */
+  boolean isAdded(int partition) {
+    return added.containsKey(partition);
+  }
+
+  Set<Integer> added() {
+    return added.keySet();
+  }
+
+  Set<Integer> addedByDefault() {
+    return byDefault ? added.keySet() : Collections.emptySet();
+  }
+
+  /** Whether the job has ever listed it itself. */
+  boolean wasListed(int partition) {
+    return listed.contains(partition);
   }
 
   /** Whether an earlier run added it, and this one has it from a checkpoint. */
@@ -145,20 +169,12 @@ final class Progress {
     return inCheckpoint.contains(partition);
   }
 
-  boolean hasAdded() {
-    return !added.isEmpty();
-  }
-
   /** The topic was re-created, so no offset means what it did. */
   void forgetOffsets() {
     own.replaceAll((partition, offset) -> NO_OFFSET);
     added.replaceAll((partition, offset) -> NO_OFFSET);
-    resumable.clear();
+    earlier.clear();
     recreated = true;
-  }
-
-  boolean seenWhole() {
-    return whole;
   }
 
   /** The failed starts before this one, unless this one has cleared the added partitions. */
@@ -176,6 +192,8 @@ final class Progress {
 
   LedgerEntry entry() {
     int failedStarts = startProven ? 0 : failedBefore + (startFailed ? 1 : 0);
-    return new LedgerEntry(count, topicId, whole, own, added, catchingUp, failedStarts, recordSize);
+    return new LedgerEntry(count, topicId, own, added, catchingUp, failedStarts, recordSize)
+        .withListed(new TreeSet<>(listed))
+        .withAddedByDefault(byDefault);
   }
 }

@@ -24,6 +24,9 @@ public final class Question {
   /** Whether a listing should confirm that a topic is absent. */
   public boolean confirmsAbsence;
 
+  /** Names in the settings that may be slips. It is only asked whether they are topics. */
+  public final Set<String> doubtedNames = new TreeSet<>();
+
   final List<ReaderState> readers = new ArrayList<>();
   final List<TimeQuestion> times = new ArrayList<>();
 

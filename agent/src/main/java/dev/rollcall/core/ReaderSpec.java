@@ -4,12 +4,15 @@ import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.GapSupport;
 import dev.rollcall.rules.KafkaSettings;
 import dev.rollcall.rules.Style;
+import dev.rollcall.settings.Units;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What never changes about a reader. Each instance is one reader. */
 public final class ReaderSpec {
+  private static final String BY_DURATION = "by_duration:";
+
   public final Style style;
   public final String cluster;
 
@@ -19,8 +22,14 @@ public final class ReaderSpec {
   final String job;
   final @Nullable String group;
 
-  /** Whether a partition without an offset starts at its end, or fails the job. */
+  /** Whether a partition without an offset starts beyond its first record, or fails the job. */
   final boolean resetSkips;
+
+  /** Whether it starts at its end. */
+  final boolean resetsToEnd;
+
+  /** How far back from now it starts under {@code by_duration}, or else 0. */
+  final long resetMillis;
 
   /** Whether it fails there, and so never skips in silence. */
   final boolean resetFails;
@@ -41,6 +50,9 @@ public final class ReaderSpec {
   long batchMillis;
   @Nullable Pattern pattern;
 
+  /** The time before which the job wants no record, if it has said so. */
+  @Nullable Long startingTime;
+
   public ReaderSpec(
       Style style, String cluster, Object connection, String job, KafkaSettings kafka) {
     this.style = style;
@@ -49,7 +61,12 @@ public final class ReaderSpec {
     this.job = job;
     this.group = kafka.group();
     String reset = kafka.text("auto.offset.reset");
-    this.resetSkips = reset == null || reset.matches("(?i)latest|largest|none");
+    this.resetSkips = reset == null || !reset.matches("(?i)earliest|smallest");
+    this.resetsToEnd = reset == null || reset.matches("(?i)latest|largest");
+    this.resetMillis =
+        reset != null && reset.startsWith(BY_DURATION)
+            ? Math.max(0, Units.isoMillis(reset.substring(BY_DURATION.length())))
+            : 0;
     this.resetFails = "none".equalsIgnoreCase(reset);
     this.readsCommittedOnly = "read_committed".equalsIgnoreCase(kafka.text("isolation.level"));
     this.assignedByBroker = "consumer".equalsIgnoreCase(kafka.text("group.protocol"));
@@ -66,6 +83,11 @@ public final class ReaderSpec {
   /** Adds the pattern that a subscriber gave in place of topics. */
   public ReaderSpec matching(@Nullable Pattern topics) {
     pattern = topics;
+    return this;
+  }
+
+  public ReaderSpec startingAt(@Nullable Long time) {
+    startingTime = time;
     return this;
   }
 

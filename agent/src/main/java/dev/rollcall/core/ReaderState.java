@@ -85,11 +85,6 @@ public final class ReaderState {
     core.holdingsChanged(this);
   }
 
-  /** The job's own code was told that these topics have so many partitions. */
-  public void listed(Map<String, Integer> counts) {
-    counts.forEach((name, count) -> ifKnown(name, topic -> topic.listedCount = count));
-  }
-
   /** The job now assigns these added partitions itself. It stood at these positions in them. */
   public void takenOver(Collection<Partition> partitions, Map<Partition, Long> positions) {
     for (Partition partition : partitions) {
@@ -194,6 +189,11 @@ public final class ReaderState {
     forEach(stretches, (topic, byNumber) -> byNumber.forEach(topic::read));
   }
 
+  /** A batch is about to be handed to the executors. */
+  public void batchSubmitted(Map<Partition, OffsetRange> ranges) {
+    forEach(ranges, (topic, byNumber) -> topic.boundaries.submitted(byNumber));
+  }
+
   /**
    * Every output of a batch has succeeded.
    *
@@ -286,6 +286,10 @@ public final class ReaderState {
                 Partitions.byTopic(samples).getOrDefault(topic, Collections.emptyMap())));
   }
 
+  public void foundByTime(TimeSearch search, Map<Partition, Long> offsets) {
+    ifKnown(search.topic, topic -> topic.byTime.answered(search, offsets));
+  }
+
   public void ledgerAnswered(String topic, LedgerAnswer answer) {
     ifKnown(topic, known -> known.ledger.answered(answer));
   }
@@ -306,6 +310,7 @@ public final class ReaderState {
 
   void addTo(Question question) {
     question.readers.add(this);
+    core.misspelt.addTo(question, this);
     if (topicsAtStart == null && spec.pattern != null) {
       question.patterns.add(spec.pattern);
     }

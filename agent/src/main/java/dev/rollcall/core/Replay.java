@@ -31,8 +31,8 @@ public final class Replay implements Effects {
   /** What each partition holds. A new one has got it before anybody has looked. */
   static final long RECORDS = 1_000;
 
-  /** Longer than the core waits for anything. */
-  private static final long LONG_AFTER_MILLIS = 25 * 60 * 60 * 1_000;
+  /** No time passes in a replay. */
+  private static final long NOW = 0;
 
   private static final int MOST_ROUNDS = 20;
 
@@ -43,7 +43,6 @@ public final class Replay implements Effects {
   private final TopicFacts facts;
   private int count;
   private long limit;
-  private long now;
 
   /** Starts the readers, the first of which gets what is added, on the topic as it is. */
   public Replay(List<ReplayedReader> recorded, Settings settings, TopicFacts facts, int count) {
@@ -54,7 +53,7 @@ public final class Replay implements Effects {
     this.limit = facts.limit;
     for (ReplayedReader reader : recorded) {
       readers.put(reader.spec, reader);
-      core.join(reader.spec, reader.fetcher(), now);
+      core.join(reader.spec, reader.fetcher(), NOW);
     }
     tellAll((reader, state) -> reader.start(state, count));
     check();
@@ -66,16 +65,12 @@ public final class Replay implements Effects {
     count = Math.max(count, partitions);
     tellAll((reader, state) -> reader.grown(state, before, count));
     check();
-    if (readers.values().stream().anyMatch(ReplayedReader::waitedFor)) {
-      now += LONG_AFTER_MILLIS;
-      check();
-    }
   }
 
   /** From now on the cluster tells this limit, and the agent has these settings. */
   public void limitTo(long bytes, Settings settings) {
     limit = bytes;
-    core.settingsChanged(settings, now);
+    core.settingsChanged(settings, NOW);
     check();
   }
 
@@ -88,9 +83,9 @@ public final class Replay implements Effects {
     }
     answer.layouts.put(topic, new TopicLayout(count, Collections.emptySet(), null));
     answer.bounds.put(topic, logs);
-    answers.add(() -> core.answered(question, answer, now));
+    answers.add(() -> core.answered(question, answer, NOW));
     answers.add(
-        () -> core.limitsAnswered(question, Collections.singletonMap(topic, limits()), now));
+        () -> core.limitsAnswered(question, Collections.singletonMap(topic, limits()), NOW));
   }
 
   @Override
@@ -111,7 +106,7 @@ public final class Replay implements Effects {
   }
 
   @Override
-  public void loadEntry(ReaderSpec reader, String place, String job, String name, boolean claims) {
+  public void loadEntry(ReaderSpec reader, String place, String job, String name) {
     LedgerAnswer loaded = new LedgerAnswer();
     loaded.entry = readerOf(reader).entry(count);
     answer(reader, state -> state.ledgerAnswered(name, loaded));
@@ -149,11 +144,11 @@ public final class Replay implements Effects {
                 core.holdingsChanged(state);
               });
         },
-        now);
+        NOW);
   }
 
   private void answer(ReaderSpec reader, Consumer<ReaderState> event) {
-    answers.add(() -> core.tell(reader, event, now));
+    answers.add(() -> core.tell(reader, event, NOW));
   }
 
   private TopicLimits limits() {

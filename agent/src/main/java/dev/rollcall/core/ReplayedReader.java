@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import lombok.Getter;
 
 /** Stands in for one recorded reader of one topic, and for its adapter, in a {@link Replay}. */
 public final class ReplayedReader {
@@ -40,9 +39,6 @@ public final class ReplayedReader {
 
   /** Its own partitions and the added ones. */
   public final Set<Integer> held = new TreeSet<>();
-
-  /** Whether the core has waited for the job to find partitions by itself. */
-  @Getter private boolean waitedFor;
 
   Status status = new Status();
   private final KafkaSettings kafka;
@@ -106,14 +102,14 @@ public final class ReplayedReader {
     }
     if (!spec.style.hidesAssignment()) {
       reader.assigned(ends.keySet(), sizeFor(count));
-      reader.listed(Collections.singletonMap(name, topic.facts.listedCount));
+
       reader.opened(topic.facts.choosesStarts ? ends : Collections.emptyMap());
       reader.positioned(ends);
     }
-    if (topic.facts.refusal != null) {
-      Objects.requireNonNull(reader.topics.get(name))
-          .missing
-          .refused(Reason.valueOf(topic.facts.refusal));
+    for (Reason obstacle : Reason.values()) {
+      if (obstacle.name().equals(topic.facts.refusal)) {
+        Objects.requireNonNull(reader.topics.get(name)).missing.recorded(obstacle);
+      }
     }
     reader.beganReading();
   }
@@ -129,7 +125,7 @@ public final class ReplayedReader {
   /** Any member of a group may be the one that gets the new partitions. */
   void grown(ReaderState reader, int from, int count) {
     moves.clear();
-    waitedFor = false;
+
     if (spec.style.subscribes()) {
       List<Partition> gained = new ArrayList<>();
       for (int number = from; number < count; number++) {
@@ -147,19 +143,18 @@ public final class ReplayedReader {
   LedgerEntry entry(int count) {
     TopicFacts known = topic.facts;
     return new LedgerEntry(
-        count,
-        null,
-        known.seenWhole,
-        Collections.emptyMap(),
-        offsetsOf(Reading.ADDED, LedgerEntry.NO_OFFSET),
-        Collections.emptySet(),
-        known.failedStarts,
-        0);
+            count,
+            null,
+            Collections.emptyMap(),
+            offsetsOf(Reading.ADDED, LedgerEntry.NO_OFFSET),
+            Collections.emptySet(),
+            known.failedStarts,
+            0)
+        .withAddedByDefault(!known.named && topic.share == null);
   }
 
   void published(Status published) {
     status = published;
-    waitedFor |= finding(Code.PARTITIONS_WAITING).isPresent();
   }
 
   void applyPlan(ReaderState reader) {

@@ -71,8 +71,7 @@ public final class StoredOffsetsCheck {
     }
 
     @Override
-    public void loadEntry(
-        ReaderSpec reader, String place, String job, String topic, boolean claims) {
+    public void loadEntry(ReaderSpec reader, String place, String job, String topic) {
       entryOf = topic;
     }
 

@@ -44,10 +44,9 @@ final class TopicState {
   final Lag lag = new Lag(this);
   final Narrowing narrowing = new Narrowing(this);
   final OtherJobs others = new OtherJobs(this);
+  final BoundaryLog boundaries = new BoundaryLog(this);
+  final OffsetsByTime byTime = new OffsetsByTime(this);
   @Nullable TopicSnapshot snapshot;
-
-  /** How many partitions the job was told of when it last asked the cluster itself, or 0. */
-  int listedCount;
 
   boolean absent;
 
@@ -81,6 +80,7 @@ final class TopicState {
               .added =
           false;
     }
+    byTime.assigned(gained);
     starts.assigned(gained, topicSize);
   }
 
@@ -138,6 +138,7 @@ final class TopicState {
           Optional.ofNullable(held.get(number))
               .ifPresent(partition -> partition.passed = range.until());
         });
+    boundaries.succeeded(ranges, resumable);
     if (resumable) {
       progress.processed(until);
     }
@@ -225,12 +226,7 @@ final class TopicState {
     if (known != null) {
       outOfRange.decide(decision, known);
       if (familySettled && !isOpening()) {
-        Map<Integer, Long> supplied = new HashMap<>(family.supplied);
-        // What a group gives one member is no share of the job's.
-        supplied
-            .keySet()
-            .removeIf(number -> style().subscribes() || handOvers.isAheadOfTheStore(number));
-        progress.saw(starts.countForLedger(known), known.layout.id(), supplied);
+        noteSupplied(known, family);
         missing.decide(decision, known, family, overdue);
       } else {
         decision.unfinished = true;
@@ -260,6 +256,12 @@ final class TopicState {
     return false;
   }
 
+  /** The same, for a decision that does without the commits if they cannot be read. */
+  boolean triedCommits(Decision decision) {
+    commitsWanted = true;
+    return commitFailure != null || hasCommits(decision, 0, true);
+  }
+
   /** Has the next check bring the commits, for a decision that can wait for it. */
   void watchCommits() {
     commitsWanted = true;
@@ -267,7 +269,7 @@ final class TopicState {
 
   /** Whether the job leaves it to the group's commits where its partitions start. */
   boolean reliesOnCommits() {
-    return narrowing.known().allMatch(partition -> partition.choice == null);
+    return narrowing.known().values().stream().allMatch(partition -> partition.choice == null);
   }
 
   /** Null until the topic's settings have been asked for. */
@@ -308,11 +310,24 @@ final class TopicState {
     narrowing.report();
     account.closed();
     familyShrank(held.keySet());
+    boundaries.closed();
     ledger.release();
   }
 
   String scope(String aspect) {
     return aspect + " " + name;
+  }
+
+  private void noteSupplied(TopicSnapshot known, Family family) {
+    Map<Integer, Long> supplied = new HashMap<>(family.supplied);
+    // What a group gives one member is no share of the job's.
+    supplied
+        .keySet()
+        .removeIf(number -> style().subscribes() || handOvers.isAheadOfTheStore(number));
+    progress.saw(starts.countForLedger(known), known.layout.id(), supplied, reader.spec.recovered);
+    if (progress.added().isEmpty()) {
+      boundaries.nothingAdded();
+    }
   }
 
   private boolean isOpening() {
@@ -323,6 +338,7 @@ final class TopicState {
     TopicLayout before = lastLayout;
     if (before != null && answer.layout.replaces(before)) {
       progress.forgetOffsets();
+      boundaries.recreated();
       account.forget();
       reader.findings.set(scope("recreated"), StreamFindings.recreated(name));
     }

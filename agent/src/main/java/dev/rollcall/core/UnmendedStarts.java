@@ -1,43 +1,61 @@
 package dev.rollcall.core;
 
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.PartitionState;
 import dev.rollcall.rules.PartitionFindings;
 import dev.rollcall.rules.Reason;
+import dev.rollcall.rules.Start;
 import dev.rollcall.rules.Supply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import lombok.RequiredArgsConstructor;
 
 /** New partitions that a reader is left to enter at their end. It is told once that has a cost. */
 @RequiredArgsConstructor
 final class UnmendedStarts {
   private final TopicState topic;
-  private final Set<Integer> untold = new TreeSet<>();
+
+  /** By partition, the first offset that the job should have read. */
+  private final Map<Integer, Long> untold = new TreeMap<>();
+
   private Reason why = Reason.ONLY_REPORTING;
 
-  void add(Set<Integer> numbers, Reason reason, TopicSnapshot known) {
-    untold.addAll(numbers);
+  void add(Map<Integer, Start> starts, Reason reason, TopicSnapshot known) {
+    starts.forEach((number, start) -> untold.put(number, start.wanted()));
     why = reason;
-    if (known.unread(numbers).stream().anyMatch(state -> state.bounds().end() > 0)) {
+    if (known.unread(starts.keySet()).stream().anyMatch(state -> state.bounds().end() > 0)) {
       tell(known);
     }
   }
 
   /** One that was empty at the last answer may have got records before the reader entered it. */
   void tellIfEnteredLate() {
-    untold.removeIf(number -> !topic.held.containsKey(number) || held(number).entry() == 0);
-    if (topic.snapshot != null && untold.stream().anyMatch(number -> held(number).enteredLate())) {
+    untold
+        .keySet()
+        .removeIf(number -> !topic.held.containsKey(number) || held(number).entry() == 0);
+    if (topic.snapshot != null
+        && untold.keySet().stream().anyMatch(number -> held(number).enteredLate())) {
       tell(topic.snapshot);
     }
   }
 
   private void tell(TopicSnapshot known) {
-    untold.forEach(number -> topic.account.recording.entersAtEnd(number, known.bounds.get(number)));
+    List<PartitionState> states = new ArrayList<>();
+    for (PartitionState state : known.unread(untold.keySet())) {
+      int number = state.partition().number();
+      long from = untold.getOrDefault(number, 0L);
+      Bounds log = state.bounds();
+      topic.account.recording.entersAtEnd(
+          number, new Bounds(Math.max(from, log.start()), log.end()));
+      states.add(from > log.start() ? new PartitionState(state.partition(), from, log) : state);
+    }
     Supply supply =
         new Supply(topic.name, topic.style(), known.count(), topic.held.keySet())
-            .gapFix(topic.samples.gapFix(untold));
-    topic.reader.findings.announce(
-        PartitionFindings.skipped(supply, untold, why, known.unread(untold)));
+            .gapFix(topic.samples.gapFix(untold.keySet()));
+    topic.reader.findings.announce(PartitionFindings.skipped(supply, untold.keySet(), why, states));
     untold.clear();
   }
 

@@ -138,6 +138,7 @@ final class Verdict {
     decision.unfinished |= pending;
     status.waiting |= awaited && (reader.spec.pattern != null || !checked.isEmpty());
     reader.size.offer(status);
+    reader.core.misspelt.holdBack(decision, reader);
     if (!status.waiting || clusterFailed) {
       reader.findings.clear(DELAY);
     }

@@ -13,6 +13,8 @@ final class DirectStreamHooks {
         Hook.after("<init>(.+)", streams::created),
         Hook.before("start()", streams::streamStarting),
         Hook.before("compute(Time)", streams::computing),
+        Hook.returned(
+            "compute(Time)", (stream, rdd, n) -> streams.computed(stream, Hook.given(rdd))),
         Hook.replacing(
             "clamp(Map)", 0, (stream, ends, n) -> streams.clamping(stream, Hook.given(ends))));
   }

@@ -52,11 +52,9 @@ public final class HookEngine implements Engine {
         return KafkaConsumerHooks.of(consumers);
 
       case SUBSCRIPTION_STATE:
-        return SubscriptionStateHooks.of(consumers.withheld);
+        return SubscriptionStateHooks.of(consumers.commits);
       case KAFKA_PRODUCER:
-        return ListingHooks.ofProducer(consumers.listings);
-      case TOPIC_DESCRIPTION:
-        return ListingHooks.ofTopicDescription(consumers.listings);
+        return KafkaProducerHooks.of(consumers.commits);
       case DIRECT_STREAM_08:
       case DIRECT_STREAM_010:
         return DirectStreamHooks.of(streams);

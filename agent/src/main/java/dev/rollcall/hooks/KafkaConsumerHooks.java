@@ -45,9 +45,6 @@ final class KafkaConsumerHooks {
         Hook.before("position(.+)", consumers::storing),
         Hook.before("offsetsForTimes(.+)", 0, (c, times, n) -> consumers.askingByTime(c, times))
             .ifPresent(),
-        Hook.returned(
-            "partitionsFor(.+)", (c, infos, n) -> consumers.listings.partitionsFor(infos)),
-        Hook.returned("listTopics(.*)", (c, all, n) -> consumers.listings.listedTopics(all)),
         Hook.before("seek(TopicPartition,long)", 0, consumers::seeking),
         Hook.before(
                 "seek(TopicPartition,OffsetAndMetadata)",

@@ -1,6 +1,6 @@
 package dev.rollcall.hooks;
 
-import dev.rollcall.consumer.Withheld;
+import dev.rollcall.consumer.CommitFilter;
 import java.util.Collections;
 import java.util.List;
 
@@ -8,9 +8,9 @@ import java.util.List;
 final class SubscriptionStateHooks {
   private SubscriptionStateHooks() {}
 
-  static List<Hook> of(Withheld withheld) {
+  static List<Hook> of(CommitFilter commits) {
     return Collections.singletonList(
         Hook.replacingResult(
-            "allConsumed()", (state, offsets, n) -> withheld.consumed(state, offsets)));
+            "allConsumed()", (state, offsets, n) -> commits.consumed(state, offsets)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.rollcall.ledger;
 
+import dev.rollcall.model.Boundaries;
+import dev.rollcall.model.Boundary;
 import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.Ranges;
@@ -8,6 +10,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** An entry as lines of ASCII, each a name and a value. {@code docs/ledger.md} describes them. */
 final class EntryFormat {
@@ -23,16 +26,22 @@ final class EntryFormat {
       line(body, "topic-id", escape(topicId));
     }
     line(body, "count", entry.count());
-    line(body, "whole", entry.whole());
+
     line(body, "own", Runs.ofOffsets(entry.own()));
     line(body, "added", Runs.ofOffsets(entry.added()));
     line(body, "catching-up", Runs.ofNumbers(entry.catchingUp()));
     line(body, "failed-starts", entry.failedStarts());
     line(body, "record-size", entry.recordSize());
     entry.account().forEach((fate, ranges) -> line(body, nameOf(fate), Runs.ofRanges(ranges)));
-    if (entry.refused()) {
-      line(body, "refused", true);
-    }
+    line(body, "listed", Runs.ofNumbers(entry.listed()));
+    Boundaries boundaries = entry.boundaries();
+    line(body, "boundaries", Runs.ofBoundaries(boundaries.succeeded()));
+    Boundary submitted = boundaries.submitted();
+    line(body, "by-default", entry.addedByDefault());
+
+    line(body, "submitted", submitted == null ? "" : Runs.ofBoundary(submitted));
+    line(body, "ended", boundaries.ended());
+    line(body, "store-drops", boundaries.storeDrops());
     return Envelope.seal(body);
   }
 
@@ -70,19 +79,47 @@ final class EntryFormat {
           account.put(fate, Runs.toRanges(ranges));
         }
       }
-      return new LedgerEntry(
-              Integer.parseInt(required(values, "count")),
-              topicId == null ? null : unescape(topicId),
-              Boolean.parseBoolean(required(values, "whole")),
-              Runs.toOffsets(required(values, "own")),
-              Runs.toOffsets(required(values, "added")),
-              Runs.toNumbers(required(values, "catching-up")),
-              Integer.parseInt(required(values, "failed-starts")),
-              Long.parseLong(required(values, "record-size")))
-          .with(account, Boolean.parseBoolean(values.get("refused")));
+      LedgerEntry entry =
+          new LedgerEntry(
+                  Integer.parseInt(required(values, "count")),
+                  topicId == null ? null : unescape(topicId),
+                  Runs.toOffsets(required(values, "own")),
+                  Runs.toOffsets(required(values, "added")),
+                  Runs.toNumbers(required(values, "catching-up")),
+                  Integer.parseInt(required(values, "failed-starts")),
+                  Long.parseLong(required(values, "record-size")))
+              .withAccount(account);
+      return Envelope.isVersion1(bytes) ? fromVersion1(entry, values) : withRest(entry, values);
     } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
       throw Envelope.torn("a value is malformed");
     }
+  }
+
+  private static LedgerEntry withRest(LedgerEntry entry, Map<String, String> values)
+      throws UnusableEntryException {
+    return entry
+        .withListed(Runs.toNumbers(required(values, "listed")))
+        .withAddedByDefault(Boolean.parseBoolean(values.get("by-default")))
+        .withBoundaries(
+            new Boundaries(
+                Runs.toBoundaries(values.getOrDefault("boundaries", "")),
+                Runs.toBoundaries(values.getOrDefault("submitted", "")).stream()
+                    .findAny()
+                    .orElse(null),
+                Boolean.parseBoolean(values.get("ended")),
+                Boolean.parseBoolean(values.get("store-drops"))));
+  }
+
+  /** Its offsets are one boundary, and it has no record of the run's end. */
+  private static LedgerEntry fromVersion1(LedgerEntry entry, Map<String, String> values) {
+    if (entry.added().isEmpty()) {
+      return entry;
+    }
+    Map<Integer, Long> processed = new TreeMap<>(entry.added());
+    processed.values().removeIf(offset -> offset == LedgerEntry.NO_OFFSET);
+    return entry
+        .withAddedByDefault(Boolean.parseBoolean(values.get("whole")))
+        .withBoundaries(Boundaries.NONE.plus(new Boundary(entry.own(), processed)));
   }
 
   private static String nameOf(Fate fate) {

@@ -13,7 +13,7 @@ final class Envelope {
   /** Far above any real entry, and low enough that a stray file cannot exhaust the job's heap. */
   static final int MOST_BYTES = 32 << 20;
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final String HEADER = "rollcall-ledger ";
   private static final int TRAILER_LENGTH = "crc32 00000000\n".length();
 
@@ -38,9 +38,14 @@ final class Envelope {
     int version = Integer.parseInt(header.substring(HEADER.length()));
     if (version > VERSION) {
       throw new UnusableEntryException(
-          "it has format version " + version + ", and this release reads " + VERSION, true);
+          "it has format version " + version + ", and this release reads up to " + VERSION, true);
     }
     return text.substring(bodyStart, end);
+  }
+
+  /** For bytes that {@link #open} has taken. */
+  static boolean isVersion1(byte[] bytes) {
+    return new String(bytes, ISO_8859_1).startsWith(HEADER + "1\n");
   }
 
   static UnusableEntryException torn(String sign) {

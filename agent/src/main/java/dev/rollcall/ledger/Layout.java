@@ -9,11 +9,6 @@ import java.util.regex.Pattern;
 /** The names under a ledger's root, which are the same for files and for nodes. */
 public final class Layout {
   static final String ENTRY = "entry";
-  static final String CLAIM = "claim";
-  static final String SHARED = "shared";
-  static final String SHARED_NOTE =
-      "Two running jobs used this entry. Give each its own rollcall.job, then delete what holds"
-          + " this note.\n";
 
   private static final int READABLE_LENGTH = 40;
   private static final Pattern NAME = Pattern.compile("[a-z0-9_]+-[0-9a-f]{16}");

@@ -14,16 +14,6 @@ public interface Ledger extends Closeable {
   /** A running job writes its entry at least this often, so that others know of it. */
   long REWRITE_MILLIS = TimeUnit.HOURS.toMillis(12);
 
-  /** What came of asking for an entry's sole use. */
-  enum Claim {
-    /** It is ours until it is released or this JVM dies. */
-    HELD,
-    /** Another running job holds it. The entry is marked as shared until a person unmarks it. */
-    TAKEN,
-    /** The ledger answers, but takes no writes. */
-    UNWRITABLE
-  }
-
   /**
    * Returns the entry, or null if there is none. It writes and creates nothing.
    *
@@ -32,18 +22,7 @@ public interface Ledger extends Closeable {
    */
   @Nullable LedgerEntry read(LedgerKey key) throws IOException, UnusableEntryException;
 
-  /**
-   * Asks for the entry's sole use.
-   *
-   * @throws IOException if the ledger cannot be reached, or cannot yet tell a running holder from
-   *     one that has just died
-   */
-  Claim claim(LedgerKey key) throws IOException;
-
-  /** Whether two running jobs were ever seen to use this entry. */
-  boolean isShared(LedgerKey key) throws IOException;
-
-  /** Replaces the entry, wholly or not at all. It needs no claim. */
+  /** Replaces the entry, wholly or not at all. */
   void write(LedgerKey key, LedgerEntry entry) throws IOException;
 
   /** All jobs' entries for a topic, within bounds that suit a running job. It writes nothing. */
@@ -54,10 +33,7 @@ public interface Ledger extends Closeable {
   /** Deletes some entries that are long out of use, at most once a day. It returns at once. */
   default void pruneInBackground() {}
 
-  /** Gives up a claim, if there is one. */
-  void release(LedgerKey key);
-
-  /** The folder or node that holds the entry and its marks, for a person who must delete it. */
+  /** The folder or node that holds the entry, for a person who must delete it. */
   String placeOf(LedgerKey key);
 
   @Override

@@ -17,8 +17,8 @@ public final class Ledgers {
   }
 
   /**
-   * All jobs' entries for a topic, on every cluster. It claims, writes and creates nothing. A place
-   * that does not exist has none.
+   * All jobs' entries for a topic, on every cluster. It writes and creates nothing. A place that
+   * does not exist has none.
    */
   public static Listing entriesOf(String place, String topic, long patienceMillis)
       throws IOException {

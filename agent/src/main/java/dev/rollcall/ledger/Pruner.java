@@ -63,7 +63,6 @@ final class Pruner {
       return entry.added().isEmpty()
           && entry.catchingUp().isEmpty()
           && entry.failedStarts() == 0
-          && !entry.refused()
           && entry.account().getOrDefault(Fate.SKIPPED, Collections.emptySortedMap()).isEmpty();
     } catch (UnusableEntryException whoKnowsWhatItHolds) {
       return false;

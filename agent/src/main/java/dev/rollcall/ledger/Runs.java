@@ -1,11 +1,12 @@
 package dev.rollcall.ledger;
 
+import dev.rollcall.model.Boundary;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.NavigableSet;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.StringJoiner;
@@ -63,8 +64,8 @@ final class Runs {
     return text.toString();
   }
 
-  static Set<Integer> toNumbers(String text) {
-    Set<Integer> numbers = new TreeSet<>();
+  static SortedSet<Integer> toNumbers(String text) {
+    NavigableSet<Integer> numbers = new TreeSet<>();
     long total = 0;
     for (String run : runsIn(text)) {
       int dots = run.indexOf("..");
@@ -106,6 +107,24 @@ final class Runs {
       byPartition.put(Integer.parseInt(run.substring(0, colon)), ranges);
     }
     return byPartition;
+  }
+
+  /** {@code 0:25,31/2:4,9}: the own offsets, and then the added ones. */
+  static String ofBoundary(Boundary boundary) {
+    return ofOffsets(boundary.own()) + "/" + ofOffsets(boundary.added());
+  }
+
+  static String ofBoundaries(List<Boundary> boundaries) {
+    return boundaries.stream().map(Runs::ofBoundary).collect(Collectors.joining(";"));
+  }
+
+  static List<Boundary> toBoundaries(String text) {
+    List<Boundary> boundaries = new ArrayList<>();
+    for (String boundary : text.isEmpty() ? new String[0] : text.split(";", -1)) {
+      String[] halves = boundary.split("/", 2);
+      boundaries.add(new Boundary(toOffsets(halves[0]), toOffsets(halves[1])));
+    }
+    return boundaries;
   }
 
   private static String[] runsIn(String text) {

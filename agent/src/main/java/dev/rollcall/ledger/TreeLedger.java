@@ -1,6 +1,5 @@
 package dev.rollcall.ledger;
 
-import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,9 +31,7 @@ abstract class TreeLedger implements Ledger {
   /** Those of the entries that exist. */
   abstract List<Stored> readAll(List<String> paths) throws IOException;
 
-  abstract boolean isClaimed(String path) throws IOException;
-
-  /** Deletes it, unless it is claimed, is marked as shared, or has been written since. */
+  /** Deletes it, unless it has been written since. */
   abstract void remove(Stored entry) throws IOException;
 
   abstract String placeOf(String path);
@@ -47,12 +44,12 @@ abstract class TreeLedger implements Ledger {
   @Override
   public Listing neighbours(String cluster, String topic) throws IOException {
     List<String> jobs = below(Layout.nameOf(cluster));
-    return list(jobs, topic, MOST_NEIGHBOURS, NEIGHBOURS_MILLIS, REWRITE_MILLIS);
+    return list(jobs, topic, MOST_NEIGHBOURS, NEIGHBOURS_MILLIS);
   }
 
   /** On every cluster, with no bound but a minute. */
   Listing entriesOf(String topic) throws IOException {
-    return list(allJobs(), topic, Integer.MAX_VALUE, OPERATOR_MILLIS, Long.MIN_VALUE);
+    return list(allJobs(), topic, Integer.MAX_VALUE, OPERATOR_MILLIS);
   }
 
   @Override
@@ -79,9 +76,7 @@ abstract class TreeLedger implements Ledger {
     return paths;
   }
 
-  /** A claim is looked at only after this silence: a look at a file lock takes it for a moment. */
-  private Listing list(List<String> jobs, String topic, int most, long millis, long silenceMillis)
-      throws IOException {
+  private Listing list(List<String> jobs, String topic, int most, long millis) throws IOException {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
     Listing listing = new Listing();
     listing.jobs = jobs.size();
@@ -96,7 +91,7 @@ abstract class TreeLedger implements Ledger {
       }
       for (Stored found : readAll(jobs.subList(from, Math.min(jobs.size(), from + READ_AT_ONCE)))) {
         try {
-          listing.entries.add(listed(found, silenceMillis));
+          listing.entries.add(listed(found));
         } catch (UnusableEntryException unusable) {
           listing.unusable.put(placeOf(found.path), String.valueOf(unusable.getMessage()));
         }
@@ -110,20 +105,10 @@ abstract class TreeLedger implements Ledger {
     return listing;
   }
 
-  private ListedEntry listed(Stored found, long silenceMillis)
-      throws IOException, UnusableEntryException {
+  private ListedEntry listed(Stored found) throws UnusableEntryException {
     byte[] text = NodeData.unpack(found.bytes);
     LedgerKey key = EntryFormat.keyOf(text);
-    LedgerEntry entry = EntryFormat.read(text);
-    long now = System.currentTimeMillis();
-    boolean running = now - found.writtenAt > silenceMillis && isClaimed(found.path);
     return new ListedEntry(
-        key.cluster(),
-        key.job(),
-        entry,
-        running,
-        running ? now : found.writtenAt,
-        children(found.path).contains(Layout.SHARED),
-        placeOf(found.path));
+        key.cluster(), key.job(), EntryFormat.read(text), found.writtenAt, placeOf(found.path));
   }
 }

@@ -12,14 +12,8 @@ public class ListedEntry {
 
   LedgerEntry entry;
 
-  /** Whether it was seen to be claimed. A group's member claims nothing. */
-  boolean running;
-
-  /** When it was last written, or was seen to be claimed, in milliseconds since 1970. */
+  /** When it was last written, in milliseconds since 1970. */
   long heardAt;
-
-  /** Whether two running jobs have used it, so that its offsets are not to be trusted. */
-  boolean shared;
 
   /** Its folder or node. */
   String place;

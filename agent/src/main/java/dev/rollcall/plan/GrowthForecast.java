@@ -100,8 +100,7 @@ final class GrowthForecast extends Forecast {
       String why = "It chooses its starts itself, and has no offset for the new partitions of ";
       return new Prediction(Outcome.UNKNOWN, why + topic + " unless it seeks there too.");
     }
-    // Spark's own consumer fails in its next poll, before the agent hears of the partition.
-    if (late && reader.failsWithoutOffset() && (unread != null || style.readsInBatches())) {
+    if (late && reader.failsWithoutOffset() && unread != null) {
       String why = "With auto.offset.reset=none, it fails when it gets a new partition of ";
       return new Prediction(Outcome.STOPS, why + topic + ".")
           .advice("Set auto.offset.reset=earliest in the job's Kafka settings.");
@@ -132,9 +131,7 @@ final class GrowthForecast extends Forecast {
         excluded
             ? "rollcall.exclude names " + topic + ", and the job by itself misses new partitions."
             : AFTER + BACKLOG.matcher(unread.message()).replaceAll("");
-    if (reader.topic.facts.listedCount > 0) {
-      why += " That lasts until it asks the cluster again, at its next look or start.";
-    } else if (reader.spec.style.readsRanges()) {
+    if (reader.spec.style.readsRanges() || reader.spec.style == Style.PLAIN_ASSIGN) {
       why += " That holds unless each run takes its partitions from the cluster.";
     }
     if (holding.needsShare()) {
@@ -177,13 +174,7 @@ final class GrowthForecast extends Forecast {
       return new Prediction(Outcome.UNKNOWN, gaps.message()).advice(gaps.fix());
     }
     String why;
-    if (reader.waitedFor()) {
-      why =
-          "It should find "
-              + them
-              + " at its next look or start. If it does not, Rollcall adds"
-              + " what is missing before retention can delete it.";
-    } else if (reader.moves.values().stream().anyMatch(move -> move.kind == Move.Kind.REWIND)) {
+    if (reader.moves.values().stream().anyMatch(move -> move.kind == Move.Kind.REWIND)) {
       why =
           "It has no offset for "
               + them

@@ -12,13 +12,9 @@ public final class TopicFacts {
   /** Whether the job has chosen the start of each of its own partitions. */
   public boolean choosesStarts;
 
-  /** How many partitions the job was told of when it last asked the cluster itself. */
-  public int listedCount;
-
-  public boolean seenWhole;
   public int failedStarts;
 
-  /** How the job has turned an added partition down. */
+  /** How the job has turned an added partition down, or the evidence against adding one. */
   public @Nullable String refusal;
 
   public boolean transactional;

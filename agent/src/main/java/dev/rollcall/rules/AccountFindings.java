@@ -7,16 +7,13 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Ranges;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The words for what became of records, and for partitions that are left to the job. */
+/** The words for what became of records. */
 public final class AccountFindings {
-  private static final long MINUTE = 60_000;
-  private static final long HOUR = 60 * MINUTE;
 
   private AccountFindings() {}
 
@@ -42,6 +39,18 @@ public final class AccountFindings {
             + offsets(topic, repeated, "")
             + ".";
     return naming(Code.RECORDS_REPEATED, topic, message, "repeated", repeated)
+        .fix("If the job's output is not idempotent, remove the repeats from it.")
+        .build();
+  }
+
+  /** For added partitions that go on from before what an earlier run had processed. */
+  public static Finding repeatsAtStart(String topic, Map<Integer, Ranges> repeated) {
+    String message =
+        "The job reads "
+            + offsets(topic, repeated, " again")
+            + ". An earlier run processed them, but the job's own stored offsets do not confirm that.";
+    return naming(Code.RECORDS_REPEATED, topic, message, "repeated", repeated)
+        .subject("restart")
         .fix("If the job's output is not idempotent, remove the repeats from it.")
         .build();
   }
@@ -73,9 +82,7 @@ public final class AccountFindings {
         "Each start reads from the group's commit there, or without one from the log's start."
             + " Extend the job's own list of partitions.";
     if (style.readsInBatches()) {
-      message +=
-          ": its store does not keep a new partition. The ledger stands in, and this run began at "
-              + Words.list(pairs);
+      message += ": its store has no offset there. This run began at " + Words.list(pairs);
       fix =
           String.format(
               "Do not store those offsets, since the job moves on. Stop it, and insert the rows that"
@@ -103,45 +110,9 @@ public final class AccountFindings {
         .build();
   }
 
-  public static Finding waiting(
-      Supply supply,
-      Set<Integer> unread,
-      long millis,
-      boolean bySize,
-      Collection<PartitionState> states) {
-    long waiting = PartitionFindings.waitingIn(unread, states);
-    String message =
-        PartitionFindings.covers(supply)
-            + " It took its partitions from the cluster, so it should find "
-            + Words.partitions(unread)
-            + " by itself ("
-            + Words.count(waiting, "record")
-            + " waiting). If it does not, Rollcall adds what is missing in "
-            + duration(millis)
-            + (bySize ? ", or at half of retention.bytes." : ".");
-    return Finding.of(Code.PARTITIONS_WAITING, supply.topic, message)
-        .fix("To have that now, restart the job, or set -Drollcall.topics=" + supply.topic + ".")
-        .gist(supply.count + " " + Words.ranges(unread))
-        .number("partitionCount", supply.count)
-        .number("unread", unread.size())
-        .number("waiting", waiting)
-        .number("addedInSeconds", millis / 1_000)
-        .partitions(states)
-        .build();
-  }
-
   /** As one word for a shell. */
   private static String quoted(String text) {
     return text.matches("[\\w~/:.,@=+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
-  }
-
-  private static String duration(long millis) {
-    if (millis >= 2 * HOUR) {
-      return Words.count(Math.round((double) millis / HOUR), "hour");
-    }
-    return millis >= 2 * MINUTE
-        ? Words.count(millis / MINUTE, "minute")
-        : Words.count(millis / 1_000, "second");
   }
 
   private static String offsets(String topic, Map<Integer, Ranges> byPartition, String which) {

@@ -34,6 +34,19 @@ public final class DoubtFindings {
             + " If one of those had expired, the job was reset, and has skipped ");
   }
 
+  public static Finding noTimestamps(String topic, Map<Integer, OffsetRange> ranges) {
+    return naming(
+        topic,
+        "start-time",
+        ranges,
+        "The job has no offset for "
+            + Words.partitions(ranges.keySet())
+            + " of "
+            + topic
+            + ", and Rollcall could read no timestamps to tell whether the records there are old."
+            + " It changes nothing, so the job may skip ");
+  }
+
   private static Finding naming(
       String topic, String subject, Map<Integer, OffsetRange> ranges, String lead) {
     List<String> each = new ArrayList<>();

@@ -82,9 +82,7 @@ public final class LagWords {
   }
 
   public static boolean isAboutWaiting(Code code) {
-    return code == Code.PARTITIONS_UNREAD
-        || code == Code.PARTITIONS_WAITING
-        || code == Code.PARTITIONS_ADDED;
+    return code == Code.PARTITIONS_UNREAD || code == Code.PARTITIONS_ADDED;
   }
 
   private static String expiry(LagRecord lag, long now) {

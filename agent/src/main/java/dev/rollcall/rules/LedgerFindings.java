@@ -7,14 +7,11 @@ import dev.rollcall.findings.Finding;
 public final class LedgerFindings {
   private LedgerFindings() {}
 
-  public static Finding unreachable(String topic, String why, boolean pending) {
-    String message =
-        pending
-            ? "An earlier run's claim on the ledger entry for " + topic + " has not lapsed yet."
-            : "The ledger cannot be reached for " + topic + ": " + why + ".";
+  public static Finding unreachable(String topic, String why) {
+    String message = "The ledger cannot be reached for " + topic + ": " + why + ".";
     return about(topic, "ledger", message + " Rollcall keeps trying.")
-        .fix(pending ? "" : "Check rollcall.ledger, or set -Drollcall.ledger=off.")
-        .gist("pending " + pending)
+        .fix("Check rollcall.ledger, or set -Drollcall.ledger=off.")
+        .gist("")
         .build();
   }
 
@@ -51,19 +48,6 @@ public final class LedgerFindings {
             ? "Run the release of Rollcall that wrote it, or delete " + place + "."
             : "In repair mode, a new entry replaces it.";
     return about(topic, "ledger-entry", message).fix(fix).build();
-  }
-
-  public static Finding shared(String job, String topic, String place) {
-    String message =
-        String.format(
-            "Two jobs named '%s' were seen to read %s at the same time, and they share a ledger."
-                + " Neither resumes from it, so partitions that are added may be read again at"
-                + " each start.",
-            job, topic);
-    return about(topic, "ledger-shared", message)
-        .fix(
-            "Give each its own -Drollcall.job. If one job overlapped itself, delete " + place + ".")
-        .build();
   }
 
   private static Finding.Builder about(String topic, String subject, String message) {

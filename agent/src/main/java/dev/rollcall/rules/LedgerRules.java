@@ -2,8 +2,12 @@ package dev.rollcall.rules;
 
 import dev.rollcall.findings.Words;
 import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicLayout;
+import dev.rollcall.settings.Share;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,19 +40,26 @@ public final class LedgerRules {
     return null;
   }
 
-  /** Why the entry belongs to the job as it was before, or null if it does not. */
-  public static @Nullable String whyOutdated(LedgerEntry entry, Map<Integer, Long> supplied) {
-    Set<Integer> givenUp = new TreeSet<>(entry.own().keySet());
+  /** Why a job with these offsets does not go on from where the entry left off, or null. */
+  public static @Nullable String whyOutdated(
+      LedgerEntry entry, Map<Integer, Long> supplied, @Nullable Share share) {
+    Map<Integer, Long> before = new TreeMap<>(entry.own());
+    before.keySet().removeIf(number -> share != null && !share.contains(number));
+    Set<Integer> givenUp = new TreeSet<>(before.keySet());
     givenUp.removeIf(supplied::containsKey);
     if (!givenUp.isEmpty()) {
       return "the job no longer supplies " + Words.partitions(givenUp) + ", as if it was split";
     }
-    for (Map.Entry<Integer, Long> before : entry.own().entrySet()) {
-      long now = supplied.getOrDefault(before.getKey(), LedgerEntry.NO_OFFSET);
-      if (now != LedgerEntry.NO_OFFSET && now < before.getValue()) {
+    for (Map.Entry<Integer, Long> each : before.entrySet()) {
+      long now = supplied.getOrDefault(each.getKey(), LedgerEntry.NO_OFFSET);
+      // To go back for skipped records is to follow a finding's advice.
+      Ranges skipped = entry.ranges(Fate.SKIPPED).getOrDefault(each.getKey(), Ranges.NONE);
+      if (now != LedgerEntry.NO_OFFSET
+          && now < each.getValue()
+          && skipped.within(new OffsetRange(now, now + 1)).isEmpty()) {
         return String.format(
             "the job was rewound: it starts partition %s at %s, not at %s",
-            before.getKey(), now, before.getValue());
+            each.getKey(), now, each.getValue());
       }
     }
     return null;

@@ -49,7 +49,7 @@ public final class PartitionFindings {
     long waiting = waitingIn(late, states);
     String message =
         String.format(
-            "%s, and the job has no offset for the newer %s. With its auto.offset.reset it does"
+            "%s, and the job has no offset for %s. With its auto.offset.reset it does"
                 + " not read what was written there before it arrived (up to %s). %s",
             has(supply),
             Words.partitions(late),
@@ -79,7 +79,9 @@ public final class PartitionFindings {
     long skipped = starts.values().stream().mapToLong(Start::skipped).sum();
     String seen =
         why == Reason.STARTS_AT_END
-            ? has(supply) + ", and the job has no offset for the newer ones."
+            ? has(supply)
+                + ", and the job has no offset for "
+                + (starts.size() == 1 ? "one." : "some.")
             : covers(supply);
     String skips = skipped == 0 ? "" : " That skips " + Words.count(skipped, "record") + ".";
     String message = seen + " Now reading " + reading + " (" + waiting(waiting) + ")." + skips;
@@ -194,8 +196,16 @@ public final class PartitionFindings {
         return "It restored its own assignment, so Rollcall took back what it had added.";
       case KEEPS_PAUSED:
         return "It keeps what Rollcall has added paused.";
-      case REFUSED_EARLIER:
-        return "It did not go along with an added partition in an earlier run.";
+      case ONCE_LISTED:
+        return "The ledger shows that it used to list more itself, so another job may have the rest.";
+      case GROUP_COMMITS:
+        return "Its group has commits there, and the ledger does not show that Rollcall added them."
+            + " Another job may read them.";
+      case RAN_ON:
+        return "Rollcall added them in an earlier run, and the job's own offsets have moved since"
+            + " that ended. It has run on without them or elsewhere, or another job has its name.";
+      case BAD_SETTING:
+        return "Rollcall only reports, because one of its settings is wrong.";
       case OTHER_JOB:
         List<String> others = new ArrayList<>(supply.split.keySet());
         others.remove(supply.job);
@@ -203,7 +213,7 @@ public final class PartitionFindings {
       case LOOKS_SHARDED:
         return "Its share (" + Words.ranges(supply.held) + ") looks chosen on purpose.";
       case ASSIGNED_BY_HAND:
-        return "It assigns by hand, so its share may be chosen on purpose.";
+        return "It assigns its own partitions, so Rollcall adds more only if a setting asks for it.";
       case CRASH_LOOP:
         return "Its last "
             + supply.failedStarts
@@ -225,7 +235,8 @@ public final class PartitionFindings {
   }
 
   private static String fix(Reason why, Supply supply) {
-    String readWhole = "-Drollcall.topics=" + supply.topic;
+    String readWhole =
+        "-Drollcall.topics=" + (supply.topicsSetting == null ? supply.topic : supply.topicsSetting);
     String orShare = " If another job reads the rest, set " + keepTo(supply, supply.held) + ".";
     switch (why) {
       case UNCHANGEABLE:
@@ -246,11 +257,18 @@ public final class PartitionFindings {
       case TAKES_OWN_ONLY:
       case FIGHTS:
       case KEEPS_PAUSED:
-      case REFUSED_EARLIER:
         return "Extend the job's own list of partitions, or restart it if it asks the cluster."
             + orShare;
       case OTHER_JOB:
         return ShareFindings.split(supply) + " To read the whole topic, set " + readWhole + ".";
+      case RAN_ON:
+        return "If it is the same job, set "
+            + readWhole
+            + " to go on from where the ledger left off. Otherwise give each its own rollcall.job.";
+      case BAD_SETTING:
+        return "Correct the setting that CHECK_FAILED names.";
+      case ONCE_LISTED:
+      case GROUP_COMMITS:
       case UNKNOWN_LIBRARY:
       case LOOKS_SHARDED:
       case ASSIGNED_BY_HAND:
@@ -283,7 +301,7 @@ public final class PartitionFindings {
     return supply.topic + " has " + Words.count(supply.count, "partition");
   }
 
-  static String covers(Supply supply) {
+  private static String covers(Supply supply) {
     long covered = supply.held.stream().filter(partition -> partition < supply.count).count();
     return has(supply) + ", the job covers " + Words.number(covered) + ".";
   }

@@ -35,12 +35,10 @@ public final class PartitionRules {
     if (supply.caller == Caller.BOOKKEEPER || supply.caller == Caller.BLIND_BOOKKEEPER) {
       return Reason.KEEPS_BOOKS;
     }
-    boolean named = settings.insistsOn(supply.topic);
-    // A setting gets one new try at each start.
-    if (supply.refusal != null && !(named && supply.refusal == Reason.REFUSED_EARLIER)) {
+    if (supply.refusal != null) {
       return supply.refusal;
     }
-    if (named) {
+    if (settings.insistsOn(supply.topic)) {
       return Reason.NAMED;
     }
     boolean hasShare = settings.shareOf(supply.topic) != null;
@@ -57,7 +55,13 @@ public final class PartitionRules {
       return Reason.COMPACTED;
     }
     Reason why = hasShare ? Reason.NAMED : byShape(supply);
-    return why.adds() && supply.failedStarts >= MOST_FAILED_STARTS ? Reason.CRASH_LOOP : why;
+    if (why.adds() && supply.failedStarts >= MOST_FAILED_STARTS) {
+      return Reason.CRASH_LOOP;
+    }
+    // A share says whose the partitions are, but not that the ledger is this job's.
+    return why.adds() && supply.evidence != null && (!hasShare || supply.evidence == Reason.RAN_ON)
+        ? supply.evidence
+        : why;
   }
 
   /** What {@code repair} mode does about partitions that would start at their end. */
@@ -69,24 +73,20 @@ public final class PartitionRules {
     return unsafe ? Reason.COMPACTED : Reason.STARTS_AT_END;
   }
 
-  /**
-   * The lowest partition that is newer than the job's knowledge of the topic: the one after its
-   * offsets if those cover 0..k-1, and else the count seen earlier. A missing commit alone proves
-   * nothing, since an old idle partition has none either.
-   */
-  public static int firstNew(Style style, Set<Integer> held, Set<Integer> withOffset, int seen) {
-    boolean holdsAllItKnows = style.subscribes() || isPrefix(held);
-    return holdsAllItKnows && isPrefix(withOffset) ? Math.min(withOffset.size(), seen) : seen;
+  /** Whether a reader that assigns these has offsets for partitions 0 to k-1, and for no other. */
+  public static boolean hasOffsetsForPrefix(Set<Integer> held, Set<Integer> withOffset) {
+    return isPrefix(held) && isPrefix(withOffset);
   }
 
   private static Reason byShape(Supply supply) {
-    if (supply.seenWhole) {
-      return Reason.SEEN_WHOLE;
-    }
+
     if (!supply.style.readsInBatches()) {
       return Reason.ASSIGNED_BY_HAND;
     }
-    return isPrefix(supply.held) ? Reason.GREW_AT_END : Reason.LOOKS_SHARDED;
+    // A store may have got a row for one added partition, and none yet for one before it.
+    Set<Integer> ownOrAdded = new TreeSet<>(supply.own);
+    ownOrAdded.addAll(supply.addedByDefault);
+    return isPrefix(supply.own) || isPrefix(ownOrAdded) ? Reason.GREW_AT_END : Reason.LOOKS_SHARDED;
   }
 
   private static boolean isPrefix(Set<Integer> partitions) {

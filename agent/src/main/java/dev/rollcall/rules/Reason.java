@@ -1,5 +1,6 @@
 package dev.rollcall.rules;
 
+import dev.rollcall.settings.Settings;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
@@ -7,12 +8,15 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 public enum Reason {
   NAMED(true),
-  SEEN_WHOLE(true),
+
   GREW_AT_END(true),
   STARTS_AT_END(true),
   UNCHANGEABLE(false),
   ONLY_IF_ASKED(false),
   OTHER_JOB(false),
+  ONCE_LISTED(false),
+  GROUP_COMMITS(false),
+  RAN_ON(false),
   COMPACTED(false),
   LOOKS_SHARDED(false),
   ASSIGNED_BY_HAND(false),
@@ -22,12 +26,23 @@ public enum Reason {
   TAKES_OWN_ONLY(false),
   FIGHTS(false),
   KEEPS_PAUSED(false),
-  REFUSED_EARLIER(false),
+
   ONLY_REPORTING(false),
+  BAD_SETTING(false),
   LEDGER_SILENT(false),
   NOT_LOOKING(false),
   NOT_POLLING(false),
   NO_LEADER(false);
 
   @Getter private final boolean adds;
+
+  /** Whether the ledger or the group's commits give it, and not the job's list. */
+  public boolean isEvidence() {
+    return this == ONCE_LISTED || this == GROUP_COMMITS || this == RAN_ON;
+  }
+
+  /** Why nothing is changed under these settings, which do not repair. */
+  public static Reason forReporting(Settings settings) {
+    return settings.problems().isEmpty() ? ONLY_REPORTING : BAD_SETTING;
+  }
 }

@@ -34,7 +34,7 @@ public final class Shards {
     Set<Integer> held;
   }
 
-  /** The jobs of a ledger that run, or were heard of within a day. */
+  /** The jobs of a ledger that were heard of within a day. */
   public static List<Shard> alive(Collection<ListedEntry> ledger, long now) {
     List<Shard> alive = new ArrayList<>();
     for (ListedEntry other : ledger) {

@@ -15,6 +15,7 @@ public final class Start {
   public enum Source {
     COMMIT("from the group's commit"),
     LEDGER("from where the ledger left off"),
+    TIME("from the first record that is due by its timestamp"),
     LOG_END("from the end"),
     LOG_START("from the start");
 
@@ -43,6 +44,14 @@ public final class Start {
         : resume(Source.LOG_START, 0, bounds);
   }
 
+  /** An offset that was found by its record's time. */
+  public static Start byTime(Bounds bounds, long offset, boolean atEnd) {
+    if (atEnd) {
+      return new Start(Source.LOG_END, bounds.end(), offset, bounds);
+    }
+    return resume(offset == 0 ? Source.LOG_START : Source.TIME, offset, bounds);
+  }
+
   /** The log's start, for a reader whose offset has expired. */
   public static Start afterExpiry(Bounds bounds, long expiredOffset) {
     return new Start(Source.LOG_START, bounds.start(), expiredOffset, bounds);
@@ -65,6 +74,6 @@ public final class Start {
 
   /** Offsets that are in the log and that this start leaves behind. */
   public long skipped() {
-    return source == Source.LOG_END ? bounds.waitingFrom(0) : 0;
+    return source == Source.LOG_END ? bounds.waitingFrom(wanted) : 0;
   }
 }

@@ -48,6 +48,11 @@ public enum Style {
     return this == QUERY_ASSIGN;
   }
 
+  /** Whether its store may drop an added partition, which then goes on from the ledger. */
+  public boolean resumesFromLedger() {
+    return this == SPARK_ASSIGN;
+  }
+
   /** Whether the agent can keep it from partitions that lie outside its share. */
   public boolean canBeNarrowed() {
     return this == SPARK_ASSIGN || this == PLAIN_ASSIGN;

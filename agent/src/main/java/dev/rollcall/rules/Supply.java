@@ -21,8 +21,17 @@ public final class Supply {
   /** The partitions of the reader and its siblings, added ones included. */
   final Set<Integer> held;
 
-  /** Whether the job was seen to hold these partitions when they were the whole topic. */
-  @Setter boolean seenWhole;
+  /** Those of the held partitions that the job lists itself. */
+  @Setter Set<Integer> own = Collections.emptySet();
+
+  /** The partitions that were added, in this run or an earlier one, with no setting asking. */
+  @Setter Set<Integer> addedByDefault = Collections.emptySet();
+
+  /** What shows that the missing partitions may not be this job's to read. */
+  @Setter @Nullable Reason evidence;
+
+  /** The value of {@code rollcall.topics} that would add them, if it is more than the topic. */
+  @Setter @Nullable String topicsSetting;
 
   /** Whether the partitions in question have gaps that the reader does not accept. */
   @Setter boolean gapsWouldFail;

@@ -6,6 +6,7 @@ import dev.rollcall.core.Question;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.core.ReaderState;
 import dev.rollcall.core.Status;
+import dev.rollcall.core.TimeSearch;
 import dev.rollcall.findings.FindingSink;
 import dev.rollcall.ledger.Ledger;
 import dev.rollcall.ledger.LedgerKey;
@@ -144,8 +145,13 @@ final class CoreLoop implements Effects {
   }
 
   @Override
-  public void loadEntry(ReaderSpec reader, String place, String job, String topic, boolean claims) {
-    ledger.load(reader, place, new LedgerKey(reader.cluster, job, topic), claims);
+  public void findByTime(ReaderSpec reader, TimeSearch search) {
+    connection(reader.connection).findByTime(reader, search);
+  }
+
+  @Override
+  public void loadEntry(ReaderSpec reader, String place, String job, String topic) {
+    ledger.load(reader, place, new LedgerKey(reader.cluster, job, topic));
   }
 
   @Override

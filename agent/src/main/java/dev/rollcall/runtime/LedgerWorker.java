@@ -3,7 +3,6 @@ package dev.rollcall.runtime;
 import dev.rollcall.core.LedgerAnswer;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.findings.Words;
-import dev.rollcall.ledger.ClaimPendingException;
 import dev.rollcall.ledger.Ledger;
 import dev.rollcall.ledger.LedgerKey;
 import dev.rollcall.ledger.Neighbours;
@@ -16,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** This JVM's use of the ledger: one thread, one connection per place, one claim per entry. */
+/** This JVM's use of the ledger: one thread, and one connection per place. */
 final class LedgerWorker {
   private static final long LEAST_PATIENCE_MILLIS = 2_000;
 
@@ -48,23 +48,22 @@ final class LedgerWorker {
     this.worker = readers.threads.worker("ledger");
   }
 
-  /** Whether every save is written, and every claim that was given up is free. */
+  /** Whether every save is written. */
   boolean isIdle() {
     return unfinished.get() == 0;
   }
 
-  void load(ReaderSpec spec, String place, LedgerKey key, boolean claims) {
+  void load(ReaderSpec spec, String place, LedgerKey key) {
     Use use = uses.computeIfAbsent(Arrays.asList(spec, key.topic()), any -> new Use(place, key));
-    use.mayClaim |= claims;
+
     worker.execute(
         () -> {
           LedgerAnswer answer = new LedgerAnswer();
           try {
             active.add(use);
-            read(use, claims, answer);
+            read(use, answer);
           } catch (IOException | RuntimeException | LinkageError silence) {
             answer.failure = clause(silence);
-            answer.claimPending = silence instanceof ClaimPendingException;
           }
           readers.loop.tell(spec, reader -> reader.ledgerAnswered(key.topic(), answer), false);
         });
@@ -91,34 +90,23 @@ final class LedgerWorker {
     }
   }
 
-  /** A claim in ZooKeeper that is not given up holds up the job's next start. */
   void release(ReaderSpec spec, String topic) {
     Use use = Objects.requireNonNull(uses.remove(Arrays.asList(spec, topic)));
     use.cancelRewrite.run();
-    Runnable release =
+    worker.execute(
         () -> {
-          Ledger ledger = ledgerOf(use);
           active.remove(use);
-          if (use.claimed && !isClaimed(use)) {
-            ledger.release(use.key);
-          }
           if (active.stream().noneMatch(other -> other.place.equals(use.place))) {
-            ledgers.remove(use.place);
-            ledger.close();
+            Optional.ofNullable(ledgers.remove(use.place)).ifPresent(Ledger::close);
           }
-        };
-    if (use.mayClaim) {
-      awaited(release);
-    } else {
-      worker.execute(release);
-    }
+        });
   }
 
-  private void read(Use use, boolean claims, LedgerAnswer answer) throws IOException {
+  private void read(Use use, LedgerAnswer answer) throws IOException {
     Ledger ledger = ledgerOf(use);
     answer.place = ledger.placeOf(use.key);
     try {
-      // Once written, the entry is this run's own, and only the mark of a second job is news.
+      // Once written, the entry is this run's own.
       answer.entry = use.written ? null : ledger.read(use.key);
     } catch (UnusableEntryException unusable) {
       answer.unusable = String.valueOf(unusable.getMessage());
@@ -127,14 +115,6 @@ final class LedgerWorker {
     answer.neighbours =
         neighbours.of(
             ledger, use.place, use.key, readers.now(), readers.settings().discoveryMillis());
-    Ledger.Claim claim = Ledger.Claim.HELD;
-    // A reader that replaces another in this JVM is no rival of it.
-    if (claims && !answer.newer && !isClaimed(use)) {
-      claim = ledger.claim(use.key);
-    }
-    answer.unwritable = claim == Ledger.Claim.UNWRITABLE;
-    use.claimed |= claims && !answer.newer && claim == Ledger.Claim.HELD;
-    answer.shared = claim == Ledger.Claim.TAKEN || ledger.isShared(use.key);
   }
 
   private @Nullable String write(Use use) {
@@ -146,12 +126,6 @@ final class LedgerWorker {
     } catch (IOException | RuntimeException | LinkageError failure) {
       return clause(failure);
     }
-  }
-
-  private boolean isClaimed(Use use) {
-    return active.stream()
-        .anyMatch(
-            other -> other.claimed && other.key.equals(use.key) && other.place.equals(use.place));
   }
 
   private Ledger ledgerOf(Use use) {
@@ -184,8 +158,7 @@ final class LedgerWorker {
     final LedgerKey key;
     final AtomicReference<@Nullable LedgerEntry> unwritten = new AtomicReference<>();
     Runnable cancelRewrite = () -> {};
-    boolean mayClaim;
-    boolean claimed;
+
     boolean written;
 
     Use(String place, LedgerKey key) {

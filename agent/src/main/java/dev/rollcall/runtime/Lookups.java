@@ -4,6 +4,7 @@ import dev.rollcall.cluster.Cluster;
 import dev.rollcall.core.ClusterAnswer;
 import dev.rollcall.core.Question;
 import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.core.TimeSearch;
 import dev.rollcall.findings.Words;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LargeRecord;
@@ -18,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
@@ -113,6 +115,16 @@ final class Lookups {
         });
   }
 
+  /** A failure leaves the offsets unknown, as records without timestamps do. */
+  void findByTime(ReaderSpec spec, TimeSearch search) {
+    worker.execute(
+        () -> {
+          Map<Partition, Long> found = new HashMap<>();
+          failureOf(open -> found.putAll(offsetsOf(open, search)));
+          loop.tell(spec, reader -> reader.foundByTime(search, found), false);
+        });
+  }
+
   /** The next question connects anew, with the settings then in force. */
   void disconnect() {
     if (used) {
@@ -143,6 +155,11 @@ final class Lookups {
         && answer.layouts.size() < topics.size()) {
       failureOf(same -> answer.listing.addAll(same.topicNames()));
     }
+    for (String name : question.doubtedNames) {
+      // Each by itself, since a login that may not describe one gets no answer at all.
+      failureOf(
+          same -> answer.confirmedNames.addAll(same.topics(Collections.singleton(name)).keySet()));
+    }
     Set<Partition> all = Partitions.all(answer.layouts);
     question.commits.forEach(
         (group, its) -> {
@@ -161,6 +178,21 @@ final class Lookups {
         failureOf(same -> answer.firstRecords.putAll(same.firstRecords(answer.lookedAt, bounds)));
       }
     }
+  }
+
+  private static Map<Partition, Long> offsetsOf(Cluster open, TimeSearch search)
+      throws IOException {
+    if (search.passed.isEmpty()) {
+      return open.offsetsAt(search.partitions, search.time);
+    }
+    OptionalLong newest = open.newestTimeBefore(search.passed);
+    if (!newest.isPresent()) {
+      return Collections.emptyMap();
+    }
+    return newest.getAsLong() < search.time
+        ? open.offsetsAt(search.partitions, newest.getAsLong() + 1)
+        : search.partitions.stream()
+            .collect(Collectors.toMap(each -> each, each -> Long.MAX_VALUE));
   }
 
   /** Returns why the question got no answer, or null if it did. */

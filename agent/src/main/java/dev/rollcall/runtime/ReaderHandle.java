@@ -10,6 +10,7 @@ import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Gauges;
 import dev.rollcall.findings.Level;
 import dev.rollcall.findings.Origin;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
@@ -100,6 +101,14 @@ public final class ReaderHandle {
   /** Whether a check has ended since {@link #reportPositions} was last called. */
   public boolean wantsPositions() {
     return wantsPositions;
+  }
+
+  public void reportBatch(Map<Partition, OffsetRange> ranges, Map<Partition, Long> positions) {
+    report(
+        reader -> {
+          reader.batchSubmitted(ranges);
+          reader.positioned(positions);
+        });
   }
 
   public void reportPositions(Map<Partition, Long> positions) {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns the text of settings into values, and notes each thing that is wrong with them. */
 @RequiredArgsConstructor
 final class SettingReader {
+  static final String ONLY_REPORTS = " Until it is corrected, Rollcall only reports.";
+
   private static final int LONGEST_QUOTE = 60;
   private static final long LONGEST_MILLIS = 24 * 3_600_000L;
 
@@ -91,11 +93,7 @@ final class SettingReader {
   void reject(String name, String valid) {
     String value = quote(String.valueOf(given.get(name)));
     String problem = SettingSources.PREFIX + name + " cannot be '" + value + "'. It takes " + valid;
-    problems.add(problem + ". Until it is corrected, Rollcall only reports.");
-  }
-
-  boolean sawBadValue() {
-    return !problems.isEmpty();
+    problems.add(problem + "." + ONLY_REPORTS);
   }
 
   /** The bad values and the unknown names. Call it after every setting has been read. */
@@ -103,9 +101,12 @@ final class SettingReader {
     List<String> all = new ArrayList<>(problems);
     for (String name : given.keySet()) {
       if (!known.contains(name)) {
-        String unknown = SettingSources.PREFIX + quote(name);
-        String meant = SettingSources.PREFIX + nearest(quote(name).toLowerCase(Locale.ROOT));
-        all.add(unknown + " is not a setting and has no effect. The nearest is " + meant + ".");
+        String unknown =
+            (SettingSources.hasPrefix(name) ? "" : SettingSources.PREFIX) + quote(name);
+        String meant =
+            SettingSources.PREFIX
+                + nearest(quote(name).toLowerCase(Locale.ROOT).replace(SettingSources.PREFIX, ""));
+        all.add(unknown + " is not a setting. The nearest is " + meant + "." + ONLY_REPORTS);
       }
     }
     return Collections.unmodifiableList(all);
@@ -114,28 +115,11 @@ final class SettingReader {
   private String nearest(String name) {
     String best = known.get(0);
     for (String candidate : known) {
-      if (editDistance(name, candidate) < editDistance(name, best)) {
+      if (Spelling.distance(name, candidate) < Spelling.distance(name, best)) {
         best = candidate;
       }
     }
     return best;
-  }
-
-  private static int editDistance(String from, String to) {
-    int[] row = new int[to.length() + 1];
-    for (int j = 0; j < row.length; j++) {
-      row[j] = j;
-    }
-    for (int i = 1; i <= from.length(); i++) {
-      int diagonal = row[0];
-      row[0] = i;
-      for (int j = 1; j < row.length; j++) {
-        int replace = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
-      }
-    }
-    return row[to.length()];
   }
 
   private static String quote(String text) {

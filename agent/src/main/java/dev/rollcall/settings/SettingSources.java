@@ -18,7 +18,7 @@ public final class SettingSources {
       String name = (equals < 0 ? argument : argument.substring(0, equals)).trim();
       if (!name.isEmpty()) {
         String value = equals < 0 ? "" : argument.substring(equals + 1);
-        found.put(name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name, value);
+        found.put(withoutPrefix(name), value);
       }
     }
     return found;
@@ -28,10 +28,19 @@ public final class SettingSources {
   public static Map<String, String> fromProperties(Properties properties) {
     Map<String, String> found = new TreeMap<>();
     for (String name : properties.stringPropertyNames()) {
-      if (name.startsWith(PREFIX)) {
-        found.put(name.substring(PREFIX.length()), properties.getProperty(name, ""));
+      if (hasPrefix(name)) {
+        found.put(withoutPrefix(name), properties.getProperty(name, ""));
       }
     }
     return found;
+  }
+
+  /** In any case, so that a slip there makes an unknown name and is not passed over. */
+  static boolean hasPrefix(String name) {
+    return name.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+  }
+
+  private static String withoutPrefix(String name) {
+    return name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name;
   }
 }

@@ -1,10 +1,14 @@
 package dev.rollcall.settings;
 
 import java.io.File;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +17,7 @@ public final class Settings {
   /** How {@code rollcall.ledger} or {@code rollcall.findings} starts when it names a ZooKeeper. */
   public static final String ZOOKEEPER_SCHEME = "zk://";
 
+  private final Map<String, String> given;
   @Getter private final Mode mode;
   private final TopicList topics;
   private final TopicList exclude;
@@ -42,11 +47,16 @@ public final class Settings {
 
   private final @Nullable String findings;
 
-  /** One sentence or two for each bad value and each unknown name. */
+  /** One sentence or two for each bad value, unknown name and misspelt topic. */
   @Getter private final List<String> problems;
 
   /** Reads text values by their names without the prefix. It never throws for bad input. */
   public Settings(Map<String, String> given) {
+    this(given, Collections.emptyList());
+  }
+
+  private Settings(Map<String, String> given, List<String> slips) {
+    this.given = new TreeMap<>(given);
     SettingReader read = new SettingReader(given);
     String asked = read.keyword("mode", "repair", "report", "strict", "off");
     topics = read.topics("topics");
@@ -66,9 +76,10 @@ public final class Settings {
     ledger = place == null || isInHome(expandHome(place)) ? null : expandHome(place);
     ledgerLacksHome = place != null && ledger == null;
     findings = readFindings(read);
-    boolean onlyReports = read.sawBadValue() && !asked.equals("off");
+    problems = new ArrayList<>(read.problems());
+    problems.addAll(slips);
+    boolean onlyReports = !problems.isEmpty() && !asked.equals("off");
     mode = onlyReports ? Mode.REPORT : Mode.valueOf(asked.toUpperCase(Locale.ROOT));
-    problems = read.problems();
   }
 
   /** The settings of a user who gave none. */
@@ -128,6 +139,40 @@ public final class Settings {
   private static boolean hasHome() {
     File home = new File(System.getProperty("user.home", ""));
     return home.isAbsolute() && home.isDirectory();
+  }
+
+  /** The names in {@code rollcall.exclude} and {@code rollcall.share} that may be meant as this. */
+  public Set<String> namesNear(String topic) {
+    Set<String> near = new TreeSet<>(shares.keySet());
+    near.addAll(exclude.entries());
+    near.removeIf(name -> name.contains("*") || !Spelling.isNear(name, topic));
+    return near;
+  }
+
+  /**
+   * The same settings, but only reporting. The map has the topic that each name may be meant as.
+   */
+  public Settings misspelling(Map<String, String> topicsByName) {
+    List<String> slips = new ArrayList<>();
+    topicsByName.forEach(
+        (name, topic) ->
+            slips.add(
+                String.format(
+                    "rollcall.%s names %s, but the cluster shows no such topic, and the job reads %s.%s",
+                    shares.containsKey(name) ? "share" : "exclude",
+                    name,
+                    topic,
+                    SettingReader.ONLY_REPORTS)));
+    return new Settings(given, slips);
+  }
+
+  /** The value of {@code rollcall.topics} that also names this topic. */
+  public String topicsWith(String topic) {
+    List<String> all = topics.entries();
+    if (!topics.contains(topic)) {
+      all.add(topic);
+    }
+    return String.join(",", all);
   }
 
   /** Whether the agent may change a job. */

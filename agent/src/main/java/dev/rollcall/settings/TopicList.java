@@ -25,6 +25,11 @@ public final class TopicList {
     return false;
   }
 
+  /** The entries, as they were given. */
+  List<String> entries() {
+    return new ArrayList<>(patterns);
+  }
+
   /** Whether each entry could be a topic's name. One that cannot would never match, in silence. */
   boolean isWellFormed() {
     for (String pattern : patterns) {

@@ -1,10 +1,12 @@
 package dev.rollcall.settings;
 
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
 
 /** Reads sizes and times as people write them. */
 public final class Units {
-  /** What both methods return for text that they do not understand. */
+  /** What the methods return for text that they do not understand. */
   public static final long INVALID = -1;
 
   private static final String[] SIZE_UNITS = {"", "k", "m", "g", "t"};
@@ -39,6 +41,15 @@ public final class Units {
       }
     }
     return count(text) == 0 ? 0 : INVALID;
+  }
+
+  /** Milliseconds for a duration as Kafka takes it, such as {@code PT1H}. */
+  public static long isoMillis(String text) {
+    try {
+      return Duration.parse(text).toMillis();
+    } catch (DateTimeParseException | ArithmeticException malformed) {
+      return INVALID;
+    }
   }
 
   static long count(String text) {

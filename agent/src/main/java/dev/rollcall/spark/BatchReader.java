@@ -137,7 +137,7 @@ public final class BatchReader {
       lostABatch = false;
       failed(lost, new Patience());
     }
-    handle.reportPositions(stream.offsets());
+    handle.reportBatch(ranges, stream.offsets());
     Map<Partition, Long> ends = pace.ends();
     // Spark may have looked up its ends before the wait for the plan.
     announcedEnds.keySet().retainAll(ends.keySet());
@@ -177,9 +177,13 @@ public final class BatchReader {
   private void apply(@Nullable Status plan) {
     if (plan != null && plan.hasPlan()) {
       handle.applyRaise(plan, stream.kafka(), stream::fetcher, stream::setForExecutors);
-      handle.applyMoves(plan, any -> stream.offsets(), this::make);
+      Map<Partition, Move> made = handle.applyMoves(plan, any -> stream.offsets(), this::make);
       // The pace must be known before the batch is made, whatever time is left.
       handle.flushFindings(new Patience());
+      if (!Move.of(Move.Kind.ADD, made).isEmpty()) {
+        // After a kill, the next start must find that this run began and did not end.
+        handle.flush(patience);
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.rollcall.spark;
 import dev.rollcall.cluster.JobClient;
 import dev.rollcall.core.Move;
 import dev.rollcall.model.Partition;
+import dev.rollcall.reflect.RebalanceListener;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Fetcher;
@@ -16,12 +17,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The 0-10 connector's direct stream, which keeps a consumer on the driver. */
-final class Direct010Input extends DirectInput {
+final class Direct010Input extends DirectInput implements RebalanceListener.Steps {
   private final Strategy strategy;
   private final JobClient client;
   private final boolean subscribes;
+  private boolean listens;
 
   Direct010Input(Object stream, SparkApp app) {
     this(
@@ -72,27 +75,44 @@ final class Direct010Input extends DirectInput {
    * would also give a position to one outside the share, which auto-commit stores.
    */
   void beforeFirstPoll() {
-    String reset = kafka.text("auto.offset.reset");
     Settings settings = app.readers.settings();
     boolean mayNarrow = settings.hasShares() && strategy.is("Assign");
-    if (!(mayNarrow || "none".equalsIgnoreCase(reset)) || !settings.repairs()) {
+    if (!(mayNarrow || resetFails()) || !settings.repairs()) {
       return;
     }
     if (subscribes) {
-      Set<Partition> assigned =
-          new HashSet<>(TopicPartitions.readAll(Reflect.call(consumer(), "assignment")));
-      assigned.addAll(offsets().keySet());
-      if (!assigned.isEmpty()) {
-        reader().hold(assigned, givenOffsets());
-      }
+      listen();
+      hold(TopicPartitions.readAll(Reflect.call(consumer(), "assignment")));
     }
     reader().decide();
+  }
+
+  /** Spark's own poll would throw next, at each of these partitions that has no commit. */
+  @Override
+  public void assigning(Collection<Partition> assigned) {
+    if (!app.readers.settings().repairs()) {
+      return;
+    }
+    Map<Partition, Long> running = offsets();
+    running.keySet().retainAll(new HashSet<>(assigned));
+    running.forEach(
+        (partition, offset) ->
+            Reflect.run(consumer(), "seek", partitions.write(partition), offset));
+    hold(assigned);
+    reader().decide();
+  }
+
+  @Override
+  public void failed(Throwable failure) {
+    app.readers.failedIn("a rebalance", failure);
   }
 
   @Override
   void beforeFirstBatch() {
     if (app.recovered) {
       beforeFirstPoll();
+    } else if (subscribes && resetFails() && app.readers.settings().repairs()) {
+      listen();
     }
   }
 
@@ -149,6 +169,30 @@ final class Direct010Input extends DirectInput {
   @Override
   public Fetcher fetcher() {
     return kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0, app.facts.workers);
+  }
+
+  private boolean resetFails() {
+    return "none".equalsIgnoreCase(kafka.text("auto.offset.reset"));
+  }
+
+  /** A strategy of the job's own may have a listener, which this would replace. */
+  private void listen() {
+    if (!listens && strategy.isSparks()) {
+      listens = true;
+      Object listener =
+          RebalanceListener.around(
+              null, implementationOf(Reflect.returnType(stream, "consumer")), this);
+      Pattern pattern = strategy.pattern();
+      Reflect.run(consumer(), "subscribe", pattern == null ? strategy.topics() : pattern, listener);
+    }
+  }
+
+  private void hold(Collection<Partition> assigned) {
+    Set<Partition> all = new HashSet<>(assigned);
+    all.addAll(offsets().keySet());
+    if (!all.isEmpty()) {
+      reader().hold(all, givenOffsets());
+    }
   }
 
   private void seek(Object consumer, Map<Partition, Move> moves) {

@@ -8,11 +8,21 @@ import dev.rollcall.reflect.Scala;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.Style;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The 0-8 connector's direct stream. */
 final class Direct08Input extends DirectInput {
+  /** Each partition's index in a batch, from the first time that the agent adds one. */
+  private final Map<Partition, Integer> order = new HashMap<>();
+
+  private Object[] lastRanges = {};
+
   Direct08Input(Object stream, SparkApp app) {
     super(stream, app, scalaSettingsOf(stream), keysOf(stream));
   }
@@ -31,6 +41,13 @@ final class Direct08Input extends DirectInput {
     open(Style.SPARK_ASSIGN, JobClient.scala(kafka.asMap()), null);
     Map<Partition, Long> offsets = offsets();
     reader().hold(offsets.keySet(), offsets);
+    if (app.readers.settings().repairs()) {
+      // The run that wrote the checkpoint may have kept an order that Scala's map does not have.
+      restoredBatches.stream()
+          .map(Direct08Input::rangesOf)
+          .max(Comparator.comparingInt(ranges -> ranges.length))
+          .ifPresent(ranges -> append(TopicPartitions.readAll(ranges)));
+    }
   }
 
   @Override
@@ -41,6 +58,12 @@ final class Direct08Input extends DirectInput {
   /** A recovery looks up leaders for {@code fromOffsets}, and fails on a partition not in there. */
   @Override
   void prepare(Map<Partition, Move> moves) {
+    Set<Partition> added = Move.of(Move.Kind.ADD, moves);
+    if (!added.isEmpty()) {
+      append(TopicPartitions.readAll(lastRanges));
+      append(TopicPartitions.readAll(Scala.map(Reflect.get(stream, "currentOffsets")).keySet()));
+      append(added);
+    }
     Object from = Reflect.get(stream, "fromOffsets");
     for (Map.Entry<Partition, Move> move : moves.entrySet()) {
       if (move.getValue().kind == Move.Kind.ADD) {
@@ -48,6 +71,19 @@ final class Direct08Input extends DirectInput {
       }
     }
     Reflect.set(stream, "fromOffsets", from);
+  }
+
+  /**
+   * Scala reorders a map that grows, and jobs take a partition's index in the RDD for its number.
+   */
+  void keepOrder(Object rdd) {
+    lastRanges = rangesOf(rdd);
+    if (!order.isEmpty()) {
+      Arrays.sort(
+          lastRanges,
+          Comparator.comparingInt(
+              range -> order.getOrDefault(TopicPartitions.read(range), order.size())));
+    }
   }
 
   @Override
@@ -76,5 +112,13 @@ final class Direct08Input extends DirectInput {
   @Override
   public Fetcher fetcher() {
     return kafka.fetcher(Fetcher.Kind.SCALA_DIRECT, true, 0, app.facts.workers);
+  }
+
+  private void append(Collection<Partition> more) {
+    more.forEach(partition -> order.putIfAbsent(partition, order.size()));
+  }
+
+  private static Object[] rangesOf(Object rdd) {
+    return (Object[]) Reflect.call(rdd, "offsetRanges");
   }
 }

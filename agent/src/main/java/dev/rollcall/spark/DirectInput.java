@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 abstract class DirectInput extends KafkaInput implements StreamControl {
   final TopicPartitions partitions;
 
-  private final List<Object> restoredBatches;
+  final List<Object> restoredBatches;
   private @Nullable BatchReader reader;
   private int batchesUnseen;
 

@@ -62,7 +62,7 @@ final class QueryReader {
             readers,
             source.strategy.assigns() ? Style.QUERY_ASSIGN : Style.QUERY_SUBSCRIBE,
             // The checkpoint is its only store, so the ledger's offsets must never stand in.
-            spec -> spec.batches(interval, gaps, true),
+            spec -> spec.batches(interval, gaps, true).startingAt(source.startingTimestamp()),
             run::hasEnded);
   }
 
@@ -200,7 +200,7 @@ final class QueryReader {
     lacking.removeAll(start.keySet());
     if (!lacking.isEmpty()) {
       boolean atEnd = readers.settings().startsAtLatest() || (veryFirst && source.startsAtEnd());
-      Map<Partition, Long> starts = atEnd ? end : source.logStarts();
+      Map<Partition, Long> starts = atEnd ? end : source.firstWanted();
       lacking.forEach(partition -> offsets.move(partition, starts.getOrDefault(partition, 0L)));
     }
   }
@@ -281,9 +281,15 @@ final class QueryReader {
       source.widen(added);
       offsets.added.addAll(added);
     }
-    moves.forEach((partition, move) -> offsets.move(partition, move.start.offset()));
-    moves.forEach((partition, move) -> pace.logEnds.put(partition, move.start.bounds().end()));
-    source.readUpTo(added, () -> pace.logEnds);
+    // Under read_committed Spark's ends lie before an open transaction, and the agent's do not.
+    Map<Partition, Long> ends = moves.isEmpty() ? Collections.emptyMap() : source.logEnds();
+    moves.forEach(
+        (partition, move) -> {
+          long start = move.start.offset();
+          offsets.move(partition, Math.min(start, ends.getOrDefault(partition, start)));
+          pace.logEnds.put(partition, ends.getOrDefault(partition, start));
+        });
+    source.readUpTo(added, () -> ends);
   }
 
   private void tellOfList() {

@@ -123,6 +123,28 @@ final class QuerySource {
     return ask(() -> Reflect.callPrivate(offsetReader, "fetchEarliestOffsets"));
   }
 
+  /** The option {@code startingTimestamp}, from Spark 3.2. */
+  @Nullable Long startingTimestamp() {
+    Object starts = Reflect.get(source, "startingOffsets");
+    return Reflect.hasField(starts, "timestamp") ? (Long) Reflect.get(starts, "timestamp") : null;
+  }
+
+  /** The logs' starts, or the first records from {@link #startingTimestamp} on. */
+  Map<Partition, Long> firstWanted() {
+    Long time = startingTimestamp();
+    if (time == null) {
+      return logStarts();
+    }
+    Object strategy =
+        Reflect.get(Reflect.get(source, "startingOffsets"), "strategyOnNoMatchingStartingOffset");
+    // As an end, a time that no record has reached gives the log's end and no error.
+    return ask(
+        () ->
+            fromOffset(
+                Reflect.call(
+                    offsetReader, "fetchGlobalTimestampBasedOffsets", time, false, strategy)));
+  }
+
   /** From now on Spark asks for the ends of these partitions too. */
   void widen(Collection<Partition> more) {
     assigned.addAll(strategy.assigned());

@@ -76,6 +76,15 @@ public final class SparkStreams {
     }
   }
 
+  /** The batch is a Scala option of its RDD. */
+  public void computed(Object stream, Object batch) {
+    DirectInput input = directInput(stream);
+    Object rdd = input instanceof Direct08Input ? Options.valueOf(batch) : null;
+    if (input != null && rdd != null) {
+      ((Direct08Input) input).keepOrder(rdd);
+    }
+  }
+
   public Object clamping(Object stream, Object ends) {
     DirectInput input = directInput(stream);
     return input == null ? ends : input.beforeClamp(ends);

@@ -13,7 +13,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
-import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * while the servers are away. Each {@link IOException}'s message is a clause fit for a finding.
  */
 public final class ZooKeepers implements Closeable {
-  /** Short, because the ledger claim of a killed job lasts this long. */
+  /** Short, so that servers which have gone silent are noticed soon. */
   private static final int SESSION_MILLIS = 6_000;
 
   /**
@@ -42,7 +41,7 @@ public final class ZooKeepers implements Closeable {
 
   private final String address;
   private final int patienceMillis;
-  private volatile Runnable listener = () -> {};
+  ;
   private @Nullable CuratorFramework curator;
   private long connectByNanos;
   private boolean closed;
@@ -52,11 +51,6 @@ public final class ZooKeepers implements Closeable {
     this.address = address;
     // To the client, 0 means for ever.
     this.patienceMillis = (int) Math.max(1, Math.min(patienceMillis, Integer.MAX_VALUE));
-  }
-
-  /** Sets what runs, on a thread of the connection, each time that it is lost or comes back. */
-  public void onLossOrReturn(Runnable action) {
-    listener = action;
   }
 
   /** A node's data, or null if there is no such node. */
@@ -202,19 +196,13 @@ public final class ZooKeepers implements Closeable {
             // It would ask 3.4 servers for their configuration, and replace the user's addresses.
             .ensembleTracker(false)
             .build();
-    client.getConnectionStateListenable().addListener((source, state) -> changed(state));
+
     try {
       client.start();
       return client;
     } catch (RuntimeException | LinkageError failure) {
       client.close();
       throw failure;
-    }
-  }
-
-  private void changed(ConnectionState state) {
-    if (state != ConnectionState.CONNECTED) {
-      listener.run();
     }
   }
 

@@ -12,7 +12,6 @@ import dev.rollcall.rules.Reason;
 import dev.rollcall.rules.Style;
 import dev.rollcall.settings.SettingSources;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -43,14 +42,14 @@ class PlanGrowthTest {
           SPARK_ASSIGN    | latest   | start=latest         | misses   | start=earliest | rollcall.start=latest
           SPARK_ASSIGN    | latest   | discovery.interval=0 | misses   | discovery.interval=30s | only at the start
           SPARK_ASSIGN    | latest   | exclude=orders       | misses   | exclude=     | rollcall.exclude names orders
-          PLAIN_ASSIGN    | earliest | ledger=off           | repaired | ''           | would not read partitions 4-11
+          PLAIN_ASSIGN    | earliest | topics=orders        | repaired | ''           | would not read partitions 4-11
           PLAIN_SUBSCRIBE | earliest | mode=report          | safe     | ''           | finds the new partitions
           PLAIN_SUBSCRIBE | latest   | mode=report          | misses   | mode=repair  | before it arrived.
           PLAIN_SUBSCRIBE | latest   | ''                   | repaired | ''           | has no offset for partitions 4-11
           PLAIN_SUBSCRIBE | none     | mode=report          | stops    | mode=repair  | auto.offset.reset=none
           PLAIN_SUBSCRIBE | none     | ''                   | repaired | ''           | has no offset
           SPARK_SUBSCRIBE | latest   | ''                   | repaired | ''           | has no offset
-          SPARK_SUBSCRIBE | none     | ''                   | stops    | ''           | auto.offset.reset=none
+          SPARK_SUBSCRIBE | none     | ''                   | repaired | ''           | has no offset
           RECEIVER        | largest  | ''                   | misses   | ''           | before it arrived.
           RECEIVER        | smallest | ''                   | safe     | ''           | finds the new partitions
           FIXED           | earliest | topics=orders        | misses   | ''           | does not change this kind
@@ -147,26 +146,19 @@ class PlanGrowthTest {
 
   @Test
   void siblingsAreJudgedOnTheirUnion() {
-    RecordedJob job = new RecordedJob("job", Style.PLAIN_ASSIGN).reading(0, 2).reading(1, 3);
+    RecordedJob job = new RecordedJob("job", Style.SPARK_ASSIGN).reading(0, 2).reading(1, 3);
 
     assertThat(PlanRun.of(GROW, job).job("job").outcome()).isEqualTo("repaired");
   }
 
   @Test
-  void aConsumerThatAsksTheClusterIsWaitedFor() {
-    Function<String, PlanRun.Job> planned =
-        settings ->
-            PlanRun.of(
-                    GROW,
-                    new RecordedJob("job", Style.PLAIN_ASSIGN)
-                        .settings(settings)
-                        .whole()
-                        .then(reader -> reader.listed(Map.of("orders", 4))))
-                .job("job");
+  void aConsumerThatAssignsMissesNewPartitionsUntilItsTopicIsNamed() {
+    PlanRun.Job planned =
+        PlanRun.of(GROW, new RecordedJob("job", Style.PLAIN_ASSIGN).whole()).job("job");
 
-    assertThat(planned.apply("").outcome()).isEqualTo("repaired");
-    assertThat(planned.apply("").why()).contains("at its next look or start. If it does not");
-    assertThat(planned.apply("mode=report").why()).contains("until it asks the cluster again");
+    assertThat(planned.outcome()).isEqualTo("misses");
+    assertThat(planned.why()).contains("unless each run takes its partitions from the cluster");
+    assertThat(planned.settings().toString()).contains("topics", "orders");
   }
 
   @Test

@@ -22,27 +22,30 @@ class TrialTest {
   private static final Partition ALSO_ADDED = new Partition("orders", 4);
 
   private final Trial trial =
-      new Trial(Map.of(ADDED, new OffsetRange(0, 2), ALSO_ADDED, new OffsetRange(0, 2)));
+      new Trial(Map.of(ADDED, new OffsetRange(0, 2), ALSO_ADDED, new OffsetRange(0, 2)), Map.of());
   private final ConsumerRecords<String, String> result =
       new ConsumerRecords<>(
           trial.watch(
               Map.of(key(0), records(0), key(3), records(3), key(4), records(4)),
-              key -> new Partition(key.topic(), key.partition())));
+              key -> new Partition(key.topic(), key.partition()),
+              ConsumerRecord::offset));
 
   @Test
   void aLookAtTheResultsSizeTakesNothing() {
-    assertThat(result.count()).isEqualTo(4);
-    assertThat(result.partitions()).containsExactlyInAnyOrder(key(3), key(4));
-    assertThat(trial.wasTouched(ADDED)).isFalse();
+    assertThat(result.count()).isEqualTo(6);
+    assertThat(result.partitions()).containsExactlyInAnyOrder(key(0), key(3), key(4));
+    assertThat(trial.firstUnseen(ADDED)).isZero();
     assertThat(trial.wasFinished(ADDED)).isFalse();
-    assertThat(trial.askedForOthers()).isFalse();
+    assertThat(trial.wasPassedOver(ADDED)).isFalse();
   }
 
   @Test
-  void aLoopOverAllFinishesEachPartition() {
+  void aLoopOverAllGetsTheJobsOwnFirstAndFinishesEachPartition() {
     List<String> values = new ArrayList<>();
     result.forEach(record -> values.add(record.value()));
-    assertThat(values).containsExactlyInAnyOrder("3@0", "3@1", "4@0", "4@1");
+    assertThat(values)
+        .startsWith("0@0", "0@1")
+        .containsExactlyInAnyOrder("0@0", "0@1", "3@0", "3@1", "4@0", "4@1");
     assertThat(List.of(ADDED, ALSO_ADDED)).allMatch(trial::wasFinished);
   }
 
@@ -50,23 +53,46 @@ class TrialTest {
   void aLoopOverOnePartitionTakesOnlyThat() {
     result.records(key(3)).forEach(ConsumerRecord::value);
     assertThat(trial.wasFinished(ADDED)).isTrue();
-    assertThat(trial.wasTouched(ALSO_ADDED)).isFalse();
-    assertThat(trial.askedForOthers()).isFalse();
+    assertThat(trial.wasSeen(ALSO_ADDED)).isFalse();
+    assertThat(trial.wasPassedOver(ADDED)).isFalse();
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1})
   void aJobThatThrowsOnARecordHasNotFinished(int offset) {
     assertThatIllegalStateException().isThrownBy(() -> throwAt(offset));
-    assertThat(trial.wasTouched(ADDED)).isTrue();
+    assertThat(trial.firstUnseen(ADDED)).isGreaterThan(offset);
     assertThat(trial.wasFinished(ADDED)).isFalse();
   }
 
   @Test
   void aJobThatAsksForItsOwnPartitionIsNoticed() {
-    assertThat(result.records(key(0))).isEmpty();
-    assertThat(trial.askedForOthers()).isTrue();
-    assertThat(trial.wasTouched(ADDED)).isFalse();
+    assertThat(result.records(key(0))).hasSize(2);
+    assertThat(trial.wasPassedOver(ADDED)).isTrue();
+    assertThat(trial.firstUnseen(ADDED)).isZero();
+  }
+
+  @Test
+  void aLookAtTheLastRecordAloneTakesNothing() {
+    assertThat(result.records(key(3)).get(1).offset()).isOne();
+
+    assertThat(trial.firstUnseen(ADDED)).isZero();
+  }
+
+  @Test
+  void aJobThatHandsEachPartitionsListToAWorkerHasNotPassedItOver() {
+    result.partitions().forEach(result::records);
+
+    assertThat(trial.wasPassedOver(ADDED)).isFalse();
+  }
+
+  @Test
+  void aWorkerThatIsStillAtTheJobsOwnHasNotPassedItOver() throws InterruptedException {
+    Thread worker = new Thread(() -> result.records(key(0)));
+    worker.start();
+    worker.join();
+
+    assertThat(trial.wasPassedOver(ADDED)).isFalse();
   }
 
   private void throwAt(int offset) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,7 +42,7 @@ class TrialsTest {
     records.next();
     records.next();
     trials.passFinished();
-    assertThat(positions).isEqualTo(Map.of(OWN, 10L, ADDED, 5L));
+    assertThat(positions).isEqualTo(Map.of(ADDED, 5L));
     assertThat(records.hasNext()).isFalse();
     trials.passFinished();
     assertPassed();
@@ -49,7 +50,7 @@ class TrialsTest {
 
   @Test
   void aJobThatAsksOnlyForItsOwnHasRefused() {
-    assertThat(begin().get(OWN)).isNull();
+    assertThat(begin().get(OWN)).containsExactly("own");
     assertThat(trials.judge(0)).isTrue();
     assertThat(positions).containsEntry(ADDED, 5L);
   }
@@ -59,7 +60,7 @@ class TrialsTest {
     Map<Partition, List<String>> result = begin();
     assertThat(trials.judge(0)).isFalse();
     assertThat(paused).containsExactly(ADDED);
-    assertThat(result.get(ADDED).get(0)).isEqualTo("first");
+    assertThat(new ArrayList<>(result.get(ADDED))).containsExactly("first", "last");
     assertThat(trials.judge(1)).isFalse();
     assertPassed();
   }
@@ -83,15 +84,33 @@ class TrialsTest {
     assertThat(trials.calledFor(RETURNED)).isNotNull();
   }
 
+  @Test
+  void noOffsetPassesARecordThatWasNotLookedAtEvenAfterTheTakeBack() {
+    Iterator<String> records = begin().get(ADDED).iterator();
+    assertThat(trials.seenUpTo(ADDED, 8)).isEqualTo(5);
+    records.next();
+    trials.end(ADDED);
+
+    assertThat(trials.seenUpTo(ADDED, 6)).isEqualTo(6);
+    assertThat(trials.seenUpTo(ADDED, 8)).isEqualTo(6);
+    assertThat(trials.seenUpTo(OWN, 20)).isEqualTo(20);
+
+    trials.knownToTheJob(ADDED);
+    assertThat(trials.seenUpTo(ADDED, 8)).isEqualTo(8);
+  }
+
   private Map<Partition, List<String>> begin() {
     trials.unproven.add(ADDED);
     Trial trial = trials.calledFor(RETURNED);
-    trials.begin(trial, RETURNED);
-    return trial.watch(Map.of(OWN, List.of("own"), ADDED, List.of("first", "last")), key -> key);
+    trials.begin(trial);
+    return trial.watch(
+        Map.of(OWN, List.of("own"), ADDED, List.of("first", "last")),
+        key -> key,
+        record -> record.equals("first") ? 5 : 6);
   }
 
   private void assertPassed() {
-    assertThat(positions).isEqualTo(Map.of(OWN, 10L, ADDED, 7L));
+    assertThat(positions).isEqualTo(Map.of(ADDED, 8L));
     assertThat(paused).isEmpty();
     assertThat(trials.areOpen()).isFalse();
     assertThat(trials.unproven).isEmpty();
@@ -106,6 +125,8 @@ class TrialsTest {
             new Class<?>[] {ConsumerControl.class},
             (proxy, method, arguments) ->
                 switch (method.getName()) {
+                  // A marker follows the last record.
+                  case "positions" -> Map.of(ADDED, 8L);
                   case "seek" -> positions.put((Partition) arguments[0], (Long) arguments[1]);
                   case "pause" -> paused.addAll((Collection<?>) arguments[0]);
                   case "resume" -> paused.removeAll((Collection<?>) arguments[0]);

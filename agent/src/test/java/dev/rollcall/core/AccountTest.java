@@ -175,9 +175,9 @@ class AccountTest extends Stage {
 
   @Test
   void aRepeatInAPartitionThatTheLastRunAddedIsTheAgentsDoingToo() {
-    end(stream(0, 1, 2).applyPlan().process(0, 30, 3));
+    end(stream(0, 1, 2).applyPlan().process(0, 30, 0, 1, 2, 3));
 
-    Job job = stream(0, 1, 2).applyPlan().process(20, 40, 3);
+    Job job = job(SPARK_ASSIGN).start(at(30, 0, 1, 2)).checked().applyPlan().process(20, 40, 3);
 
     assertThat(job.names(RECORDS_REPEATED)).isEqualTo("{3=[20 to 29]}");
   }

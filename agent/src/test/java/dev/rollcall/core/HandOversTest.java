@@ -188,7 +188,7 @@ class HandOversTest extends Stage {
     first.close();
     ledgerCalls.clear();
     stream(0, 1, 2, 3);
-    assertThat(ledgerCalls).contains("claim job");
+    assertThat(ledgerCalls).contains("read job");
   }
 
   @Test

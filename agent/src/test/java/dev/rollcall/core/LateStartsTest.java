@@ -28,6 +28,11 @@ import org.junit.jupiter.api.Test;
 
 /** Which partitions a reader would enter at their end are sent back to their start. */
 class LateStartsTest extends Stage {
+  LateStartsTest() {
+    // Partitions 2 and 3 have only records that are later than all in 0 and 1.
+    byTime.putAll(Map.of(2, 0L, 3, 0L));
+  }
+
   @Test
   void aFirstStartIsLeftAlone() {
     Job job = subscriber();
@@ -43,7 +48,7 @@ class LateStartsTest extends Stage {
     assertThat(job.waits()).isFalse();
     assertThat(job.applyPlan().plan()).isEmpty();
     assertThat(job.codes()).containsExactly(PARTITIONS_ADDED);
-    assertThat(job.says(PARTITIONS_ADDED)).contains("has 4 partitions", "no offset for the newer");
+    assertThat(job.says(PARTITIONS_ADDED)).contains("has 4 partitions", "no offset for some");
     assertThat(job.status().catchingUp).containsOnly(partition(2), partition(3));
   }
 
@@ -141,6 +146,7 @@ class LateStartsTest extends Stage {
 
   @Test
   void aCountIsKeptFromAnAnswerThatFailsLaterOn() {
+    byTime.putAll(Map.of(2, 100L, 3, 100L));
     Job job = job(PLAIN_SUBSCRIBE).subscribe();
     ClusterAnswer partial = answerTo(questions.get(0));
     partial.failure = "no bounds";
@@ -152,6 +158,7 @@ class LateStartsTest extends Stage {
 
   @Test
   void aTopicThatStayedAbsentIsNewInAllItsPartitions() {
+    byTime.putAll(Map.of(0, 0L, 1, 0L));
     counts.clear();
     counts.put("other", 1);
     Job job = job(PLAIN_SUBSCRIBE).subscribe().checked();
@@ -171,6 +178,7 @@ class LateStartsTest extends Stage {
 
   @Test
   void aTopicThatComesAfterTheFirstAssignmentIsNew() {
+    byTime.put(0, 0L);
     counts.put("others", 1);
     Job job = matchingAll().tell(reader -> reader.assigned(List.of(), Map.of("others", 1)));
     assertThat(job.get(0).checked().plan()).containsExactly("REWIND 0@0");
@@ -312,6 +320,7 @@ class LateStartsTest extends Stage {
 
   @Test
   void aFirstAssignmentThatIsOlderThanTheFirstAnswerShowsWhatIsOld() {
+    byTime.putAll(Map.of(2, 100L, 3, 100L));
     Job job = job(SPARK_SUBSCRIBE).subscribe().checked();
     job.tell(reader -> reader.assigned(partitions(0, 1, 2), Map.of(TOPIC, 3))).open(Map.of());
     commit(10, 0);

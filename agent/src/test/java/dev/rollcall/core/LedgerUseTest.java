@@ -11,6 +11,8 @@ import static dev.rollcall.rules.Style.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Gauges.Gauge;
+import dev.rollcall.model.Boundaries;
+import dev.rollcall.model.Boundary;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.rules.GapSupport;
@@ -37,7 +39,7 @@ class LedgerUseTest extends Stage {
     pass(INTERVAL);
     job.close();
     assertThat(saves).hasSize(1);
-    assertThat(ledgerCalls).containsExactly("claim job", "claim job", "release");
+    assertThat(ledgerCalls).containsExactly("read job", "read job", "release");
   }
 
   @Test
@@ -62,6 +64,7 @@ class LedgerUseTest extends Stage {
 
   @Test
   void aPlainConsumerDoesNotResumeFromTheLedger() {
+    set("topics", TOPIC);
     remember();
     assertThat(job(PLAIN_ASSIGN).start(at(10, 0, 1, 2)).checked().plan())
         .containsExactly("ADD 3@0");
@@ -91,7 +94,6 @@ class LedgerUseTest extends Stage {
     remember();
     Job job = job(SPARK_ASSIGN).start(at(0, 0, 1, 2)).checked();
     assertThat(job.plan()).containsExactly("ADD 3@0");
-    assertThat(job.doubts()).containsExactly("ledger-entry");
   }
 
   @Test
@@ -110,9 +112,10 @@ class LedgerUseTest extends Stage {
   }
 
   @Test
-  void aStreamUnderLatestWithoutCommitsResumes() {
+  void aStreamUnderLatestWithoutCommitsLivesAtTheEnd() {
     remember();
-    assertThat(job(SPARK_ASSIGN).get(0, 1, 2).begin().checked().plan()).containsExactly("ADD 3@40");
+    assertThat(job(SPARK_ASSIGN).get(0, 1, 2).begin().checked().plan())
+        .containsExactly("ADD 3@100");
   }
 
   @Test
@@ -162,22 +165,11 @@ class LedgerUseTest extends Stage {
   }
 
   @Test
-  void aSharedEntryIsNeitherUsedNorWritten() {
-    remember();
-    ledger.shared = true;
-    Job job = stream(0, 1, 2);
-    assertThat(job.plan()).containsExactly("ADD 3@0");
-    assertThat(job.doubts()).containsExactly("ledger-shared");
-    assertThat(saves).isEmpty();
-  }
-
-  @Test
   void anUnwritableLedgerDoesNotStopTheRepair() {
-    ledger.unwritable = true;
+    writeFailure = "read-only";
     Job job = stream(0, 1, 2);
     assertThat(job.plan()).containsExactly("ADD 3@0");
     assertThat(job.doubts()).containsExactly("ledger-write");
-    assertThat(saves).isEmpty();
   }
 
   @Test
@@ -209,23 +201,13 @@ class LedgerUseTest extends Stage {
     assertThat(job.plan()).isEmpty();
     assertThat(job.says(PARTITIONS_UNREAD)).contains("once the ledger answers");
     ledger.failure = null;
-    pass(500);
+    pass(1_000);
     assertThat(job.plan()).containsExactly("ADD 3@40");
     assertThat(job.codes()).isEmpty();
   }
 
   @Test
-  void aPendingClaimIsNoErrorAndThePaceIsKeptMeanwhile() {
-    remember(2);
-    ledger.failure = "claimed";
-    ledger.claimPending = true;
-    Job job = stream(0, 1, 2);
-    assertThat(job.codes()).containsExactly(CHECK_FAILED);
-    assertThat(job.status().catchingUp).containsExactly(partition(2));
-  }
-
-  @Test
-  void reportModeClaimsAndWritesNothingUntilItBecomesRepair() {
+  void reportModeWritesNothingUntilItBecomesRepair() {
     set("mode", "report");
     remember();
     logs.put(3, new Bounds(30, 100));
@@ -235,7 +217,7 @@ class LedgerUseTest extends Stage {
     assertThat(job.codes()).containsExactly(PARTITIONS_UNREAD);
     set("mode", "repair");
     assertThat(job.checked().plan()).containsExactly("ADD 3@40");
-    assertThat(ledgerCalls).contains("claim job");
+    assertThat(saves).isNotEmpty();
   }
 
   @Test
@@ -292,7 +274,7 @@ class LedgerUseTest extends Stage {
 
   @Test
   void twoFailedStartsEndTheAdding() {
-    ledger.entry = new LedgerEntry(4, "first", true, Map.of(), Map.of(3, -1L), Set.of(), 2, 0);
+    ledger.entry = new LedgerEntry(4, "first", Map.of(), Map.of(3, -1L), Set.of(), 2, 0);
     Job job = stream(0, 1, 2);
     assertThat(job.plan()).isEmpty();
     assertThat(job.says(PARTITIONS_UNREAD)).contains("last 2 starts");
@@ -328,7 +310,7 @@ class LedgerUseTest extends Stage {
   }
 
   @Test
-  void givingUpOnePartitionKeepsTheClaim() {
+  void givingUpOnePartitionKeepsTheEntry() {
     stream(0, 1, 2, 3).lose(3);
     assertThat(ledgerCalls).doesNotContain("release");
   }
@@ -351,20 +333,14 @@ class LedgerUseTest extends Stage {
   }
 
   /** An earlier run processed its own 0 to 2 up to 10, and the added 3 up to 40. */
-  private void remember(Integer... catchingUp) {
+  private void remember() {
     ledger.entry =
-        new LedgerEntry(
-            4,
-            "first",
-            true,
-            Map.of(0, 10L, 1, 10L, 2, 10L),
-            Map.of(3, 40L),
-            Set.of(catchingUp),
-            0,
-            0);
+        new LedgerEntry(4, "first", Map.of(0, 10L, 1, 10L, 2, 10L), Map.of(3, 40L), Set.of(), 0, 0)
+            .withBoundaries(
+                Boundaries.NONE.plus(new Boundary(Map.of(0, 10L, 1, 10L, 2, 10L), Map.of(3, 40L))));
   }
 
   private void rememberCount(int count) {
-    ledger.entry = new LedgerEntry(count, "first", false, Map.of(), Map.of(), Set.of(), 0, 0);
+    ledger.entry = new LedgerEntry(count, "first", Map.of(), Map.of(), Set.of(), 0, 0);
   }
 }

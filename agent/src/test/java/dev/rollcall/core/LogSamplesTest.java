@@ -88,7 +88,7 @@ class LogSamplesTest extends Stage {
 
   @Test
   void anAddedPartitionIsLookedAtFromWhereItResumes() {
-    ledger.entry = new LedgerEntry(4, "first", true, Map.of(), Map.of(3, 40L), Set.of(), 0, 0);
+    ledger.entry = new LedgerEntry(4, "first", Map.of(), Map.of(3, 40L), Set.of(), 0, 0);
     direct(GapSupport.OFF, 0, 1, 2).checked();
     assertThat(looks).anyMatch(look -> Long.valueOf(40).equals(look.get(3)));
   }

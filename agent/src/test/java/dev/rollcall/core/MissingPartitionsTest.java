@@ -59,12 +59,15 @@ class MissingPartitionsTest extends Stage {
   }
 
   @Test
-  void aConsumerThatWasSeenWholeFollowsGrowth() {
+  void aConsumerThatHadTheWholeTopicIsOnlyReportedWithTheSettingToPaste() {
+    set("topics", "clicks");
     Job job = job(PLAIN_ASSIGN).start(at(10, 0, 1, 2, 3)).checked();
+
     growTo(5);
     pass(INTERVAL);
-    assertThat(job.plan()).containsExactly("ADD 4@0");
-    assertThat(job.codes()).isEmpty();
+
+    assertThat(job.plan()).isEmpty();
+    assertThat(job.finding(PARTITIONS_UNREAD).fix()).contains("-Drollcall.topics=clicks,orders.");
   }
 
   @Test
@@ -91,6 +94,7 @@ class MissingPartitionsTest extends Stage {
 
   @Test
   void aJobThatReliesOnCommitsStartsAddedPartitionsAtTheirs() {
+    set("topics", TOPIC);
     commit(40, 0, 1, 2);
     assertThat(job(SPARK_ASSIGN).get(0, 1).begin().checked().plan())
         .containsExactly("ADD 2@40", "ADD 3@0");
@@ -98,6 +102,7 @@ class MissingPartitionsTest extends Stage {
 
   @Test
   void nothingIsAddedUntilTheCommitsThatItReliesOnAreKnown() {
+    set("topics", TOPIC);
     commit(40, 0, 1, 2, 3, 4);
     Job job = job(SPARK_ASSIGN).get(0, 1, 2, 3).begin().checked();
     growTo(5);
@@ -115,8 +120,10 @@ class MissingPartitionsTest extends Stage {
   @Test
   void aJobWithItsOwnOffsetsNeedsNoCommits() {
     commitFailure = "error 35";
-    assertThat(stream(0, 1, 2).plan()).containsExactly("ADD 3@0");
-    assertThat(questions).allMatch(question -> question.commits.isEmpty());
+    Job job = stream(0, 1, 2);
+
+    assertThat(job.plan()).containsExactly("ADD 3@0");
+    assertThat(job.doubts()).isEmpty();
   }
 
   @Test

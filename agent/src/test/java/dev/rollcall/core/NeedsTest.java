@@ -37,9 +37,10 @@ class NeedsTest extends Stage {
 
   @Test
   void aRowThatIsBehindTheLedgerIsNotYetMended() {
-    end(stream(0, 1, 2).applyPlan().catchUp(3));
+    end(stream(0, 1, 2).applyPlan().catchUp(3).process(10, 20, 0, 1, 2));
 
-    assertThat(needs(stream(0, 1, 2, 3).applyPlan())).containsExactly("MOVED_UP [3]");
+    assertThat(needs(job(Style.SPARK_ASSIGN).start(at(20, 0, 1, 2, 3)).checked().applyPlan()))
+        .containsExactly("MOVED_UP [3]");
   }
 
   @Test

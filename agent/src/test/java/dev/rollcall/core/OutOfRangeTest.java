@@ -30,9 +30,10 @@ class OutOfRangeTest extends Stage {
   @Test
   void anExpiredCommitOfZeroIsReportedUntilTheConsumerHasBeenReset() {
     logs.put(0, new Bounds(30, 100));
-    commit(0, 0);
+    commit(0, 0, 1, 2, 3);
     Job job = subscriber();
     assertThat(job.codes()).contains(OFFSET_OUT_OF_RANGE);
+
     pass(INTERVAL);
     assertThat(job.codes()).containsExactly(RECORDS_EXPIRED, STREAM_OK);
   }
@@ -70,7 +71,8 @@ class OutOfRangeTest extends Stage {
   void aLostPartitionIsNotMoved() {
     set("expired", "skip");
     logs.put(0, new Bounds(30, 100));
-    commit(10, 0);
+    commit(10, 0, 1, 2, 3);
+
     assertThat(subscriber().lose(0).plan()).isEmpty();
   }
 

@@ -19,7 +19,7 @@ class ProgressTest {
     if (earlier != null) {
       progress.recall(earlier, supplied.keySet(), recovered);
     }
-    progress.saw(3, "id", supplied);
+    progress.saw(3, "id", supplied, recovered);
     return progress;
   }
 
@@ -40,18 +40,19 @@ class ProgressTest {
     Progress progress = startAndAdd(null);
 
     assertThat(progress.entry().added()).isNotEmpty();
-    assertThat(start(progress.entry(), STALE, false).resumeOffset(2)).isNull();
+    assertThat(start(progress.entry(), STALE, false).earlierOffset(2)).isNull();
     assertThat(afterAGoodRun())
         .isEqualTo(
-            new LedgerEntry(3, "id", true, Map.of(0, 9L, 1, 9L), Map.of(2, 7L), Set.of(), 0, 0));
+            new LedgerEntry(3, "id", Map.of(0, 9L, 1, 9L), Map.of(2, 7L), Set.of(), 0, 0)
+                .withAddedByDefault(true));
   }
 
   @Test
   void aStoreThatDropsThePartitionResumesAndKeepsTheOffsetEvenIfItDiesAtOnce() {
     Progress second = startAndAdd(afterAGoodRun());
 
-    assertThat(second.resumeOffset(2)).isEqualTo(7);
-    assertThat(second.seenWhole()).isTrue();
+    assertThat(second.earlierOffset(2)).isEqualTo(7);
+
     assertThat(second.entry().added()).isEqualTo(Map.of(2, 7L));
     assertThat(second.entry().failedStarts()).isZero();
   }
@@ -66,7 +67,7 @@ class ProgressTest {
 
   @Test
   void aRecoveryNeverResumesAndItsCheckpointSaysNothingOfTheStore() {
-    assertThat(start(afterAGoodRun(), STALE, true).resumeOffset(2)).isNull();
+    assertThat(start(afterAGoodRun(), STALE, true).earlierOffset(2)).isNull();
     assertThat(start(afterAGoodRun(), STALE, true).entry().own()).isEqualTo(STALE);
 
     LedgerEntry entry = start(afterAGoodRun(), ALL, true).entry();
@@ -79,23 +80,16 @@ class ProgressTest {
     Progress progress = startAndAdd(null);
     progress.processed(ALL);
 
-    progress.saw(3, "id", STALE);
+    progress.saw(3, "id", STALE, false);
 
     assertThat(progress.entry()).isEqualTo(afterAGoodRun());
   }
 
   @Test
-  void onlyTheJobsOwnDoingMakesItWhole() {
-    Progress named = start(null, STALE, false);
-    named.add(Set.of(2), Reason.NAMED, true);
-    assertThat(named.seenWhole()).isFalse();
-    assertThat(start(named.entry(), STALE, false).seenWhole()).isFalse();
-
-    named.sawWhole();
-    assertThat(start(named.entry(), STALE, false).seenWhole()).isTrue();
-
-    named.saw(3, "id", Map.of(0, 5L));
-    assertThat(named.seenWhole()).isFalse();
+  void whatTheJobListsIsRememberedAndWhatACheckpointListsIsNot() {
+    assertThat(start(start(null, ALL, false).entry(), STALE, false).wasListed(2)).isTrue();
+    assertThat(start(start(null, ALL, true).entry(), STALE, false).wasListed(2)).isFalse();
+    assertThat(start(afterAGoodRun(), STALE, false).wasListed(2)).isFalse();
   }
 
   @Test
@@ -122,7 +116,7 @@ class ProgressTest {
     assertThat(again.entry().failedStarts()).isEqualTo(1);
 
     Progress empty = start(null, STALE, false);
-    empty.add(Set.of(2), Reason.SEEN_WHOLE, false);
+    empty.add(Set.of(2), Reason.NAMED, false);
     assertThat(empty.entry().failedStarts()).isZero();
   }
 
@@ -133,7 +127,7 @@ class ProgressTest {
     Progress runs = start(twice, STALE, false);
     runs.processed(STALE);
     runs.failed(STALE.keySet());
-    runs.sawWhole();
+    runs.suppliesAll();
     assertThat(runs.entry().failedStarts()).isEqualTo(2);
 
     Progress failsAnyway = start(twice, STALE, false);
@@ -141,7 +135,7 @@ class ProgressTest {
     assertThat(failsAnyway.entry().failedStarts()).isZero();
 
     Progress mended = start(twice, ALL, false);
-    mended.sawWhole();
+    mended.suppliesAll();
     assertThat(mended.entry().failedStarts()).isZero();
   }
 

@@ -9,12 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Gauges.Gauge;
-import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.Reason;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,16 +28,8 @@ class RefusalsTest extends Stage {
     assertThat(job.says(PARTITIONS_UNREAD)).contains(words);
     assertThat(job.codes()).doesNotContain(CAUGHT_UP, STREAM_OK);
     assertThat(job.gauge(Gauge.PARTITIONS_READ)).isEqualTo(3);
-    assertThat(saved().refused()).isTrue();
-    assertThat(saved().catchingUp()).isEmpty();
-  }
 
-  @Test
-  void aRefusalOutlastsARestart() {
-    ledger.entry = refusedEarlier();
-    Job job = job(PLAIN_ASSIGN).start(at(10, 0, 1, 2)).checked();
-    assertThat(job.plan()).isEmpty();
-    assertThat(job.says(PARTITIONS_UNREAD)).contains("in an earlier run");
+    assertThat(saved().catchingUp()).isEmpty();
   }
 
   @Test
@@ -47,13 +37,6 @@ class RefusalsTest extends Stage {
     end(refusing(Reason.FIGHTS));
     assertThat(job(PLAIN_ASSIGN).start(at(10, 0, 1, 2)).checked().plan())
         .containsExactly("ADD 3@0");
-  }
-
-  @Test
-  void aJobThatSuppliesEverythingStartsAfresh() {
-    ledger.entry = refusedEarlier();
-    job(PLAIN_ASSIGN).start(at(10, 0, 1, 2, 3)).checked();
-    assertThat(saved().refused()).isFalse();
   }
 
   @ParameterizedTest
@@ -103,10 +86,5 @@ class RefusalsTest extends Stage {
 
   private Job refusing(Reason why) {
     return widened().tell(reader -> reader.refused(partitions(3), why));
-  }
-
-  private static LedgerEntry refusedEarlier() {
-    return new LedgerEntry(4, "first", true, Map.of(), Map.of(), Set.of(), 0, 0)
-        .with(Map.of(), true);
   }
 }

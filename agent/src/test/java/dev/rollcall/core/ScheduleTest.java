@@ -73,9 +73,11 @@ class ScheduleTest extends Stage {
   @Test
   void aBacklogIsWatchedByBoundsAloneUntilItIsRead() {
     Job job = stream(0, 1, 2).applyPlan();
+    questions.clear();
+
     pass(1_000);
     assertThat(glances).hasSize(4).containsOnly(Set.of(partition(3)));
-    assertThat(questions).hasSize(1);
+    assertThat(questions).isEmpty();
     job.catchUp(3);
     pass(1_000);
     assertThat(glances).hasSize(4);

@@ -37,7 +37,7 @@ class SecondLooksTest extends Stage {
 
   @Test
   void whatAnEarlierRunProcessedHasNotExpiredUnread() {
-    ledger.entry = new LedgerEntry(4, "first", true, Map.of(), Map.of(3, 30L), Set.of(), 0, 0);
+    ledger.entry = new LedgerEntry(4, "first", Map.of(), Map.of(3, 30L), Set.of(), 0, 0);
     logs.put(3, new Bounds(40, 100));
     assertThat(widened().gauge(Gauge.EXPIRED)).isEqualTo(10);
   }
@@ -52,7 +52,7 @@ class SecondLooksTest extends Stage {
 
   @Test
   void theLedgersCountStaysBehindUntilTheCommitsAreKnown() {
-    ledger.entry = new LedgerEntry(2, "first", false, Map.of(), Map.of(), Set.of(), 0, 0);
+    ledger.entry = new LedgerEntry(2, "first", Map.of(), Map.of(), Set.of(), 0, 0);
     commitFailure = "the coordinator is moving";
     job(Style.PLAIN_SUBSCRIBE).subscribe().checked();
     assertThat(saved().count()).isEqualTo(2);

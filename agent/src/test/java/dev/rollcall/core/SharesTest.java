@@ -84,7 +84,7 @@ class SharesTest extends Stage {
     assertThat(job.names(RECORDS_REPEATED)).isEqualTo("{2=[0 to 39], 3=[0 to 29]}");
     assertThat(job.codes()).containsOnly(RECORDS_REPEATED, PARTITIONS_WITHHELD, STREAM_OK);
     assertThat(saved().added()).isEmpty();
-    assertThat(saved().whole()).isFalse();
+    assertThat(saved().addedByDefault()).isFalse();
     assertThat(saved().catchingUp()).isEmpty();
   }
 
@@ -211,7 +211,7 @@ class SharesTest extends Stage {
 
   @Test
   void aShareThatLeavesOwnPartitionsOutLeavesAnAddedOneWhereItWas() {
-    end(stream(0, 1, 2).applyPlan().process(10, 30, 0, 1, 2).process(0, 50, 3));
+    end(stream(0, 1, 2).applyPlan().process(0, 50, 3).process(10, 30, 0, 1, 2));
     set("share", "orders:1-3");
 
     Job next = job(SPARK_ASSIGN).start(at(30, 1, 2)).checked();
@@ -242,7 +242,7 @@ class SharesTest extends Stage {
   private static ListedEntry other(long heardAt, int... own) {
     Map<Integer, Long> offsets =
         IntStream.of(own).boxed().collect(Collectors.toMap(n -> n, n -> 0L));
-    LedgerEntry entry = new LedgerEntry(4, null, false, offsets, Map.of(), Set.of(), 0, 0);
-    return new ListedEntry("kafka:9092", "other", entry, false, heardAt, false, "");
+    LedgerEntry entry = new LedgerEntry(4, null, offsets, Map.of(), Set.of(), 0, 0);
+    return new ListedEntry("kafka:9092", "other", entry, heardAt, "");
   }
 }

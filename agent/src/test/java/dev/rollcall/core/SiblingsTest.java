@@ -20,7 +20,7 @@ class SiblingsTest extends Stage {
     pass(1_000);
     assertThat(first.codes()).containsExactly(STREAM_OK);
     assertThat(second.codes()).containsExactly(STREAM_OK);
-    assertThat(ledgerCalls).containsOnly("claim job");
+    assertThat(ledgerCalls).containsOnly("read job");
   }
 
   @Test
@@ -106,7 +106,7 @@ class SiblingsTest extends Stage {
     Job second = stream(0, 1, 2);
     assertThat(first.plan()).containsExactly("ADD 3@0");
     assertThat(second.plan()).containsExactly("ADD 3@0");
-    assertThat(ledgerCalls).containsOnly("claim job", "claim job#2");
+    assertThat(ledgerCalls).containsOnly("read job", "read job#2");
   }
 
   @Test

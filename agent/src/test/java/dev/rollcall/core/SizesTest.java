@@ -41,7 +41,8 @@ class SizesTest extends Stage {
   @Test
   void theStartOfAnAddedPartitionIsProbed() {
     set("ledger", "off");
-    job(SPARK_ASSIGN).withOldClient().start(at(100, 0, 1, 2)).checked();
+    job(SPARK_ASSIGN).with("group.id", "").withOldClient().start(at(100, 0, 1, 2)).checked();
+
     assertThat(searches).containsExactly("probe {3=0}");
   }
 
@@ -121,7 +122,7 @@ class SizesTest extends Stage {
   @Test
   void aRaiseCoversTheRecordThatTheLedgerRemembers() {
     set("fetch", "raise");
-    ledger.entry = new LedgerEntry(4, "first", true, Map.of(), Map.of(), Set.of(), 0, 3_000_000);
+    ledger.entry = new LedgerEntry(4, "first", Map.of(), Map.of(), Set.of(), 0, 3_000_000);
     assertThat(stream(0, 1, 2, 3).status().raise.raiseTo()).isEqualTo(3_000_000);
   }
 

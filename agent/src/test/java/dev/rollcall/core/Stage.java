@@ -44,6 +44,10 @@ class Stage implements Effects {
   /** Any other partition cannot be looked into. */
   final Map<Integer, LogSample> samples = new HashMap<>();
 
+  /** What a search by time finds. Any other partition has no timestamps. */
+  final Map<Integer, Long> byTime = new HashMap<>(Map.of(0, 100L, 1, 100L, 2, 100L, 3, 100L));
+
+  final List<TimeSearch> timeSearches = new ArrayList<>();
   final List<LargeRecord> largeRecords = new ArrayList<>();
   TopicLimits limits = new TopicLimits(1_000_012, false);
   String topicId = "first";
@@ -214,8 +218,19 @@ class Stage implements Effects {
   }
 
   @Override
-  public void loadEntry(ReaderSpec reader, String place, String job, String topic, boolean claims) {
-    ledgerCalls.add((claims ? "claim " : "read ") + job);
+  public void findByTime(ReaderSpec reader, TimeSearch search) {
+    timeSearches.add(search);
+    clusterWork.add(
+        () -> {
+          Map<Partition, Long> found = Partitions.of(TOPIC, byTime);
+          found.keySet().retainAll(search.partitions);
+          core.tell(reader, r -> r.foundByTime(search, found), now);
+        });
+  }
+
+  @Override
+  public void loadEntry(ReaderSpec reader, String place, String job, String topic) {
+    ledgerCalls.add("read " + job);
     ledgerWork.add(() -> core.tell(reader, r -> r.ledgerAnswered(topic, ledger), now));
   }
 
@@ -263,6 +278,7 @@ class Stage implements Effects {
                     .collect(Collectors.toMap(number -> number, this::log)));
           }
         });
+    question.doubtedNames.stream().filter(counts::containsKey).forEach(answer.confirmedNames::add);
     for (String group : question.commits.keySet()) {
       if (commitFailure == null) {
         answer.commits.put(group, Partitions.of(TOPIC, commits));

@@ -14,7 +14,7 @@ final class Entries {
   private Entries() {}
 
   static LedgerEntry at(long offset) {
-    return new LedgerEntry(2, null, true, Map.of(0, offset), Map.of(1, offset), Set.of(), 0, 0);
+    return new LedgerEntry(2, null, Map.of(0, offset), Map.of(1, offset), Set.of(), 0, 0);
   }
 
   /** Random offsets, which no compression helps, on partitions that are all catching up. */
@@ -22,6 +22,6 @@ final class Entries {
     Random random = new Random(1);
     Map<Integer, Long> added = new HashMap<>();
     IntStream.range(0, partitions).forEach(p -> added.put(p, random.nextLong(Long.MAX_VALUE)));
-    return new LedgerEntry(partitions, "id", false, Map.of(), added, added.keySet(), 0, 0);
+    return new LedgerEntry(partitions, "id", Map.of(), added, added.keySet(), 0, 0);
   }
 }

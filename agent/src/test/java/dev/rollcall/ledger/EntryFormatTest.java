@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rollcall.model.Boundaries;
+import dev.rollcall.model.Boundary;
 import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
@@ -12,10 +14,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.zip.CRC32;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -29,20 +33,46 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EntryFormatTest {
-  private static final Path FIXTURE = Path.of("src/test/resources/fixtures/ledger-entry-v1");
+  private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
+  private static final Path FIXTURE = FIXTURES.resolve("ledger-entry-v2");
+  private static final LedgerEntry IN_BOTH_VERSIONS =
+      new LedgerEntry(
+              8,
+              "q1Sh-9_ISia_zwGINzRvyQ",
+              Map.of(0, 1250L, 1, 1311L),
+              Map.of(2, 40L, 3, LedgerEntry.NO_OFFSET, 7, 9L),
+              Set.of(2, 3, 7),
+              1,
+              2_097_164)
+          .withAddedByDefault(true);
+  private static final Boundary LAST =
+      new Boundary(Map.of(0, 1250L, 1, 1311L), Map.of(2, 40L, 7, 9L));
 
   @Test
-  void readsAndWritesVersion1() throws Exception {
+  void anEntryOfVersion1IsOneBoundary() throws Exception {
+    assertThat(EntryFormat.read(Files.readAllBytes(FIXTURES.resolve("ledger-entry-v1"))))
+        .isEqualTo(IN_BOTH_VERSIONS.withBoundaries(Boundaries.NONE.plus(LAST)));
+  }
+
+  @Test
+  void anEntryOfVersion1KeepsItsAccount() throws Exception {
     LedgerEntry entry =
-        new LedgerEntry(
-            8,
-            "q1Sh-9_ISia_zwGINzRvyQ",
-            true,
-            Map.of(0, 1250L, 1, 1311L),
-            Map.of(2, 40L, 3, LedgerEntry.NO_OFFSET, 7, 9L),
-            Set.of(2, 3, 7),
-            1,
-            2_097_164);
+        EntryFormat.read(Files.readAllBytes(FIXTURES.resolve("ledger-entry-v1-account")));
+
+    assertThat(entry.account())
+        .hasToString("{PROCESSED={0=[0 to 24], 2=[0 to 9, 20 to 24]}, SKIPPED={2=[10 to 19]}}");
+    assertThat(entry.boundaries().all())
+        .containsExactly(new Boundary(Map.of(0, 10L), Map.of(2, 10L)));
+  }
+
+  @Test
+  void readsAndWritesVersion2() throws Exception {
+    Boundary start = new Boundary(Map.of(0, 1200L, 1, 1300L), Map.of());
+    Boundary submitted = new Boundary(Map.of(0, 1260L, 1, 1311L), LAST.added());
+    LedgerEntry entry =
+        IN_BOTH_VERSIONS
+            .withListed(new TreeSet<>(Set.of(0, 1, 5)))
+            .withBoundaries(new Boundaries(List.of(start, LAST), submitted, true, true));
 
     assertThat(EntryFormat.read(Files.readAllBytes(FIXTURE))).isEqualTo(entry);
     assertThat(FIXTURE).hasBinaryContent(EntryFormat.write(Entries.KEY, entry));
@@ -69,7 +99,7 @@ class EntryFormatTest {
 
   @Test
   void laterVersionIsNewerWhateverItsBody() {
-    assertUnusable(sealed("rollcall-ledger 2\nanything at all\n"), true);
+    assertUnusable(sealed("rollcall-ledger 3\nanything at all\n"), true);
   }
 
   @ParameterizedTest
@@ -80,7 +110,9 @@ class EntryFormatTest {
     "7..7, 0..2147483647",
     "7..7, 7..1",
     "topic-id=q, topic-id=%zz",
-    "ledger 1, ledger 0"
+    "1300/;, 1300;",
+    "listed=, other=",
+    "ledger 2, ledger 0"
   })
   void nonsenseUnderAGoodChecksumIsTorn(String good, String bad) throws IOException {
     String body = Files.readString(FIXTURE).replaceAll("crc32 .*\n", "");
@@ -90,23 +122,21 @@ class EntryFormatTest {
   @Test
   void theAccountIsALineForEachFate() throws Exception {
     byte[] bytes =
-        withLines(
-            "processed=0:5-25,30-31 3:0-9\nexpired=3:9-12\nskipped=0:25-30\nrepeated=1:1-2\nrefused=true");
+        withLines("processed=0:5-25,30-31 3:0-9\nexpired=3:9-12\nskipped=0:25-30\nrepeated=1:1-2");
     LedgerEntry entry = EntryFormat.read(bytes);
 
     assertThat(entry.account())
         .hasToString(
             "{PROCESSED={0=[5 to 24, 30 to 30], 3=[0 to 8]}, EXPIRED={3=[9 to 11]},"
                 + " SKIPPED={0=[25 to 29]}, REPEATED={1=[1 to 1]}}");
-    assertThat(entry.refused()).isTrue();
+
     assertThat(EntryFormat.write(Entries.KEY, entry)).isEqualTo(bytes);
   }
 
   @Property(seed = "4", tries = 100)
-  void theAccountComesBackWhole(
-      @ForAll("accounts") Map<Fate, SortedMap<Integer, Ranges>> account, @ForAll boolean refused)
+  void theAccountComesBackWhole(@ForAll("accounts") Map<Fate, SortedMap<Integer, Ranges>> account)
       throws Exception {
-    LedgerEntry entry = Entries.at(1).with(account, refused);
+    LedgerEntry entry = Entries.at(1).withAccount(account);
     assertThat(EntryFormat.read(EntryFormat.write(Entries.KEY, entry))).isEqualTo(entry);
   }
 
@@ -175,16 +205,21 @@ class EntryFormatTest {
             Arbitraries.integers().between(0, 12), Arbitraries.integers().greaterOrEqual(0));
     Arbitrary<Map<Integer, Long>> offsets =
         Arbitraries.maps(partitions, Arbitraries.longs()).ofMaxSize(10);
+    Arbitrary<Boundary> boundary = Combinators.combine(offsets, offsets).as(Boundary::new);
+    Arbitrary<Boolean> flag = Arbitraries.of(true, false);
+    Arbitrary<Boundaries> boundaries =
+        Combinators.combine(boundary.list().ofMaxSize(2), boundary.injectNull(0.5), flag, flag)
+            .as(Boundaries::new);
     return Combinators.combine(
             partitions,
             texts().injectNull(0.3),
-            Arbitraries.of(true, false),
             offsets,
             offsets,
             partitions.set().ofMaxSize(10),
             partitions,
             Arbitraries.longs())
-        .as(LedgerEntry::new);
+        .as(LedgerEntry::new)
+        .flatMap(entry -> boundaries.map(entry::withBoundaries));
   }
 
   @Provide
@@ -206,7 +241,10 @@ class EntryFormatTest {
   }
 
   private static byte[] withLines(String lines) throws IOException {
-    return sealed(Files.readString(FIXTURE).replaceAll("crc32 .*\n", "") + lines + "\n");
+    return sealed(
+        Files.readString(FIXTURE)
+            .replaceAll("crc32 .*\n", "")
+            .replace("listed=", lines + "\nlisted="));
   }
 
   private static byte[] sealed(String text) {

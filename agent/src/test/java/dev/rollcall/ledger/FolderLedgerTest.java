@@ -4,10 +4,7 @@ import static dev.rollcall.ledger.Entries.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rollcall.ledger.Ledger.Claim;
 import dev.rollcall.model.LedgerEntry;
-import dev.rollcall.model.ListedEntry;
-import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +29,6 @@ class FolderLedgerTest extends LedgerContract {
   @Test
   void readingCreatesNothing() throws Exception {
     assertThat(open().read(KEY)).isNull();
-    assertThat(open().isShared(KEY)).isFalse();
     assertThat(home).isEmptyDirectory();
   }
 
@@ -41,7 +37,7 @@ class FolderLedgerTest extends LedgerContract {
     Ledger ledger = open(Files.createFile(home.resolve("file")) + "/below/ledger", 20_000);
 
     assertThat(ledger.read(KEY)).isNull();
-    assertThat(ledger.claim(KEY)).isEqualTo(Claim.UNWRITABLE);
+
     assertThatThrownBy(() -> ledger.write(KEY, Entries.at(1)))
         .hasMessageContaining("/file/below/ledger cannot be written");
   }
@@ -65,7 +61,7 @@ class FolderLedgerTest extends LedgerContract {
     eventually(
         () -> {
           new RandomAccessFile(pipe.toFile(), "rw").close();
-          return assertThat(ledger.claim(KEY)).isEqualTo(Claim.HELD);
+          return assertThat(ledger.neighbours("other", "topic").entries).hasSize(0);
         });
   }
 
@@ -80,60 +76,16 @@ class FolderLedgerTest extends LedgerContract {
   }
 
   @Test
-  void claimKeepsOtherProcessesOutEvenAfterARivalInThisOne() throws Exception {
-    open().claim(KEY);
-    Ledger rival =
-        open(Files.createSymbolicLink(home.resolve("link"), Path.of(place())) + "", 9000);
-    assertThat(rival.claim(KEY)).isEqualTo(Claim.TAKEN);
-    rival.close();
+  void aKilledRunsDraftIsClearedAwayAndARunningOnesIsNot() throws Exception {
+    Files.createDirectories(fileOf("entry").getParent());
+    Path stale =
+        Files.setLastModifiedTime(Files.createFile(fileOf("1f.draft")), FileTime.fromMillis(1_000));
+    Path underWay = Files.createFile(fileOf("2f.draft"));
 
-    startOtherJob("TAKEN").destroyForcibly();
-  }
+    open().write(KEY, Entries.at(1));
 
-  @Test
-  void claimEndsWithAKilledProcessAndItsDraftIsClearedAway() throws Exception {
-    Process job = startOtherJob("HELD");
-    Path draft = Files.createFile(fileOf("1f.draft"));
-    job.destroyForcibly().waitFor();
-
-    assertThat(open().claim(KEY)).isEqualTo(Claim.HELD);
-    assertThat(open().isShared(KEY)).isFalse();
-    assertThat(draft).doesNotExist();
-  }
-
-  @Test
-  void writeFailsOnceAnotherRunHasClaimedADeletedEntry() throws Exception {
-    Ledger ledger = open();
-    ledger.claim(KEY);
-    Files.delete(fileOf("claim"));
-    Process job = startOtherJob("HELD");
-
-    assertThatThrownBy(() -> ledger.write(KEY, Entries.at(1))).hasMessageContaining("another run");
-    assertThat(ledger.read(KEY)).isNull();
-    job.destroyForcibly();
-  }
-
-  @Test
-  void deletedClaimIsTakenAgainByTheNextWrite() throws Exception {
-    Ledger ledger = open();
-    ledger.claim(KEY);
-    Files.delete(fileOf("claim"));
-
-    ledger.write(KEY, Entries.at(1));
-
-    assertThat(ledger.isShared(KEY)).isFalse();
-    startOtherJob("TAKEN").destroyForcibly();
-  }
-
-  @Test
-  void refusedClaimSucceedsOnceTheOtherJobHasEnded() throws Exception {
-    Process job = startOtherJob("HELD");
-    Ledger ledger = open();
-    assertThat(ledger.claim(KEY)).isEqualTo(Claim.TAKEN);
-
-    job.destroyForcibly().waitFor();
-
-    assertThat(ledger.claim(KEY)).isEqualTo(Claim.HELD);
+    assertThat(stale).doesNotExist();
+    assertThat(underWay).exists();
   }
 
   @Test
@@ -144,54 +96,31 @@ class FolderLedgerTest extends LedgerContract {
   }
 
   @Test
-  void silentJobOfAnotherProcessIsListedAsRunningAndIsNotPruned() throws Exception {
+  void anUnusedEntryIsPrunedWithAllThatLiesBesideIt() throws Exception {
     TreeLedger ledger = (TreeLedger) open();
-    ledger.write(KEY, new LedgerEntry(1, null, true, Map.of(0, 5L), Map.of(), Set.of(), 0, 0));
+    ledger.write(KEY, new LedgerEntry(1, null, Map.of(0, 5L), Map.of(), Set.of(), 0, 0));
+    Files.createFile(fileOf("claim"));
     Files.setLastModifiedTime(fileOf("entry"), FileTime.fromMillis(1_000));
-    Process job = startOtherJob("HELD");
-
-    Pruner.prune(ledger, System.currentTimeMillis());
-    assertThat(ledger.neighbours(KEY.cluster(), KEY.topic()).entries)
-        .singleElement()
-        .matches(ListedEntry::running);
-
-    job.destroyForcibly().waitFor();
     assertThat(ledger.neighbours(KEY.cluster(), KEY.topic()).entries.get(0).heardAt())
         .isEqualTo(1_000);
+
     ledger.pruneInBackground();
+
     eventually(() -> assertThat(ledger.allJobs()).hasSize(0));
   }
 
   @Test
-  void tornEntryIsNamedAndNeitherItNorASharedOneIsPruned() throws Exception {
+  void tornEntryIsNamedAndIsNotPruned() throws Exception {
     TreeLedger ledger = (TreeLedger) open();
     LedgerKey torn = new LedgerKey(KEY.cluster(), "torn", KEY.topic());
-    ledger.write(KEY, new LedgerEntry(1, null, true, Map.of(0, 5L), Map.of(), Set.of(), 0, 0));
-    Files.createFile(fileOf("shared"));
+
     ledger.write(torn, Entries.at(1));
     Files.writeString(Path.of(ledger.placeOf(torn), "entry"), "rollcall-ledger 1");
 
     Pruner.prune(ledger, System.currentTimeMillis() + 2 * Pruner.UNUSED_MILLIS);
 
     Listing listing = ledger.neighbours(KEY.cluster(), KEY.topic());
-    assertThat(listing.entries).singleElement().matches(ListedEntry::shared);
+
     assertThat(listing.unusable).containsOnlyKeys(ledger.placeOf(torn));
-  }
-
-  private Process startOtherJob(String expectedClaim) throws IOException {
-    String java = System.getProperty("java.home") + "/bin/java";
-    String classes = System.getProperty("java.class.path");
-    Process job =
-        new ProcessBuilder(java, "-cp", classes, OtherJob.class.getName(), place()).start();
-    assertThat(job.inputReader().readLine()).isEqualTo(expectedClaim);
-    return job;
-  }
-
-  /** Claims the entry, and lives as long as the tests do. */
-  static final class OtherJob {
-    public static void main(String[] arguments) throws IOException {
-      System.out.println(Ledgers.open(arguments[0], 20_000).claim(KEY));
-      System.in.read();
-    }
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.rollcall.ledger.Ledger.Claim;
 import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
@@ -43,7 +42,7 @@ abstract class LedgerContract {
     opened.forEach(Ledger::close);
   }
 
-  /** Tries again until the ledger can tell. */
+  /** Tries again until it works. */
   static <T> T eventually(Callable<T> attempt) throws Exception {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
     while (true) {
@@ -81,62 +80,12 @@ abstract class LedgerContract {
     assertThat(entry.equals(ledger.read(KEY))).isTrue();
   }
 
-  @Test
-  void releasedOrClosedClaimIsFreeAndLeavesNoMark() throws Exception {
-    Ledger first = open();
-    Ledger second = open();
-    assertThat(first.claim(KEY)).isEqualTo(Claim.HELD);
-    assertThat(first.claim(KEY)).isEqualTo(Claim.HELD);
-
-    first.release(KEY);
-    assertThat(second.claim(KEY)).isEqualTo(Claim.HELD);
-    second.close();
-
-    assertThat(first.claim(KEY)).isEqualTo(Claim.HELD);
-    assertThat(first.isShared(KEY)).isFalse();
-  }
-
-  @Test
-  void secondRunningJobIsTakenAndMarksTheEntryForGood() throws Exception {
-    Ledger first = open();
-    Ledger second = open();
-    first.claim(KEY);
-
-    assertThat(eventually(() -> second.claim(KEY))).isEqualTo(Claim.TAKEN);
-
-    second.release(KEY);
-    first.write(KEY, Entries.at(1));
-    assertThat(first.isShared(KEY)).isTrue();
-    first.close();
-    assertThat(open().isShared(KEY)).isTrue();
-  }
-
-  @Test
-  void claimsGoByAllThreePartsOfAKey() throws Exception {
-    // "Aa" and "BB" have one hash code, so that equality alone tells these apart.
-    List<LedgerKey> others =
-        List.of(
-            new LedgerKey("BB", "Aa", "Aa"),
-            new LedgerKey("Aa", "BB", "Aa"),
-            new LedgerKey("Aa", "Aa", "BB"));
-    Ledger ledger = open();
-    ledger.claim(new LedgerKey("Aa", "Aa", "Aa"));
-    for (LedgerKey other : others) {
-      ledger.claim(other);
-      ledger.release(other);
-      assertThat(open().claim(other)).isEqualTo(Claim.HELD);
-    }
-
-    assertThat(ledger.claim(new LedgerKey("Aa", "Aa", "Aa"))).isEqualTo(Claim.HELD);
-    assertThat(others).doesNotContain(new LedgerKey("Aa", "Aa", "Aa"));
-  }
-
   private static LedgerKey keyOf(String job) {
     return new LedgerKey(KEY.cluster(), job, KEY.topic());
   }
 
   private static LedgerEntry ownOnly() {
-    return new LedgerEntry(2, null, true, Map.of(0, 5L, 1, 7L), Map.of(), Set.of(), 0, 0);
+    return new LedgerEntry(2, null, Map.of(0, 5L, 1, 7L), Map.of(), Set.of(), 0, 0);
   }
 
   private void pruneIn(long millis) throws IOException {
@@ -150,7 +99,6 @@ abstract class LedgerContract {
     ledger.write(keyOf("wide"), Entries.wide(20_000));
     ledger.write(new LedgerKey(KEY.cluster(), "other topic", "clicks"), Entries.at(3));
     ledger.write(new LedgerKey("kafka-2:9092", "other cluster", KEY.topic()), Entries.at(4));
-    ledger.claim(keyOf("no entry yet"));
 
     Listing listing = open().neighbours(KEY.cluster(), KEY.topic());
 
@@ -176,23 +124,17 @@ abstract class LedgerContract {
   }
 
   @Test
-  void operatorSeesEveryClusterAndWhoRunsAndDisturbsNoClaim() throws Exception {
+  void operatorSeesEveryCluster() throws Exception {
     assertThat(Ledgers.entriesOf(place(), KEY.topic(), 20_000).entries).isEmpty();
     LedgerKey stopped = new LedgerKey("kafka-2:9092", "stopped", KEY.topic());
     Ledger ledger = open();
-    ledger.claim(KEY);
     ledger.write(KEY, Entries.at(1));
-    ledger.claim(stopped);
     ledger.write(stopped, Entries.at(2));
-    ledger.release(stopped);
 
     assertThat(Ledgers.entriesOf(place(), KEY.topic(), 20_000).entries)
-        .extracting(
-            ListedEntry::cluster, ListedEntry::entry, ListedEntry::running, ListedEntry::shared)
+        .extracting(ListedEntry::cluster, ListedEntry::entry)
         .containsExactlyInAnyOrder(
-            tuple(KEY.cluster(), Entries.at(1), true, false),
-            tuple("kafka-2:9092", Entries.at(2), false, false));
-    assertThat(open().claim(stopped)).isEqualTo(Claim.HELD);
+            tuple(KEY.cluster(), Entries.at(1)), tuple("kafka-2:9092", Entries.at(2)));
   }
 
   @Test
@@ -200,12 +142,9 @@ abstract class LedgerContract {
     SortedMap<Integer, Ranges> some =
         new TreeMap<>(Map.of(0, Ranges.NONE.plus(new OffsetRange(1, 3))));
     Ledger ledger = open();
-    ledger.write(keyOf("idle"), ownOnly().with(Map.of(Fate.PROCESSED, some), false));
+    ledger.write(keyOf("idle"), ownOnly().withAccount(Map.of(Fate.PROCESSED, some)));
     ledger.write(keyOf("widened"), Entries.at(1));
-    ledger.write(keyOf("skipped"), ownOnly().with(Map.of(Fate.SKIPPED, some), false));
-    ledger.write(keyOf("refused"), ownOnly().with(Map.of(), true));
-    ledger.claim(keyOf("running"));
-    ledger.write(keyOf("running"), ownOnly());
+    ledger.write(keyOf("skipped"), ownOnly().withAccount(Map.of(Fate.SKIPPED, some)));
 
     pruneIn(Pruner.UNUSED_MILLIS - TimeUnit.HOURS.toMillis(1));
     assertThat(ledger.read(keyOf("idle"))).isNotNull();
@@ -214,10 +153,8 @@ abstract class LedgerContract {
     Listing left = ledger.neighbours(KEY.cluster(), KEY.topic());
     assertThat(left.entries)
         .extracting(ListedEntry::job)
-        .containsExactlyInAnyOrder("widened", "skipped", "refused", "running");
-    assertThat(left.jobs).isEqualTo(4);
-    assertThat(ledger.isShared(keyOf("running"))).isFalse();
-    assertThat(ledger.claim(keyOf("idle"))).isEqualTo(Claim.HELD);
+        .containsExactlyInAnyOrder("widened", "skipped");
+    assertThat(left.jobs).isEqualTo(2);
   }
 
   @Test
@@ -242,6 +179,6 @@ abstract class LedgerContract {
     Ledger ledger = open();
     ledger.close();
 
-    assertThatThrownBy(() -> ledger.claim(KEY)).isInstanceOf(IOException.class);
+    assertThatThrownBy(() -> ledger.read(KEY)).isInstanceOf(IOException.class);
   }
 }

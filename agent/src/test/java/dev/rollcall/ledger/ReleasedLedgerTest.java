@@ -4,6 +4,7 @@ import static dev.rollcall.model.LedgerEntry.NO_OFFSET;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.model.Boundary;
 import dev.rollcall.model.LedgerEntry;
 import java.io.File;
 import java.io.InputStream;
@@ -82,38 +83,36 @@ class ReleasedLedgerTest {
     Map<LedgerKey, Fields> recorded =
         Map.of(
             key("billing", "orders-001"),
-            new Fields(
-                4, null, true, Map.of(0, 25L, 1, 25L), Map.of(2, 25L, 3, 25L), Set.of(), 0, 0),
+            new Fields(4, null, Map.of(0, 25L, 1, 25L), Map.of(2, 25L, 3, 25L), Set.of(), 0, 0),
             key("billing", "backlog-002"),
-            new Fields(2, null, true, Map.of(0, 5L), Map.of(1, backlogRead), Set.of(1), 0, 0),
+            new Fields(2, null, Map.of(0, 5L), Map.of(1, backlogRead), Set.of(1), 0, 0),
             key("strict", "orders-001"),
             new Fields(
                 4,
                 null,
-                true,
                 Map.of(0, 0L, 1, 0L),
                 Map.of(2, NO_OFFSET, 3, NO_OFFSET),
                 Set.of(2, 3),
                 1,
                 0),
             key("twins", "clicks-003"),
-            new Fields(3, CLICKS_ID, true, threeUnknown, Map.of(), Set.of(), 0, 0),
+            new Fields(3, CLICKS_ID, threeUnknown, Map.of(), Set.of(), 0, 0),
             key("audit", "clicks-003"),
-            new Fields(3, CLICKS_ID, false, threeUnknown, Map.of(), Set.of(), 0, 0),
+            new Fields(3, CLICKS_ID, threeUnknown, Map.of(), Set.of(), 0, 0),
             key("scanner", "images-004"),
-            new Fields(1, null, true, Map.of(0, NO_OFFSET), Map.of(), Set.of(), 0, 2_000_088));
+            new Fields(1, null, Map.of(0, NO_OFFSET), Map.of(), Set.of(), 0, 2_000_088));
 
     try (Ledger ledger = Ledgers.open(place, PATIENCE_MILLIS)) {
       for (LedgerKey key : recorded.keySet()) {
         String name = key.job() + " on " + key.topic();
         assertThat(Fields.of(ledger.read(key))).as(name).isEqualTo(recorded.get(key));
         assertThat(ledger.read(key).account()).as(name).isEmpty();
-        assertThat(ledger.read(key).refused()).as(name).isFalse();
-        assertThat(ledger.isShared(key))
-            .as(name + " is shared")
-            .isEqualTo(key.job().equals("twins"));
-        assertThat(ledger.claim(key)).as(name).isEqualTo(Ledger.Claim.HELD);
+        assertThat(ledger.read(key).listed()).as(name).isEqualTo(recorded.get(key).own().keySet());
       }
+      LedgerEntry billing = ledger.read(key("billing", "orders-001"));
+      assertThat(billing.addedByDefault()).isTrue();
+      assertThat(billing.boundaries().all())
+          .containsExactly(new Boundary(Map.of(0, 25L, 1, 25L), Map.of(2, 25L, 3, 25L)));
     }
   }
 
@@ -125,7 +124,6 @@ class ReleasedLedgerTest {
   private record Fields(
       int count,
       String topicId,
-      boolean whole,
       Map<Integer, Long> own,
       Map<Integer, Long> added,
       Set<Integer> catchingUp,
@@ -135,7 +133,6 @@ class ReleasedLedgerTest {
       return new Fields(
           entry.count(),
           entry.topicId(),
-          entry.whole(),
           entry.own(),
           entry.added(),
           entry.catchingUp(),

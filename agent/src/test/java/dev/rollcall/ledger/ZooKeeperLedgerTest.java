@@ -4,20 +4,17 @@ import static dev.rollcall.ledger.Entries.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rollcall.ledger.Ledger.Claim;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.ACL;
-import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.junit.jupiter.api.AfterEach;
@@ -26,10 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ZooKeeperLedgerTest extends LedgerContract {
-  private static final String ENTRY = "/jobs/ledger/" + Layout.pathOf(KEY);
 
-  /** A server grants sessions of at most 20 ticks. */
-  private int tickMillis = 200;
+  private static final int TICK_MILLIS = 1_000;
 
   @TempDir File data;
   private ServerCnxnFactory sockets;
@@ -40,7 +35,7 @@ class ZooKeeperLedgerTest extends LedgerContract {
   void startServer() throws Exception {
     System.setProperty("zookeeper.preAllocSize", "64");
     System.setProperty("zookeeper.forceSync", "no");
-    server = new ZooKeeperServer(data, data, tickMillis);
+    server = new ZooKeeperServer(data, data, TICK_MILLIS);
     sockets = ServerCnxnFactory.createFactory(new InetSocketAddress("127.0.0.1", port), 0);
     sockets.startup(server);
     port = sockets.getLocalPort();
@@ -75,81 +70,13 @@ class ZooKeeperLedgerTest extends LedgerContract {
     };
   }
 
-  /** The session that holds the claim, or 0. */
-  private long holder() throws Exception {
-    try (ZooKeeper client = client()) {
-      Stat stat = client.exists(ENTRY + "/claim", false);
-      return stat == null ? 0 : stat.getEphemeralOwner();
-    }
-  }
-
-  /** Another run takes the claim, and the ledger finds it pending. */
-  private ZooKeeper runThatHoldsUp(Ledger ledger) throws Exception {
-    ZooKeeper run = client();
-    Nodes.create(run, ENTRY + "/claim", new byte[0], CreateMode.EPHEMERAL);
-    assertThatThrownBy(() -> ledger.claim(KEY)).isInstanceOf(ClaimPendingException.class);
-    return run;
-  }
-
-  private void expireHolder() throws Exception {
-    server.expire(holder());
-    eventually(() -> assertThat(holder()).isZero());
-  }
-
   @Test
   void readingCreatesNothing() throws Exception {
     int nodes = server.getZKDatabase().getNodeCount();
 
     assertThat(open().read(KEY)).isNull();
-    assertThat(open().isShared(KEY)).isFalse();
+
     assertThat(server.getZKDatabase().getNodeCount()).isEqualTo(nodes);
-  }
-
-  @Test
-  void killedRunsClaimIsPendingUntilItLapses() throws Exception {
-    Ledger ledger = open();
-    ZooKeeper killed = runThatHoldsUp(ledger);
-
-    killed.getTestable().injectSessionExpiration();
-
-    assertThat(eventually(() -> ledger.claim(KEY))).isEqualTo(Claim.HELD);
-    assertThat(ledger.isShared(KEY)).isFalse();
-  }
-
-  @Test
-  void timeWithoutServersDoesNotMakeAKilledRunARival() throws Exception {
-    Ledger ledger = open();
-    ZooKeeper killed = runThatHoldsUp(ledger);
-    long lapsedAt =
-        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(2 * killed.getSessionTimeout());
-    killed.getTestable().injectSessionExpiration();
-    stopServer();
-    eventually(() -> assertThat(System.nanoTime() - lapsedAt).isPositive());
-
-    startServer();
-
-    assertThat(eventually(() -> ledger.claim(KEY))).isEqualTo(Claim.HELD);
-    assertThat(ledger.isShared(KEY)).isFalse();
-  }
-
-  @Test
-  void ownClaimMovesToTheNewSession() throws Exception {
-    NodeClaims claims = new NodeClaims();
-    try (ZooKeeper old = client();
-        ZooKeeper fresh = client()) {
-      claims.take(old, ENTRY);
-
-      assertThat(claims.take(fresh, ENTRY)).isEqualTo(Claim.HELD);
-      assertThat(holder()).isEqualTo(fresh.getSessionId());
-    }
-  }
-
-  @Test
-  void runThatLosesTheRaceForAFreeClaimDoesNotHoldIt() throws Exception {
-    try (ZooKeeper late = overtakenAt(ENTRY + "/claim")) {
-      assertThatThrownBy(() -> new NodeClaims().take(late, ENTRY))
-          .isInstanceOf(ClaimPendingException.class);
-    }
   }
 
   @Test
@@ -162,44 +89,17 @@ class ZooKeeperLedgerTest extends LedgerContract {
   }
 
   @Test
-  void claimLostWithItsSessionIsTakenAgainByTheNextWrite() throws Exception {
+  void outageIsWordedAndIsOutlived() throws Exception {
+
     Ledger ledger = open();
-    ledger.claim(KEY);
-    expireHolder();
-
-    eventually(() -> write(ledger));
-
-    assertThat(holder()).isNotZero();
-    assertThat(ledger.isShared(KEY)).isFalse();
-  }
-
-  @Test
-  void writeFailsOnceAnotherRunHasTheLostClaim() throws Exception {
-    Ledger first = open();
-    first.claim(KEY);
-    expireHolder();
-    assertThat(open().claim(KEY)).isEqualTo(Claim.HELD);
-
-    eventually(() -> assertThatThrownBy(() -> write(first)).hasMessageContaining("another run"));
-    assertThat(first.read(KEY)).isNull();
-  }
-
-  @Test
-  void outageIsWordedAndAClaimReleasedDuringItGoesAfterIt() throws Exception {
-    stopServer();
-    tickMillis = 1_000;
-    startServer();
-    Ledger ledger = open();
-    ledger.claim(KEY);
     write(ledger);
     stopServer();
 
     assertThatThrownBy(() -> ledger.read(KEY))
         .hasMessage("ZooKeeper at 127.0.0.1:" + port + " does not answer");
-    ledger.release(KEY);
+
     startServer();
 
-    eventually(() -> assertThat(holder()).isZero());
     assertThat(eventually(() -> ledger.read(KEY))).isEqualTo(Entries.at(1));
   }
 
@@ -227,7 +127,7 @@ class ZooKeeperLedgerTest extends LedgerContract {
     Ledger ledger = open();
 
     assertThat(ledger.read(KEY)).isNull();
-    assertThat(ledger.claim(KEY)).isEqualTo(Claim.UNWRITABLE);
+
     assertThatThrownBy(() -> write(ledger)).hasMessageContaining("denies access to /jobs/ledger");
   }
 
@@ -245,7 +145,7 @@ class ZooKeeperLedgerTest extends LedgerContract {
   void threadsAreDaemonsAndEndWithTheLedger() throws Exception {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     Ledger ledger = open();
-    ledger.claim(KEY);
+    ledger.read(KEY);
     List<Thread> started =
         Thread.getAllStackTraces().keySet().stream()
             .filter(thread -> !before.contains(thread))

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class LedgerRulesTest {
   private static final LedgerEntry ENTRY =
-      new LedgerEntry(3, "id", true, Map.of(0, 25L, 1, 25L), Map.of(2, 30L), Set.of(), 0, 0);
+      new LedgerEntry(3, "id", Map.of(0, 25L, 1, 25L), Map.of(2, 30L), Set.of(), 0, 0);
 
   private static String whyRecreated(int count, String id, long ownEnd, long addedEnd) {
     Map<Integer, Bounds> bounds = Map.of(0, new Bounds(0, ownEnd), 2, new Bounds(0, addedEnd));
@@ -38,15 +38,15 @@ class LedgerRulesTest {
 
   @Test
   void aJobThatMovedOnOrGivesNoOffsetsKeepsIt() {
-    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(0, 25L, 1, 90L, 2, 0L))).isNull();
-    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(0, -1L, 1, -1L))).isNull();
+    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(0, 25L, 1, 90L, 2, 0L), null)).isNull();
+    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(0, -1L, 1, -1L), null)).isNull();
   }
 
   @Property(seed = "8")
-  void anySplitOrRewindVoidsIt(
+  void anySplitOrRewindOutdatesIt(
       @ForAll @IntRange(max = 1) int partition, @ForAll @LongRange(max = 24) long offset) {
-    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(partition, 25L))).contains("split");
-    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(partition, offset, 1 - partition, 99L)))
+    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(partition, 25L), null)).contains("split");
+    assertThat(LedgerRules.whyOutdated(ENTRY, Map.of(partition, offset, 1 - partition, 99L), null))
         .contains("rewound");
   }
 }

@@ -12,13 +12,15 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class PartitionRulesTest {
   private static final Settings NONE = Settings.defaults();
   private static final Settings NAMED = new Settings(Map.of("topics", "ord*"));
 
   private static Supply supply(Style style, Integer... held) {
-    return new Supply("orders", style, 4, Set.of(held));
+    return new Supply("orders", style, 4, Set.of(held)).own(Set.of(held));
   }
 
   @Test
@@ -35,7 +37,7 @@ class PartitionRulesTest {
   void theFirstRowThatFitsDecides() {
     Supply sharded = supply(Style.SPARK_ASSIGN, 2, 3);
     assertThat(PartitionRules.judge(sharded, NONE)).isEqualTo(Reason.LOOKS_SHARDED);
-    assertThat(PartitionRules.judge(sharded.seenWhole(true), NONE)).isEqualTo(Reason.SEEN_WHOLE);
+
     assertThat(PartitionRules.judge(sharded.gapsWouldFail(true), NONE)).isEqualTo(Reason.COMPACTED);
     assertThat(PartitionRules.judge(sharded, NAMED)).isEqualTo(Reason.NAMED);
 
@@ -72,18 +74,25 @@ class PartitionRulesTest {
         .isEqualTo(Reason.UNCHANGEABLE);
   }
 
-  @Test
-  void onlyOffsetsForAPrefixOrAnEarlierCountMakeAPartitionNew() {
-    Set<Integer> all = Set.of(0, 1, 2, 3);
+  @ParameterizedTest
+  @EnumSource(names = {"ONCE_LISTED", "GROUP_COMMITS", "RAN_ON"})
+  void evidenceStopsTheDefaultAndOnlyTheNamedTopicOverrulesAllOfIt(Reason evidence) {
 
-    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(0, 1), 4)).isEqualTo(2);
-    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(0, 2), 4)).isEqualTo(4);
-    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(), 4)).isEqualTo(4);
-    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, all, Set.of(0, 1, 2), 1)).isEqualTo(1);
-    assertThat(PartitionRules.firstNew(Style.PLAIN_ASSIGN, Set.of(0, 3), Set.of(0), 4))
-        .isEqualTo(4);
-    assertThat(PartitionRules.firstNew(Style.PLAIN_SUBSCRIBE, Set.of(0, 3), Set.of(0), 4))
-        .isEqualTo(1);
+    Supply stale = supply(Style.SPARK_ASSIGN, 0, 1).evidence(evidence);
+    Settings share = new Settings(Map.of("share", "orders:0-3"));
+
+    assertThat(PartitionRules.judge(stale, NONE)).isEqualTo(evidence);
+    assertThat(PartitionRules.judge(stale, share).adds()).isEqualTo(evidence != Reason.RAN_ON);
+    assertThat(PartitionRules.judge(stale, NAMED)).isEqualTo(Reason.NAMED);
+  }
+
+  @Test
+  void aStoreThatHasARowForOnlyTheLaterAddedPartitionIsNoShard() {
+    Supply holed = supply(Style.SPARK_ASSIGN, 0, 1, 3);
+
+    assertThat(PartitionRules.judge(holed, NONE)).isEqualTo(Reason.LOOKS_SHARDED);
+    assertThat(PartitionRules.judge(holed.addedByDefault(Set.of(2)), NONE))
+        .isEqualTo(Reason.GREW_AT_END);
   }
 
   @Property(seed = "3")
@@ -106,7 +115,7 @@ class PartitionRulesTest {
     boolean spark =
         Set.of(Style.SPARK_ASSIGN, Style.SPARK_SUBSCRIBE, Style.QUERY_SUBSCRIBE).contains(style);
 
-    assertThat(PartitionRules.judge(new Supply("t", style, 9, held), NONE).adds())
+    assertThat(PartitionRules.judge(new Supply("t", style, 9, held).own(held), NONE).adds())
         .isEqualTo(prefix && spark);
   }
 }

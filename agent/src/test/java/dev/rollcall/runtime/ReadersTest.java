@@ -44,10 +44,10 @@ class ReadersTest implements FindingSink {
   private final List<Code> resolved = new CopyOnWriteArrayList<>();
   private final Set<Thread> agentThreads = ConcurrentHashMap.newKeySet();
   private final Gate answers = new Gate();
-  private final Gate releases = new Gate();
+  private final Gate writes = new Gate();
   private final CountDownLatch disconnected = new CountDownLatch(1);
   private volatile int partitionCount = 4;
-  private volatile boolean claimed;
+  private volatile boolean written;
   private Readers readers;
 
   @Test
@@ -73,26 +73,25 @@ class ReadersTest implements FindingSink {
   }
 
   @Test
-  void closeWaitsForTheClaimsRelease() {
+  void closeWaitsForTheLedgersLastWrite() {
+    writes.shut = true;
     ReaderHandle handle = startOnTwoPartitions();
-    assertThat(claimed).isTrue();
-    releases.shut = true;
     handle.close();
-    await(() -> releases.reached);
-    CompletableFuture<Boolean> claimedAfterwards = new CompletableFuture<>();
+    await(() -> writes.reached);
+    CompletableFuture<Boolean> writtenAfterwards = new CompletableFuture<>();
     Thread job =
         new Thread(
             () -> {
               handle.flush(new Patience());
-              claimedAfterwards.complete(claimed);
+              writtenAfterwards.complete(written);
             });
     job.start();
     while (job.isAlive() && job.getState() != Thread.State.TIMED_WAITING) {
       Thread.yield();
     }
-    releases.open();
+    writes.open();
 
-    assertThat(claimedAfterwards.join()).isFalse();
+    assertThat(writtenAfterwards.join()).isTrue();
   }
 
   @Test
@@ -109,7 +108,7 @@ class ReadersTest implements FindingSink {
     assertThat(handle.await(new Patience()).findings.get(0).numbers()).containsEntry("unread", 4L);
     handle.close();
     handle.flush(new Patience());
-    assertThat(claimed).isFalse();
+    assertThat(written).isTrue();
   }
 
   @Test
@@ -120,7 +119,7 @@ class ReadersTest implements FindingSink {
     handle.flush(new Patience());
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(claimed).isFalse();
+    assertThat(written).isTrue();
   }
 
   @Override
@@ -223,23 +222,9 @@ class ReadersTest implements FindingSink {
     }
 
     @Override
-    public Claim claim(LedgerKey key) {
-      claimed = true;
-      return Claim.HELD;
-    }
-
-    @Override
-    public boolean isShared(LedgerKey key) {
-      return false;
-    }
-
-    @Override
-    public void write(LedgerKey key, LedgerEntry entry) {}
-
-    @Override
-    public void release(LedgerKey key) {
-      releases.pass();
-      claimed = false;
+    public void write(LedgerKey key, LedgerEntry entry) {
+      writes.pass();
+      written = true;
     }
 
     @Override

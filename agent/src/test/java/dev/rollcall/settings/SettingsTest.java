@@ -102,15 +102,23 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"mdoe, mode", "topic, topics", "Exclude, exclude", "fetchLimit, fetch.limit"})
-  void anUnknownNameGetsTheNearestAndStopsNoRepair(String name, String nearest) {
+  @CsvSource({
+    "mdoe, mode",
+    "Mode, mode",
+    "excludes, exclude",
+    "Rollcall.mode, mode",
+    "topic, topics",
+    "Exclude, exclude",
+    "fetchLimit, fetch.limit"
+  })
+  void anUnknownNameGetsTheNearestAndStopsTheRepair(String name, String nearest) {
     Settings settings = of(name + "=x");
 
-    assertThat(settings.mode()).isEqualTo(Mode.REPAIR);
+    assertThat(settings.mode()).isEqualTo(Mode.REPORT);
     assertThat(settings.problems())
         .singleElement()
         .asString()
-        .endsWith("rollcall." + nearest + ".");
+        .contains("The nearest is rollcall." + nearest + ".");
   }
 
   @ParameterizedTest

@@ -5,10 +5,13 @@ import dev.rollcall.findings.Finding;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Counts a run's records against the producer's own list, and keeps what broke an invariant. */
@@ -21,6 +24,7 @@ final class Audit {
   private final Map<Integer, BitSet> namedAsLost = new HashMap<>();
   private final Map<Integer, BitSet> mayRepeat = new HashMap<>();
   private final Map<Integer, Long> resetTo = new HashMap<>();
+  private final Set<Integer> reportedUnread = new HashSet<>();
   private int[] history;
 
   Audit(World world) {
@@ -50,6 +54,18 @@ final class Audit {
     retentionOvertook |=
         start > storedOffset(number)
             || IntStream.range(0, start).anyMatch(offset -> isMissed(number, offset));
+  }
+
+  /** From here on only new repeats count, and in added partitions only if they are not excused. */
+  void forgetRepeats(boolean excused) {
+    mayRepeat.clear();
+    for (int number = 0; number < world.kafka.count(); number++) {
+      int[] processed = world.kafka.log(number).processed;
+      Arrays.setAll(processed, offset -> Math.min(1, processed[offset]));
+      if (excused && number >= world.script.partitions) {
+        name(mayRepeat, number, 0, Long.MAX_VALUE);
+      }
+    }
   }
 
   void passedByReset(int number, long until) {
@@ -126,6 +142,10 @@ final class Audit {
       long offset = state.offset() == null ? 0 : state.offset();
       if (finding.code() == Code.RECORDS_EXPIRED) {
         name(namedAsLost, number, offset, state.bounds().start());
+      } else if (finding.code() == Code.PARTITIONS_UNREAD
+          && finding.subject().isEmpty()
+          && state.offset() == null) {
+        reportedUnread.add(number);
       } else if (finding.code() == Code.OFFSET_OUT_OF_RANGE || finding.subject().equals("start")) {
         name(namedAsLost, number, offset, Long.MAX_VALUE);
       }
@@ -202,9 +222,15 @@ final class Audit {
   private void compare(int number, World without, boolean cutShort) {
     Kafka.Log log = world.kafka.log(number);
     int[] alone = without.kafka.log(number).processed;
-    boolean forgets = world.script.habit == Habit.GROUP_WITHOUT_COMMITS && world.script.earliest;
+    // A row of 0 in a backup, or in another job's store, is an offset like any other.
+    boolean forgets =
+        (world.script.habit == Habit.GROUP_WITHOUT_COMMITS && world.script.earliest)
+            || (world.script.habit == Habit.SPARK_INSERTS_ZERO
+                && world.script.story != Stores.Story.NONE);
+    // A job whose offsets have all expired has passed nothing that tells old records from new.
     boolean leavesHistory =
         !world.script.earliest
+            && !retentionOvertook
             && !world.script.habit.hasStore()
             && (world.script.habit.subscribes() || world.script.habit.has(Habit.Trait.LISTS));
     for (int offset = 0; offset < log.end; offset++) {
@@ -241,7 +267,8 @@ final class Audit {
                 jvm.witness.forfeited(number, offset)
                     || jvm.witness.diedOnReset(number, offset)
                     || (byResetOrRetention && jvm.witness.leftUnchecked())
-                    || (offset < world.kafka.log(number).start && jvm.witness.everUnchecked));
+                    || (offset < world.kafka.log(number).start
+                        && (jvm.witness.everUnchecked || reportedUnread.contains(number))));
   }
 
   private static void name(Map<Integer, BitSet> named, int number, long from, long until) {

@@ -25,7 +25,7 @@ final class ConsumerJob implements Job {
     this.jvm = jvm;
     this.world = jvm.world;
     this.habit = world.script.habit;
-    this.consumer = new SimulatedConsumer(jvm, 0);
+    this.consumer = new SimulatedConsumer(jvm);
   }
 
   @Override
@@ -78,7 +78,7 @@ final class ConsumerJob implements Job {
                   .filter(number -> habit == Habit.COMMITS_IN_LISTENER)
                   .forEach(consumer::commitIfAbsent));
     } else if (habit != Habit.LOOKS_UP) {
-      covered = habit.has(Habit.Trait.LISTS) ? askTheCluster() : world.script.partitions;
+      covered = habit.has(Habit.Trait.LISTS) ? world.kafka.count() : world.script.partitions;
       list = range(0, covered);
       consumer.assign(list);
       jvm.witness.sawCount(world.kafka.count());
@@ -93,7 +93,7 @@ final class ConsumerJob implements Job {
 
   private void beforePoll() {
     if (habit == Habit.REDISCOVERS && looksAgain()) {
-      Set<Integer> found = range(covered, askTheCluster());
+      Set<Integer> found = range(covered, world.kafka.count());
       covered += found.size();
       list = range(0, covered);
       consumer.assign(list);
@@ -124,8 +124,8 @@ final class ConsumerJob implements Job {
 
   private void runSiblings() {
     if (looksAgain()) {
-      int count = habit == Habit.SUPERVISOR ? askTheCluster() : world.kafka.count();
-      SimulatedConsumer sibling = new SimulatedConsumer(jvm, habit == Habit.SUPERVISOR ? count : 0);
+      int count = world.kafka.count();
+      SimulatedConsumer sibling = new SimulatedConsumer(jvm);
       sibling.assign(range(covered, count));
       covered = count;
       if (habit == Habit.SUPERVISOR) {
@@ -148,7 +148,7 @@ final class ConsumerJob implements Job {
   private void process(SimulatedConsumer from) {
     Map<Integer, List<Long>> records = from.poll();
     Map<Integer, Long> next = new TreeMap<>();
-    for (int number : habit == Habit.TAKES_OWN_LIST ? list : new TreeSet<>(records.keySet())) {
+    for (int number : habit == Habit.TAKES_OWN_LIST ? list : records.keySet()) {
       for (long offset : Objects.requireNonNullElse(records.get(number), List.<Long>of())) {
         requireKnown(number);
         world.process(jvm, number, new OffsetRange(offset, offset + 1));
@@ -158,7 +158,9 @@ final class ConsumerJob implements Job {
     if (!next.isEmpty() && world.noise.nextInt(10) == 0) {
       jvm.sleep(200);
     }
-    if (habit == Habit.TAKES_OWN_LIST) {
+    if (habit == Habit.TAKES_OWN_LIST && world.script.cooperative) {
+      from.commit(from.nextOffsets);
+    } else if (habit == Habit.TAKES_OWN_LIST) {
       from.commitPositions();
     } else if (habit.hasStore()) {
       world.store.putAll(next);
@@ -180,11 +182,6 @@ final class ConsumerJob implements Job {
   private boolean looksAgain() {
     return world.kafka.count() > covered
         && world.noise.nextInt(habit == Habit.SIBLINGS ? 4 : 12) == 0;
-  }
-
-  private int askTheCluster() {
-    consumer.listed = world.kafka.count();
-    return consumer.listed;
   }
 
   private long pause() {

@@ -39,6 +39,10 @@ final class Jvm implements Threads {
   final List<SimulatedConsumer> consumers = new ArrayList<>();
   final Lenders lenders = new Lenders();
   Job job;
+
+  /** The consumer whose call the job's one thread is in. */
+  SimulatedConsumer inCall;
+
   boolean alive = true;
   boolean killed;
   boolean stopping;

@@ -4,6 +4,7 @@ import dev.rollcall.model.Retention;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 
@@ -34,7 +35,8 @@ final class Script {
     KILL,
     STOP,
     FAILED_BATCH,
-    TORN_LEDGER
+    TORN_LEDGER,
+    STORE_CHANGE
   }
 
   record Outage(Fault fault, long from, long until) {}
@@ -44,6 +46,8 @@ final class Script {
 
   final long seed;
   final Habit habit;
+  final Stores.Story story;
+  final long ownIdleFrom;
   final int partitions;
   final int members;
   final boolean cooperative;
@@ -62,7 +66,19 @@ final class Script {
   Script(long seed) {
     this.seed = seed;
     random = new SplittableRandom(seed);
-    habit = Habit.values()[random.nextInt(Habit.values().length)];
+    story =
+        seed % 8 == 7
+            ? Stores.Story.values()[random.nextInt(1, Stores.Story.values().length)]
+            : Stores.Story.NONE;
+    List<Habit> habits =
+        story == Stores.Story.NONE
+            ? List.of(Habit.values())
+            : List.of(Habit.SPARK_WITH_UPSERT, Habit.SPARK_WITH_UPDATE, Habit.SPARK_INSERTS_ZERO);
+    habit = habits.get(random.nextInt(habits.size()));
+    ownIdleFrom =
+        story != Stores.Story.NONE && random.nextBoolean()
+            ? random.nextLong(BUSY_MILLIS / 2)
+            : Long.MAX_VALUE;
     partitions = random.nextInt(2, 5);
     members = habit.has(Habit.Trait.GROUP) ? random.nextInt(1, 4) : 1;
     cooperative = random.nextBoolean();
@@ -77,13 +93,20 @@ final class Script {
     sometimes(8, "mode", "report");
     sometimes(2, "catchup.rate", "3");
     sometimes(2, "expired", "skip");
-    sometimes(habit.subscribes() || habit == Habit.LOOKS_UP ? 0 : 3, "topics", Kafka.TOPIC);
+    sometimes(
+        habit.subscribes() || habit == Habit.LOOKS_UP ? 0 : habit.isSpark() ? 3 : 2,
+        "topics",
+        Kafka.TOPIC);
     sometimes(
         habit.dropsNewRows() || habit == Habit.SPARK_GOES_ON || habit == Habit.GUARDS_ITS_LIST
             ? 0
             : 8,
         "ledger",
         "off");
+    drawHappenings();
+  }
+
+  private void drawHappenings() {
     for (int count = random.nextInt(4); count > 0; count--) {
       long from = random.nextInt(3) == 0 ? FIRST_START_MILLIS : moment();
       Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
@@ -102,6 +125,31 @@ final class Script {
     if (random.nextInt(3) == 0 && habit != Habit.SIBLINGS) {
       happenings.add(new Happening(500, Kind.GROWTH, random.nextInt(1_000)));
     }
+    if (story != Stores.Story.NONE) {
+      tellTheStory();
+    }
+  }
+
+  private void tellTheStory() {
+    settings.put("ledger", "ledger");
+    if (story == Stores.Story.SHARED_NAME) {
+      // With it, the operator would vouch for the other job's ledger entry.
+      settings.remove("topics");
+    }
+    // What retention has taken from one job's output, a backup or another job cannot show.
+    happenings.removeIf(each -> each.kind() == Kind.RETENTION);
+    // Offsets that no boundary has recorded can be taken for those of another run.
+    outages.removeIf(outage -> outage.fault() != Fault.COMMITS_REFUSED);
+    if (story != Stores.Story.RESTORED && story != Stores.Story.ZEROED) {
+      happenings.removeIf(
+          each -> Set.of(Kind.KILL, Kind.FAILED_BATCH, Kind.TORN_LEDGER).contains(each.kind()));
+    }
+    happenings.add(
+        new Happening(
+            random.nextInt(2 * (int) FIRST_START_MILLIS), Kind.GROWTH, 1 + random.nextInt(4)));
+    for (int count = random.nextInt(1, 4); count > 0; count--) {
+      happenings.add(new Happening(moment() + 1, Kind.STORE_CHANGE, random.nextInt(1_000)));
+    }
   }
 
   boolean has(Fault fault, long elapsed) {
@@ -119,9 +167,10 @@ final class Script {
 
   @Override
   public String toString() {
-    return "%s, %d partitions, %d members%s%s, %s, %s"
+    return "%s, store %s, %d partitions, %d members%s%s, %s, %s"
         .formatted(
             habit,
+            story,
             partitions,
             members,
             cooperative ? ", cooperative" : "",

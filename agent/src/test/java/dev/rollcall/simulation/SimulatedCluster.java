@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -100,6 +101,21 @@ final class SimulatedCluster implements Cluster {
   public List<LargeRecord> largeRecords(
       Map<Partition, Long> from, long fetchSize, long scanMillis) {
     return List.of();
+  }
+
+  @Override
+  public OptionalLong newestTimeBefore(Map<Partition, Long> offsets) throws IOException {
+    travel();
+    return world.kafka.newestBefore(Partitions.byTopic(offsets).get(Kafka.TOPIC));
+  }
+
+  @Override
+  public Map<Partition, Long> offsetsAt(Set<Partition> partitions, long time) throws IOException {
+    travel();
+    return partitions.stream()
+        .collect(
+            Collectors.toMap(
+                each -> each, each -> (long) world.kafka.log(each.number()).offsetAt(time)));
   }
 
   @Override

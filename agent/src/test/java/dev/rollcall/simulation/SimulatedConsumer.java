@@ -41,8 +41,8 @@ final class SimulatedConsumer implements ConsumerControl {
   final Set<Partition> askedByTime = new HashSet<>();
   boolean polled;
 
-  /** How many partitions the job was last told of. */
-  int listed;
+  /** Where the last poll left the partitions that returned records. */
+  final Map<Integer, Long> nextOffsets = new TreeMap<>();
 
   private final Jvm jvm;
   private final World world;
@@ -54,10 +54,10 @@ final class SimulatedConsumer implements ConsumerControl {
   private int generation;
   private int knownCount;
 
-  SimulatedConsumer(Jvm jvm, int listed) {
+  SimulatedConsumer(Jvm jvm) {
     this.jvm = jvm;
     this.world = jvm.world;
-    this.listed = listed;
+
     this.thread = world.script.habit == Habit.SUPERVISOR ? jvm.consumers.size() : 0;
     this.kafka = world.kafkaSettings();
     this.knownCount = world.kafka.count();
@@ -94,7 +94,9 @@ final class SimulatedConsumer implements ConsumerControl {
 
   Map<Integer, List<Long>> poll() {
     if (reading != null && reading.needsAttention()) {
+      jvm.inCall = world.script.habit == Habit.SIBLINGS ? this : null;
       reading.beforePoll(true);
+      jvm.inCall = null;
     }
     polled = true;
     autoCommit();
@@ -102,6 +104,8 @@ final class SimulatedConsumer implements ConsumerControl {
       followGroup();
     }
     Map<Integer, OffsetRange> ranges = fetch();
+    nextOffsets.clear();
+    ranges.forEach((number, range) -> nextOffsets.put(number, range.until()));
     Map<Integer, List<Long>> records = new TreeMap<>();
     ranges.forEach(
         (number, range) ->
@@ -111,14 +115,20 @@ final class SimulatedConsumer implements ConsumerControl {
     }
     Trial trial = reading.trialFor(Partitions.of(Kafka.TOPIC, ranges));
     reading.afterPoll(Partitions.of(Kafka.TOPIC, ranges), trial);
-    return trial == null ? records : trial.watch(records, Kafka::partition);
+    return trial == null ? records : trial.watch(records, Kafka::partition, offset -> offset);
   }
 
   void commit(Map<Integer, Long> offsets) {
     if (reading != null) {
       reading.storing();
     }
-    world.kafka.commits.putAll(offsets);
+    offsets.forEach(
+        (number, offset) -> {
+          if (!(reading instanceof Assignment assignment)
+              || assignment.mayCommit(Kafka.partition(number), offset)) {
+            world.kafka.commits.put(number, offset);
+          }
+        });
   }
 
   void commitPositions() {
@@ -243,6 +253,12 @@ final class SimulatedConsumer implements ConsumerControl {
     return records;
   }
 
+  private void requireOwnCall() {
+    if (jvm.inCall != null && jvm.inCall != this) {
+      world.audit.fail("The agent used a consumer in the call of another.");
+    }
+  }
+
   private void move(int number, long position) {
     if (positions.replace(number, position) == null) {
       throw new Jvm.Crash("No current assignment for partition " + number);
@@ -275,6 +291,7 @@ final class SimulatedConsumer implements ConsumerControl {
 
   @Override
   public void reassign(Collection<Partition> more, Collection<Partition> fewer) {
+    requireOwnCall();
     jvm.trace(() -> "is made to add " + more + " and drop " + fewer);
     more.forEach(partition -> jvm.witness.added(partition.number()));
     more.forEach(partition -> positions.putIfAbsent(partition.number(), UNSET));
@@ -305,12 +322,7 @@ final class SimulatedConsumer implements ConsumerControl {
   }
 
   @Override
-  public Map<String, Integer> listed(Collection<Partition> partitions) {
-    return listed == 0 ? Map.of() : Map.of(Kafka.TOPIC, listed);
-  }
-
-  @Override
-  public Set<Partition> takeAskedByTime() {
+  public Set<Partition> askedByTime() {
     return askedByTime;
   }
 

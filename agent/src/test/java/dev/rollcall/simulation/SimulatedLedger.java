@@ -1,6 +1,5 @@
 package dev.rollcall.simulation;
 
-import dev.rollcall.ledger.ClaimPendingException;
 import dev.rollcall.ledger.Ledger;
 import dev.rollcall.ledger.LedgerKey;
 import dev.rollcall.ledger.UnusableEntryException;
@@ -9,14 +8,13 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One JVM's connection to a ledger that may be away or torn, and whose claims outlast a kill. */
+/** One JVM's connection to a ledger that may be away or torn. */
 final class SimulatedLedger implements Ledger {
-  static final long CLAIM_LAPSES_MILLIS = 2_000;
 
   /** What the ledger holds. */
   static final class Storage {
     final Map<LedgerKey, LedgerEntry> entries = new HashMap<>();
-    final Map<LedgerKey, Jvm> claims = new HashMap<>();
+
     boolean torn;
   }
 
@@ -40,33 +38,12 @@ final class SimulatedLedger implements Ledger {
   }
 
   @Override
-  public Claim claim(LedgerKey key) throws IOException {
-    reach();
-    Jvm holder = storage.claims.putIfAbsent(key, jvm);
-    if (holder != null && holder != jvm) {
-      throw new ClaimPendingException("the ledger");
-    }
-    return Claim.HELD;
-  }
-
-  @Override
-  public boolean isShared(LedgerKey key) throws IOException {
-    reach();
-    return false;
-  }
-
-  @Override
   public void write(LedgerKey key, LedgerEntry entry) throws IOException {
     reach();
     jvm.trace(() -> "saves " + entry);
     jvm.witness.ledgerWritten(entry);
     storage.entries.put(key, entry);
     storage.torn = false;
-  }
-
-  @Override
-  public void release(LedgerKey key) {
-    storage.claims.remove(key, jvm);
   }
 
   @Override

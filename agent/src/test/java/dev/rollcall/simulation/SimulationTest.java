@@ -36,7 +36,7 @@ class SimulationTest {
 
   /** Rare orders of events, which the first 2,000 seeds do not have. */
   @ParameterizedTest
-  @ValueSource(longs = {29_665, 52_313, 53_701, 64_499})
+  @ValueSource(longs = {4_469, 5_507, 7_981, 9_634, 11_058, 13_174})
   void aRareSeedKeepsThemToo(long seed) {
     assertThat(failuresOf(seed, null)).as(() -> report(seed, true)).isEmpty();
   }

@@ -152,6 +152,7 @@ final class SparkJob implements Job, StreamControl {
     ranges.forEach((number, range) -> world.process(jvm, number, range));
     jvm.sleep(world.noise.nextInt(50));
     ranges.forEach(this::store);
+    world.stores.backUp();
     batches.outputEnded(this, true);
   }
 
@@ -193,6 +194,7 @@ final class SparkJob implements Job, StreamControl {
     moves.forEach(
         (partition, move) -> {
           jvm.trace(() -> "is sent to " + move.start.offset() + " in " + partition);
+          jvm.witness.started(partition.number(), move);
           offsets.put(partition.number(), move.start.offset());
         });
   }

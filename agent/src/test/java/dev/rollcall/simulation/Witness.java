@@ -1,5 +1,14 @@
 package dev.rollcall.simulation;
 
+import static dev.rollcall.findings.Code.CAUGHT_UP;
+import static dev.rollcall.findings.Code.OFFSET_OUT_OF_RANGE;
+import static dev.rollcall.findings.Code.PARTITIONS_ADDED;
+import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
+import static dev.rollcall.findings.Code.RECORDS_EXPIRED;
+import static dev.rollcall.findings.Code.RECORDS_SKIPPED;
+import static dev.rollcall.findings.Code.STREAM_OK;
+
+import dev.rollcall.core.Move;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.FindingSink;
@@ -8,11 +17,11 @@ import dev.rollcall.findings.Level;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Ranges;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +44,7 @@ final class Witness implements FindingSink {
   private final List<Reset> resets = new ArrayList<>();
   private final Map<Integer, Long> backlogEnds = new HashMap<>();
   private final Map<Integer, Ranges> failed = new HashMap<>();
-  private final Set<Integer> committedAtStart;
+  private final Map<Integer, Long> storedAtStart;
   boolean everUnchecked;
   private final Map<Integer, OffsetRange> unjudged = new HashMap<>();
   private int listingsAtReset;
@@ -52,7 +61,8 @@ final class Witness implements FindingSink {
   Witness(Jvm jvm) {
     this.jvm = jvm;
     this.world = jvm.world;
-    this.committedAtStart = new HashSet<>(world.kafka.commits.keySet());
+    this.storedAtStart =
+        new HashMap<>(world.script.habit.hasStore() ? world.store : world.kafka.commits);
   }
 
   void sawCount(int count) {
@@ -61,7 +71,10 @@ final class Witness implements FindingSink {
   }
 
   void hasOffsetsFor(Set<Integer> stored) {
-    if (!hadOffsets && !stored.isEmpty() && Collections.max(stored) < stored.size()) {
+    if (!hadOffsets
+        && !world.script.habit.subscribes()
+        && !stored.isEmpty()
+        && Collections.max(stored) < stored.size()) {
       firstNew = Math.min(firstNew, stored.size());
     }
     hadOffsets |= !stored.isEmpty();
@@ -70,8 +83,8 @@ final class Witness implements FindingSink {
   void ledgerSaid(LedgerEntry entry) {
     if (!ledgerSpoke
         && entry != null
-        && !world.script.habit.hasStore()
-        && committedAtStart.stream().anyMatch(number -> number < entry.count())) {
+        && (world.script.habit.subscribes() || !world.script.habit.hasStore())
+        && storedAtStart.keySet().stream().anyMatch(number -> number < entry.count())) {
       firstNew = Math.min(firstNew, entry.count());
     }
     ledgerSpoke = true;
@@ -108,12 +121,33 @@ final class Witness implements FindingSink {
   boolean forfeited(int number, long offset) {
     boolean anew =
         !world.script.earliest
-            && number >= firstNew
+            && (number >= firstNew || isLaterThanAllPassed(number, offset))
             && !world.audit.wasReadWithoutStoring(number, offset);
     // Its listener has committed the end, and the agent never commits.
     anew &= !(jvm.killed && world.script.habit == Habit.COMMITS_IN_LISTENER);
     return !anew
         && resets.stream().anyMatch(reset -> reset.partition() == number && offset < reset.until());
+  }
+
+  /**
+   * Whether it is in the log, and was written before this start and after all that the job's
+   * offsets have passed.
+   */
+  private boolean isLaterThanAllPassed(int number, long offset) {
+    long writtenAt = world.kafka.log(number).writtenAt[(int) offset];
+    return world.script.habit.subscribes()
+        && world.script.members == 1
+        && !everUnchecked
+        && !storedAtStart.isEmpty()
+        && !storedAtStart.containsKey(number)
+        && offset >= world.kafka.log(number).start
+        && writtenAt < jvm.startedAt
+        && storedAtStart.entrySet().stream()
+            .allMatch(
+                each ->
+                    each.getValue() == 0
+                        || world.kafka.log(each.getKey()).writtenAt[each.getValue().intValue() - 1]
+                            < writtenAt);
   }
 
   /** Whether the run ended with the word that it could not be checked, or was killed after it. */
@@ -151,8 +185,7 @@ final class Witness implements FindingSink {
     return standing.values().stream()
         .anyMatch(
             finding ->
-                (finding.code() == Code.PARTITIONS_UNREAD
-                        || finding.code() == Code.PARTITIONS_WAITING)
+                finding.code() == Code.PARTITIONS_UNREAD
                     && finding.partitions().stream()
                         .anyMatch(
                             state ->
@@ -161,7 +194,19 @@ final class Witness implements FindingSink {
                                         || finding.message().contains("paused"))));
   }
 
+  /** Whatever the ledger says, no start may pass what is missing from the job's output. */
+  void started(int number, Move move) {
+    boolean resumes = move.kind == Move.Kind.ADD || move.kind == Move.Kind.HAND_OVER;
+    if (resumes && world.script.habit != Habit.SPARK_GOES_ON) {
+      requireProcessed(number, new OffsetRange(0, move.start.offset()), "A start passed a record");
+    }
+  }
+
   void added(int number) {
+    if (!world.script.settings.containsKey("topics")) {
+      world.audit.fail(
+          "Partition " + number + " was added to a consumer, though no setting asks for it.");
+    }
     if (jvm.consumers.stream()
         .anyMatch(consumer -> consumer.polled && consumer.positions.containsKey(number))) {
       world.audit.fail("Partition " + number + " was added, though a sibling reads it.");
@@ -181,7 +226,7 @@ final class Witness implements FindingSink {
       world.audit.fail("The ledger's count has passed a new partition that has no commit.");
     }
     wroteAnAssignment |= !entry.own().isEmpty();
-    if (world.script.habit.isSpark()) {
+    if (world.script.habit.isSpark() && world.script.story == Stores.Story.NONE) {
       entry
           .added()
           .forEach(
@@ -202,16 +247,7 @@ final class Witness implements FindingSink {
     }
     switch (finding.code()) {
       case STREAM_OK -> requireOk(finding);
-      case PARTITIONS_ADDED ->
-          finding.partitions().stream()
-              .filter(
-                  state ->
-                      state.offset() != null
-                          && state.offset() <= state.bounds().start()
-                          && jvm.consumers.size() < 2)
-              .forEach(
-                  state ->
-                      backlogEnds.putIfAbsent(state.partition().number(), state.bounds().end()));
+      case PARTITIONS_ADDED -> noteStarts(finding);
       case CAUGHT_UP -> requireCaughtUp(finding);
       default -> requireCause(finding);
     }
@@ -225,6 +261,51 @@ final class Witness implements FindingSink {
   @Override
   public void resolved(Origin origin, Finding finding) {
     standing.remove(origin.stream() + finding.key());
+  }
+
+  /** A start beyond a log's first record passes records, as the client's own reset would. */
+  private void noteStarts(Finding finding) {
+    Matcher some =
+        Pattern.compile("partitions? ([\\d, -]+) from the first record").matcher(finding.message());
+    while (some.find()) {
+      List<Integer> numbers = numbersIn(some.group(1));
+
+      for (PartitionState state : finding.partitions()) {
+        if (numbers.contains(state.partition().number()) && state.offset() != null) {
+          resets.add(new Reset(state.partition().number(), state.offset(), jvm.turns));
+          world.audit.passedByReset(state.partition().number(), state.offset());
+        }
+      }
+    }
+    finding.partitions().stream()
+        .filter(
+            state ->
+                state.offset() != null
+                    && state.offset() <= state.bounds().start()
+                    && jvm.consumers.size() < 2)
+        .forEach(
+            state ->
+                backlogEnds.putIfAbsent(
+                    state.partition().number(),
+                    Math.min(
+                        state.bounds().end(),
+                        state.bounds().start()
+                            + finding
+                                .numbers()
+                                .getOrDefault("waiting", Long.valueOf(Kafka.MOST_OFFSETS)))));
+  }
+
+  private static List<Integer> numbersIn(String text) {
+    return Pattern.compile("(\\d+)(?:-(\\d+))?")
+        .matcher(text)
+        .results()
+        .flatMap(
+            range ->
+                IntStream.rangeClosed(
+                        Integer.parseInt(range.group(1)),
+                        Integer.parseInt(range.group(range.group(2) == null ? 1 : 2)))
+                    .boxed())
+        .toList();
   }
 
   private void requireOk(Finding ok) {
@@ -256,15 +337,11 @@ final class Witness implements FindingSink {
   }
 
   private void requireCaughtUp(Finding finding) {
-    Matcher range = Pattern.compile("(\\d+)(?:-(\\d+))?").matcher(finding.message());
-    while (range.find()) {
-      int last = Integer.parseInt(range.group(range.group(2) == null ? 1 : 2));
-      for (int number = Integer.parseInt(range.group(1)); number <= last; number++) {
-        requireProcessed(
-            number,
-            new OffsetRange(0, backlogEnds.getOrDefault(number, 0L)),
-            "CAUGHT_UP was said too early");
-      }
+    for (int number : numbersIn(finding.message())) {
+      requireProcessed(
+          number,
+          new OffsetRange(0, backlogEnds.getOrDefault(number, 0L)),
+          "CAUGHT_UP was said too early");
     }
   }
 
@@ -304,8 +381,6 @@ final class Witness implements FindingSink {
   private static boolean isFinal(Finding finding) {
     return finding.level() == Level.ERROR
         ? !finding.message().contains(" once ")
-        : finding.subject().equals("start")
-            || (finding.code() == Code.PARTITIONS_WAITING
-                && finding.numbers().get("addedInSeconds") > 100);
+        : finding.subject().startsWith("start");
   }
 }

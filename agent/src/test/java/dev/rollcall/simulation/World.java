@@ -22,12 +22,14 @@ final class World {
   private static final long MOST_QUIET_MILLIS = 120_000;
 
   private static final long LEAST_QUIET_MILLIS = 10_000;
+  private static final long SESSION_MILLIS = 2_000;
 
   final Script script;
   final Clock clock = new Clock();
   final Kafka kafka = new Kafka();
   final Group group = new Group(this);
-  final SimulatedLedger.Storage ledger = new SimulatedLedger.Storage();
+  final Stores stores = new Stores(this);
+  SimulatedLedger.Storage ledger = new SimulatedLedger.Storage();
   final Map<Integer, Long> store = new TreeMap<>();
   final List<Jvm> jvms = new ArrayList<>();
   final Audit audit = new Audit(this);
@@ -58,6 +60,7 @@ final class World {
         store.put(number, 0L);
       }
     }
+    stores.backUp();
     script.happenings.forEach(happening -> clock.after(happening.at(), () -> happen(happening)));
     for (int member = 0; member < members.length; member++) {
       startIn(Script.FIRST_START_MILLIS + member * (script.seed % 7) * 1_000, member);
@@ -120,17 +123,26 @@ final class World {
 
   private void happen(Script.Happening happening) {
     int number = happening.number();
-    Kafka.Log log = kafka.log(number % kafka.count());
+    // Once the job's own partitions are idle, only added ones move.
+    int first =
+        clock.elapsed() >= script.ownIdleFrom && kafka.count() > script.partitions
+            ? script.partitions
+            : 0;
+    Kafka.Log log = kafka.log(first + number % (kafka.count() - first));
     Jvm member = members[number % members.length];
     if (happening.kind() != Script.Kind.WRITE) {
       trace(() -> happening.kind() + " (" + number + ")");
     }
     switch (happening.kind()) {
-      case WRITE -> log.end += clock.now() < log.ledFrom ? 0 : 1 + number / 400;
+      case WRITE -> log.append(clock.now() < log.ledFrom ? 0 : 1 + number / 400, clock.now());
       case GROWTH -> grow(number);
       case RETENTION -> expire(log, number);
       case KILL -> end(member, true);
       case STOP -> Optional.ofNullable(member).ifPresent(jvm -> jvm.stopping = true);
+      case STORE_CHANGE -> {
+        stores.changeBeforeTheNextStart(number);
+        member.stopping = true;
+      }
       case FAILED_BATCH -> failsNextBatch = true;
       case TORN_LEDGER -> ledger.torn = true;
     }
@@ -139,7 +151,7 @@ final class World {
   private void grow(int number) {
     for (int more = 1 + number % 2; more > 0; more--) {
       Kafka.Log log = new Kafka.Log(clock.now(), clock.now() + (number % 5 == 0 ? number * 2 : 0));
-      log.end = log.ledFrom > clock.now() ? 0 : number % 11;
+      log.append(log.ledFrom > clock.now() ? 0 : number % 11, clock.now());
       kafka.logs.add(log);
     }
     clock.after(number * 3L, group::rebalance);
@@ -156,6 +168,7 @@ final class World {
     clock.after(
         millis,
         () -> {
+          stores.starting();
           Jvm jvm = new Jvm(this, "jvm-" + jvms.size());
           audit.starting();
           jvms.add(jvm);
@@ -193,12 +206,7 @@ final class World {
     jvm.alive = false;
     jvm.killed = abruptly;
     audit.ended(jvm);
-    clock.after(
-        SimulatedLedger.CLAIM_LAPSES_MILLIS,
-        () -> {
-          ledger.claims.values().removeIf(holder -> holder == jvm);
-          jvm.consumers.forEach(group::leave);
-        });
+    clock.after(SESSION_MILLIS, () -> jvm.consumers.forEach(group::leave));
     startIn(noise.nextInt(200, 4_000), Arrays.asList(members).indexOf(jvm));
   }
 }

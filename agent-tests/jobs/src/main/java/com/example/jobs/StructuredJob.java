@@ -22,7 +22,14 @@ import org.apache.spark.sql.streaming.DataStreamWriter;
  */
 public final class StructuredJob {
   private static final List<String> OPTIONS =
-      Arrays.asList("assign", "subscribe", "subscribePattern", "startingOffsets", "failOnDataLoss");
+      Arrays.asList(
+          "assign",
+          "subscribe",
+          "subscribePattern",
+          "startingOffsets",
+          "failOnDataLoss",
+          "startingTimestamp",
+          "kafka.isolation.level");
 
   private StructuredJob() {}
 

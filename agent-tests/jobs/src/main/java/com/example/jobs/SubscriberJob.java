@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -14,8 +15,9 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Subscribes to {@code topics} and commits only where it has read, so an idle partition never gets
- * a commit. Its rebalance listener seeks to the {@code topic:partition:offset} in {@code seek}.
+ * Subscribes to {@code topics} or a {@code pattern}, and commits only where it has read, so an idle
+ * partition never gets a commit. Its rebalance listener seeks to the {@code topic:partition:offset}
+ * in {@code seek}.
  */
 public final class SubscriberJob implements ConsumerRebalanceListener {
   private final KafkaConsumer<String, byte[]> consumer;
@@ -44,7 +46,11 @@ public final class SubscriberJob implements ConsumerRebalanceListener {
                   closed.join();
                 }));
     try {
-      job.consumer.subscribe(arguments.list("topics"), job);
+      if (arguments.list("pattern").isEmpty()) {
+        job.consumer.subscribe(arguments.list("topics"), job);
+      } else {
+        job.consumer.subscribe(Pattern.compile(arguments.get("pattern", "")), job);
+      }
       while (!job.stopping) {
         job.processBatch(arguments.batchMillis());
       }

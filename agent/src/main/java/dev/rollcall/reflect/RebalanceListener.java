@@ -1,36 +1,42 @@
-package dev.rollcall.consumer;
+package dev.rollcall.reflect;
 
 import dev.rollcall.model.Partition;
-import dev.rollcall.reflect.Reflect;
-import dev.rollcall.reflect.TopicPartitions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A rebalance listener that runs the job's own first, so that the job's seeks are known and win.
- */
-final class ListenerProxy implements InvocationHandler {
-  private final @Nullable Object jobsListener;
-  private final Subscription subscription;
+/** A {@code ConsumerRebalanceListener} of any client, which runs the job's own in its middle. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class RebalanceListener implements InvocationHandler {
+  /** What the agent does in a rebalance. */
+  public interface Steps {
+    default void revoking(Collection<Partition> partitions) {}
 
-  private ListenerProxy(@Nullable Object jobsListener, Subscription subscription) {
-    this.jobsListener = jobsListener;
-    this.subscription = subscription;
+    /** The job's own listener runs next. */
+    void assigning(Collection<Partition> partitions);
+
+    /** The job's own listener has run, so its seeks are known. */
+    default void assigned() {}
+
+    /** A listener is no hook, so nothing else keeps the agent's errors from the job. */
+    void failed(Throwable failure);
   }
 
-  static Object around(
-      @Nullable Object jobsListener, Class<?> consumerClass, Subscription subscription) {
+  private final @Nullable Object jobsListener;
+  private final Steps steps;
+
+  public static Object around(@Nullable Object jobsListener, Class<?> consumerClass, Steps steps) {
     String name = consumerClass.getName().replaceAll("KafkaConsumer$", "ConsumerRebalanceListener");
     Class<?> face = Reflect.load(consumerClass.getClassLoader(), name);
     return Proxy.newProxyInstance(
-        face.getClassLoader(),
-        new Class<?>[] {face},
-        new ListenerProxy(jobsListener, subscription));
+        face.getClassLoader(), new Class<?>[] {face}, new RebalanceListener(jobsListener, steps));
   }
 
   @Override
@@ -40,23 +46,22 @@ final class ListenerProxy implements InvocationHandler {
       return forward(method, jobsListener == null ? this : jobsListener, arguments);
     }
     boolean assigns = method.getName().equals("onPartitionsAssigned");
-    Consumer<List<Partition>> before = assigns ? subscription::assigning : subscription::revoking;
+    Consumer<List<Partition>> before = assigns ? steps::assigning : steps::revoking;
     guarded(() -> before.accept(TopicPartitions.readAll(arguments[0])));
     try {
       return jobsListener == null ? null : forward(method, jobsListener, arguments);
     } finally {
       if (assigns) {
-        guarded(subscription::assigned);
+        guarded(steps::assigned);
       }
     }
   }
 
-  /** The listener is no hook, so nothing else keeps the agent's errors from the job. */
   private void guarded(Runnable step) {
     try {
       step.run();
     } catch (RuntimeException | LinkageError failure) {
-      subscription.readers.failedIn("a rebalance", failure);
+      steps.failed(failure);
     }
   }
 

@@ -1,0 +1,64 @@
+package dev.rollcall.consumer;
+
+import dev.rollcall.reflect.Reflect;
+import dev.rollcall.reflect.TopicPartitions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps offsets that a consumer {@link Assignment#mayCommit may not commit} out of commits. */
+public final class CommitFilter {
+  /** By the consumer's {@code SubscriptionState}, which a thread of the client's may ask. */
+  private final Map<Object, Assignment> bySubscriptions =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  void follow(Object consumer, Assignment assignment) {
+    bySubscriptions.put(ConsumerInternals.subscriptionsOf(consumer), assignment);
+  }
+
+  /** The positions that auto-commit, or a commit without arguments, is about to store. */
+  public @Nullable Object consumed(Object subscriptions, @Nullable Object offsets) {
+    Assignment assignment = bySubscriptions.get(subscriptions);
+    return assignment == null ? offsets : allowedBy(assignment, offsets);
+  }
+
+  /** The offsets that a producer is about to commit. The group is its id or its metadata. */
+  public @Nullable Object inTransaction(@Nullable Object group, @Nullable Object offsets) {
+    List<Assignment> guarding = new ArrayList<>();
+    bySubscriptions.forEach(
+        (subscriptions, assignment) -> {
+          if (assignment.guardsCommits()) {
+            guarding.add(assignment);
+          }
+        });
+    if (group == null || guarding.isEmpty()) {
+      return offsets;
+    }
+    Object id = group instanceof String ? group : Reflect.call(group, "groupId");
+    Object allowed = offsets;
+    for (Assignment assignment : guarding) {
+      allowed =
+          id.equals(assignment.consumer.kafka().group()) ? allowedBy(assignment, allowed) : allowed;
+    }
+    return allowed;
+  }
+
+  /** A copy, if there may be something to leave out. */
+  static @Nullable Object allowedBy(Assignment assignment, @Nullable Object offsets) {
+    if (offsets == null || !assignment.guardsCommits()) {
+      return offsets;
+    }
+    Map<?, ?> kept = new LinkedHashMap<>((Map<?, ?>) offsets);
+    kept.entrySet()
+        .removeIf(
+            each ->
+                !assignment.mayCommit(
+                    TopicPartitions.read(each.getKey()),
+                    (Long) Reflect.call(each.getValue(), "offset")));
+    return kept;
+  }
+}

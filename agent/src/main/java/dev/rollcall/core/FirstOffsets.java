@@ -1,0 +1,64 @@
+package dev.rollcall.core;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+
+/**
+ * The offsets and commits that a reader was first seen to have in one topic. Later ones have moved
+ * on, and would hide what a partition without an offset got in the meantime.
+ */
+@RequiredArgsConstructor
+final class FirstOffsets {
+  private final TopicState topic;
+  private final Map<Integer, Long> commits = new TreeMap<>();
+  private final Map<Integer, Long> choices = new TreeMap<>();
+  private final Set<Integer> everHad = new HashSet<>();
+
+  /** Whether the group had a commit at the last look. It is true until there has been one. */
+  @Getter private boolean groupMayCommit = true;
+
+  void answered(TopicSnapshot answer) {
+    groupMayCommit = answer.hasCommits ? !answer.commits.isEmpty() : groupMayCommit;
+    if (commits.isEmpty()) {
+      commits.putAll(answer.commits);
+    }
+  }
+
+  /** A subscriber starts the partitions of one assignment at these offsets or {@link Choice}s. */
+  void chose(Map<Integer, Long> starts) {
+    if (choices.isEmpty()) {
+      choices.putAll(starts);
+    }
+    starts.keySet().stream()
+        .filter(number -> !Objects.equals(starts.get(number), Choice.LOG_END))
+        .forEach(everHad::add);
+  }
+
+  /** Whether the job has had an offset of its own for the partition. */
+  boolean has(int number) {
+    return everHad.contains(number);
+  }
+
+  boolean hasAnyBelow(int count) {
+    return everHad.stream().anyMatch(number -> number < count);
+  }
+
+  /** By partition. One that the job starts at its end, or nobody knows where, has none. */
+  Map<Integer, Long> all() {
+    Map<Integer, Long> all = new TreeMap<>(commits);
+    if (!topic.style().subscribes()) {
+      all.keySet()
+          .retainAll(topic.reliesOnCommits() ? topic.held.keySet() : Collections.emptySet());
+    }
+    all.putAll(choices);
+    all.replaceAll((number, offset) -> offset == Choice.LOG_START ? 0 : offset);
+    all.values().removeIf(offset -> offset < 0);
+    return all;
+  }
+}
