@@ -14,7 +14,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -168,15 +167,12 @@ public final class Assignment extends Reading {
   @Override
   void deciding() {
     narrow();
-    List<Assignment> siblings = lenders.onThreadOf(this);
-    if (!siblings.isEmpty()) {
-      handle.flushFindings(patience);
-    }
-    siblings.forEach(sibling -> sibling.releases.promise(sibling.handle, sibling.trials));
+    lenders.releaseTo(this);
   }
 
   @Override
   void endLastPoll() {
+    releases.waitsForRecords(false);
     super.endLastPoll();
     if (!releases.pending.isEmpty()) {
       Set<Partition> released = new HashSet<>(releases.pending);
@@ -248,6 +244,7 @@ public final class Assignment extends Reading {
     }
     polls = Math.min(polls + 1, POLLS_OF_A_READER);
     busy |= polls < POLLS_OF_A_READER || !pausedSince.isEmpty();
+    releases.waitsForRecords(true);
   }
 
   @Override

@@ -132,7 +132,7 @@ public final class Consumers {
     }
     Map<Partition, OffsetRange> returned = ReflectedConsumer.rangesOf(byPartition);
     Object kept =
-        returned.keySet().removeAll(reading.releases.pending)
+        reading.releases.removeFrom(returned.keySet())
             ? ReflectedConsumer.only(result, returned.keySet())
             : result;
     Trial trial = reading.trialFor(returned);

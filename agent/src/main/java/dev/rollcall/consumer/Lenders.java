@@ -1,8 +1,7 @@
 package dev.rollcall.consumer;
 
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
 
@@ -18,16 +17,18 @@ public final class Lenders {
     }
   }
 
-  /** A sibling that shares this thread cannot poll, and so let go, while the newcomer waits. */
-  List<Assignment> onThreadOf(Assignment newcomer) {
-    List<Assignment> found = new ArrayList<>();
-    long thread = newcomer.consumer.threadId();
-    threads.forEach(
-        (lender, its) -> {
-          if (lender != newcomer && its == thread) {
-            found.add(lender);
-          }
-        });
-    return found;
+  /**
+   * A sibling that shares the thread, or is in a long poll, cannot let go while a newcomer waits.
+   */
+  void releaseTo(Assignment newcomer) {
+    Map<Assignment, Long> others = new HashMap<>();
+    threads.forEach(others::put);
+    others.remove(newcomer);
+    if (!others.isEmpty()) {
+      newcomer.handle.flushFindings(newcomer.patience);
+      long thread = newcomer.consumer.threadId();
+      others.forEach(
+          (lender, its) -> lender.releases.promise(lender.handle, lender.trials, its == thread));
+    }
   }
 }

@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Lets a sibling take an added partition over while this consumer is not polling. That happens in
- * the sibling's call, when the job may have handed this consumer on to another thread. So the
- * consumer is not touched then, and lets go of the partition at its own next poll.
+ * Lets a sibling take an added partition over before this consumer's next poll. That happens in the
+ * sibling's call, while another thread may be using this consumer. So the consumer is not touched
+ * then, and lets go of the partition at its own next poll.
  */
 final class Releases {
   /** The partitions that the consumer has yet to let go of. */
@@ -20,15 +20,32 @@ final class Releases {
 
   private final Map<Partition, Long> positions = new ConcurrentHashMap<>();
 
+  /** Whether the job has come back for more, and has got nothing since. */
+  private boolean waitsForRecords;
+
+  synchronized void waitsForRecords(boolean waits) {
+    waitsForRecords = waits;
+  }
+
+  /** Takes what was promised away out of a poll's result. Returns whether there was any. */
+  synchronized boolean removeFrom(Set<Partition> returned) {
+    waitsForRecords = false;
+    return returned.removeAll(pending);
+  }
+
   /** The job's next record in an added partition is at this offset. A negative one is not known. */
   void reached(Partition partition, long offset) {
+    waitsForRecords(false);
     positions.put(partition, Math.max(0, offset));
   }
 
-  /** For any thread. Tells the core that the releases in this consumer's plan are made. */
-  void promise(ReaderHandle handle, Trials trials) {
+  /**
+   * Tells the core that the releases in this consumer's plan are made, unless another thread than
+   * the caller's may still be working on its records.
+   */
+  synchronized void promise(ReaderHandle handle, Trials trials, boolean onItsThread) {
     Status plan = handle.plan();
-    if (plan != null) {
+    if (plan != null && (onItsThread || waitsForRecords)) {
       Status releases = new Status();
       releases.moves.putAll(plan.moves);
       releases.moves.values().removeIf(move -> move.kind != Move.Kind.RELEASE);

@@ -57,8 +57,10 @@ class PlanCommandTest {
         .containsExactly(
             "misses    tax",
             "          After the change, orders has 12 partitions, the job covers 4. It does not"
-                + " read partitions 4-11. Rollcall changes nothing in this mode.",
-            "          Fix: Run it with -Drollcall.mode=repair.",
+                + " read partitions 4-11. It assigns its own partitions, so Rollcall adds more only"
+                + " if a setting asks for it. That holds unless each run takes its partitions from the"
+                + " cluster.",
+            "          Fix: Run it with -Drollcall.mode=repair -Drollcall.topics=orders.",
             "repaired  billing",
             "          It would not read partitions 4-11 of orders by itself. Rollcall adds what is"
                 + " missing, from the first record.",
