@@ -33,6 +33,8 @@ class AddedRecordsIT extends ConsumerScenario {
       full = {
         "TOPICS_NAMED, traced",
         "TOPICS_NAMED, transaction",
+        "TOPICS_NAMED, afterRollback",
+        "NO_AGENT, afterRollback",
         "NO_AGENT, nextOffsets",
         "NO_AGENT, traced",
         "NO_AGENT, transaction"
@@ -93,6 +95,7 @@ class AddedRecordsIT extends ConsumerScenario {
 
     letTheJobLook();
     job.awaitLine("The second consumer reads");
+    assertThat(committed(orders)).containsOnlyKeys(2, 3);
     readToTheEnd(job, orders, 2, 3);
     readToTheEnd(job, orders);
 

@@ -45,7 +45,7 @@ class SubscriberStartsIT extends LifeScenario {
     RunningJob guarded = job.withAgent().start();
 
     assertReadsExactly(guarded, orders.records(2, 3));
-    guarded.awaitFinding("STREAM_OK", orders);
+    guarded.awaitFinding("CAUGHT_UP", orders);
     alone.ifPresent(control -> assertReadsNothing(control, orders));
   }
 

@@ -48,7 +48,7 @@ public final class Assignment extends Reading {
   private boolean takingOver;
   private boolean fighting;
   private boolean lends;
-  private Set<Partition> assigned = Collections.emptySet();
+  private volatile Set<Partition> assigned = Collections.emptySet();
   private Set<Partition> lastAssigned = Collections.emptySet();
   private boolean allPaused;
   private boolean addedArePaused;
@@ -181,6 +181,11 @@ public final class Assignment extends Reading {
       consumer.reassign(Collections.emptySet(), released);
       releases.pending.clear();
     }
+  }
+
+  /** For any thread. Whether the job itself has this consumer read the partition. */
+  boolean owns(Partition partition) {
+    return assigned.contains(partition) && !withheld.contains(partition);
   }
 
   /** For any thread. Whether {@link #mayCommit} can refuse anything. */

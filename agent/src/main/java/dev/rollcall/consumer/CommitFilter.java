@@ -1,5 +1,6 @@
 package dev.rollcall.consumer;
 
+import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps offsets that a consumer {@link Assignment#mayCommit may not commit} out of commits. */
@@ -28,35 +30,34 @@ public final class CommitFilter {
 
   /** The offsets that a producer is about to commit. The group is its id or its metadata. */
   public @Nullable Object inTransaction(@Nullable Object group, @Nullable Object offsets) {
-    List<Assignment> guarding = new ArrayList<>();
-    bySubscriptions.forEach(
-        (subscriptions, assignment) -> {
-          if (assignment.guardsCommits()) {
-            guarding.add(assignment);
-          }
-        });
-    if (group == null || guarding.isEmpty()) {
+    List<Assignment> members = new ArrayList<>();
+    bySubscriptions.forEach((subscriptions, assignment) -> members.add(assignment));
+    if (group == null || offsets == null || members.stream().noneMatch(Assignment::guardsCommits)) {
       return offsets;
     }
     Object id = group instanceof String ? group : Reflect.call(group, "groupId");
-    Object allowed = offsets;
-    for (Assignment assignment : guarding) {
-      allowed =
-          id.equals(assignment.consumer.kafka().group()) ? allowedBy(assignment, allowed) : allowed;
-    }
-    return allowed;
+    members.removeIf(member -> !id.equals(member.consumer.kafka().group()));
+    // Nothing shows whose offsets they are, and a sibling may have taken a partition over.
+    return only(
+        offsets,
+        (partition, offset) ->
+            members.stream().anyMatch(member -> member.owns(partition))
+                || members.stream().allMatch(member -> member.mayCommit(partition, offset)));
   }
 
   /** A copy, if there may be something to leave out. */
   static @Nullable Object allowedBy(Assignment assignment, @Nullable Object offsets) {
-    if (offsets == null || !assignment.guardsCommits()) {
-      return offsets;
-    }
+    return offsets == null || !assignment.guardsCommits()
+        ? offsets
+        : only(offsets, assignment::mayCommit);
+  }
+
+  private static Object only(Object offsets, BiPredicate<Partition, Long> allowed) {
     Map<?, ?> kept = new LinkedHashMap<>((Map<?, ?>) offsets);
     kept.entrySet()
         .removeIf(
             each ->
-                !assignment.mayCommit(
+                !allowed.test(
                     TopicPartitions.read(each.getKey()),
                     (Long) Reflect.call(each.getValue(), "offset")));
     return kept;

@@ -167,7 +167,7 @@ public abstract class Reading {
         && !opening.contains(partition)) {
       reopen();
     }
-    trials.knownToTheJob(partition);
+    trials.seeking(partition, offset);
     stretches.restart(partition, offset, !opening.contains(partition));
     reached(partition, offset);
     // A later seek in another partition may open this one again.

@@ -60,6 +60,10 @@ public final class Trial {
     return of(partition).firstUnseen();
   }
 
+  boolean wasBegun(Partition partition) {
+    return of(partition).seen.get() > 0;
+  }
+
   boolean wasSeen(Partition partition) {
     return firstUnseen(partition) == Long.MAX_VALUE;
   }
@@ -71,7 +75,7 @@ public final class Trial {
 
   /** Whether the job has asked for {@code records(partition)} of its own list, and not for this. */
   boolean wasPassedOver(Partition partition) {
-    return askedForOthers && !of(partition).askedFor && of(partition).seen.get() == 0;
+    return askedForOthers && !of(partition).askedFor && !wasBegun(partition);
   }
 
   private WatchedRecords<?> of(Partition partition) {

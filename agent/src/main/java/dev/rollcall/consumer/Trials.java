@@ -1,5 +1,6 @@
 package dev.rollcall.consumer;
 
+import dev.rollcall.core.Choice;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import java.util.Collections;
@@ -107,6 +108,19 @@ final class Trials {
     open.remove(partition);
     if (pausedSince.remove(partition) != null) {
       consumer.resume(Collections.singleton(partition));
+    }
+  }
+
+  /** A job may roll all of {@code assignment()} back, and still take only its own list. */
+  void seeking(Partition partition, long offset) {
+    Trial trial = open.get(partition);
+    if (trial != null && trial.wasBegun(partition)) {
+      knownToTheJob(partition);
+    } else if (trial == null || !trial.wasPassedOver(partition)) {
+      cancel(partition);
+      if (offset == Choice.LOG_END || seenUpTo(partition, offset) != offset) {
+        unseen.remove(partition);
+      }
     }
   }
 

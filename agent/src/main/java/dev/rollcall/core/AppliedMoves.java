@@ -255,7 +255,8 @@ final class AppliedMoves {
     topic.reader.findings.announce(
         PartitionFindings.added(
             new Supply(topic.name, topic.style(), count, covered)
-                .hasShare(topic.reader.core.settings.shareOf(topic.name) != null),
+                .hasShare(topic.reader.core.settings.shareOf(topic.name) != null)
+                .commitsUnknown(topic.commitFailure != null),
             starts,
             why,
             states));

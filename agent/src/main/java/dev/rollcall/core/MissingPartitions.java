@@ -225,7 +225,9 @@ final class MissingPartitions {
       Bounds log = known.bounds.get(number);
       if (log != null && mayAdd(settings, number)) {
         boolean live = livesAtTheEnd && number < firstCount;
-        boolean atEnd = live || settings.startsAtLatest();
+        // What came since an earlier run added it is no backlog that the setting means.
+        boolean resumed = topic.style().resumesFromLedger() && topic.progress.isAdded(number);
+        boolean atEnd = live || (settings.startsAtLatest() && !resumed);
         Long byTime = topic.byTime.of(number);
         Long resume = topic.narrowing.leftAt.getOrDefault(number, resumeOffset(number, live));
         starts.put(

@@ -62,7 +62,7 @@ final class TopicState {
   private long ownShareSettlesAt;
   private long commitsWantedSince = Decision.NEVER;
   private boolean commitsWanted;
-  private @Nullable String commitFailure;
+  @Nullable String commitFailure;
 
   TopicState(ReaderState reader, String name) {
     this.reader = reader;

@@ -85,6 +85,9 @@ public final class PartitionFindings {
             : covers(supply);
     String skips = skipped == 0 ? "" : " That skips " + Words.count(skipped, "record") + ".";
     String message = seen + " Now reading " + reading + " (" + waiting(waiting) + ")." + skips;
+    if (why == Reason.GREW_AT_END && supply.commitsUnknown) {
+      message += " The group's commits could not be read, so another reader would not show there.";
+    }
     return Finding.of(Code.PARTITIONS_ADDED, supply.topic, message)
         .fix(
             supply.hasShare ? "" : "If another job reads them, set " + keepTo(supply, before) + ".")

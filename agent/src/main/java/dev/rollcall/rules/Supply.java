@@ -42,6 +42,9 @@ public final class Supply {
   /** Whether {@code rollcall.share} names the topic. */
   @Setter boolean hasShare;
 
+  /** Whether the group's commits could not be read. */
+  @Setter boolean commitsUnknown;
+
   @Setter int failedStarts;
   @Setter Caller caller = Caller.JOB;
 

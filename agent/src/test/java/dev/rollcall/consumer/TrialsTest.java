@@ -99,6 +99,29 @@ class TrialsTest {
     assertThat(trials.seenUpTo(ADDED, 8)).isEqualTo(8);
   }
 
+  @Test
+  void aSeekBackProvesNothingUnlessTheJobHasLookedAtARecord() {
+    begin();
+    trials.seeking(ADDED, 5);
+    assertThat(trials.seenUpTo(ADDED, 8)).isEqualTo(5);
+
+    begin().get(OWN);
+    trials.seeking(ADDED, 5);
+    assertThat(trials.judge(0)).isTrue();
+
+    begin().get(ADDED).get(0);
+    trials.seeking(ADDED, 5);
+    assertThat(trials.calledFor(RETURNED)).isNull();
+  }
+
+  @Test
+  void aSeekPastTheRecordsMayBeCommitted() {
+    begin();
+    trials.seeking(ADDED, 8);
+
+    assertThat(trials.seenUpTo(ADDED, 8)).isEqualTo(8);
+  }
+
   private Map<Partition, List<String>> begin() {
     trials.unproven.add(ADDED);
     Trial trial = trials.calledFor(RETURNED);

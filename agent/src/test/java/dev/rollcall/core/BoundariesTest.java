@@ -40,6 +40,14 @@ class BoundariesTest extends Stage {
   }
 
   @Test
+  void aDoubtSkipsNothingWhereAddedPartitionsStartAtTheirEnd() {
+    kill(batch(widenedAt(10), 10, 20, 0, 30));
+    set("start", "latest");
+
+    assertThat(startAt(21).plan()).containsExactly("ADD 3@0");
+  }
+
+  @Test
   void aRowIsKeptBetweenTwoBoundaries() {
     end(batch(batch(widenedAt(10), 10, 20, 0, 30), 20, 30, 30, 40));
 

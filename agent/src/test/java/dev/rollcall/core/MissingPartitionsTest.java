@@ -124,6 +124,8 @@ class MissingPartitionsTest extends Stage {
 
     assertThat(job.plan()).containsExactly("ADD 3@0");
     assertThat(job.doubts()).isEmpty();
+    assertThat(job.applyPlan().finding(Code.PARTITIONS_ADDED).message())
+        .contains("commits could not be read");
   }
 
   @Test

@@ -50,6 +50,18 @@ class ResumptionTest {
         .isEqualTo(new Resumption(Resumption.Match.BETWEEN, Map.of(1, 7L)));
   }
 
+  @Test
+  void offsetsAboveTheLastBoundaryAfterAKillResumeOnlyWhereTheStoreIsKnownToDropPartitions() {
+    Boundaries killed = Boundaries.NONE.plus(at(5, 7));
+
+    assertThat(Resumption.of(killed, Map.of(0, 6L)))
+        .isEqualTo(new Resumption(Resumption.Match.ABOVE_AFTER_KILL, Map.of()));
+    assertThat(Resumption.of(killed.withStoreDrops(true), Map.of(0, 6L)))
+        .isEqualTo(new Resumption(Resumption.Match.ABOVE_AFTER_KILL, Map.of(1, 7L)));
+    assertThat(Resumption.of(killed.withEnded(true), Map.of(0, 6L)).match())
+        .isEqualTo(Resumption.Match.ABOVE_AFTER_END);
+  }
+
   private static Boundary at(long own, long added) {
     return new Boundary(Map.of(0, own), Map.of(1, added));
   }

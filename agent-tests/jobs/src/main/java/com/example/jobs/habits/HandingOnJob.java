@@ -10,7 +10,8 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 
 /**
  * Reads {@code partitions} on the main thread. At the cue {@code look} it hands that consumer on to
- * a thread that makes long polls, and reads {@code sibling} with a second one. It commits nothing.
+ * a thread that makes long polls, and reads {@code sibling} with a second one. Its one commit is a
+ * transaction for the second.
  */
 public final class HandingOnJob {
   private HandingOnJob() {}
@@ -38,6 +39,7 @@ public final class HandingOnJob {
     }
     KafkaConsumer<String, byte[]> second = assigned(arguments, "sibling");
     poll(second, usual);
+    Transactions.commit(arguments, second);
     System.out.println("The second consumer reads");
     while (true) {
       poll(second, usual);

@@ -6,19 +6,14 @@ import brave.kafka.clients.KafkaTracing;
 import com.example.consumer.Arguments;
 import com.example.jobs.Output;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes {@code records(partition)} for the partitions that it listed, and commits after each poll.
@@ -27,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code commit=nextOffsets}: commits what the result names, not its positions. From client 4
  *   <li>{@code commit=transaction}: commits the positions of all of {@code assignment()} through a
  *       producer
+ *   <li>{@code commit=afterRollback}: throws its first records away, and seeks all of {@code
+ *       assignment()} back
  *   <li>{@code traced=true}: polls through Brave's wrapper
  * </ul>
  */
 public final class OwnListJob {
   private final Arguments arguments;
   private final Consumer<String, byte[]> consumer;
-  private @Nullable KafkaProducer<String, String> producer;
 
   private OwnListJob(Arguments arguments, Consumer<String, byte[]> consumer) {
     this.arguments = arguments;
@@ -50,6 +46,12 @@ public final class OwnListJob {
 
   private void read(List<TopicPartition> partitions) throws ReflectiveOperationException {
     consumer.assign(partitions);
+    if (arguments.get("commit", "").equals("afterRollback")) {
+      while (consumer.poll(Duration.ofMillis(arguments.batchMillis())).isEmpty()) {
+        Output.batchDone(0);
+      }
+      consumer.assignment().forEach(partition -> consumer.seek(partition, 0));
+    }
     while (true) {
       ConsumerRecords<String, byte[]> records =
           consumer.poll(Duration.ofMillis(arguments.batchMillis()));
@@ -74,24 +76,8 @@ public final class OwnListJob {
     } else if (!way.equals("transaction")) {
       consumer.commitSync();
     } else if (!records.isEmpty()) {
-      commitInATransaction();
+      Transactions.commit(arguments, consumer);
     }
-  }
-
-  private void commitInATransaction() {
-    if (producer == null) {
-      Map<String, Object> settings = new HashMap<>(arguments.kafka());
-      settings.put("transactional.id", UUID.randomUUID().toString());
-      producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
-      producer.initTransactions();
-    }
-    Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
-    consumer
-        .assignment()
-        .forEach(each -> positions.put(each, new OffsetAndMetadata(consumer.position(each))));
-    producer.beginTransaction();
-    producer.sendOffsetsToTransaction(positions, consumer.groupMetadata());
-    producer.commitTransaction();
   }
 
   /** Apart, so that the job runs without Brave's jars too. */
