@@ -85,6 +85,9 @@ class LegacyHabitsIT extends LifeScenario {
     first.awaitRecords(orders.recordsFrom(2, 26)).awaitIdle().stop();
     assertThat(first.records()).doesNotContain(orders + "/2/25");
 
-    assertReadsExactly(job.start(), all(replayed.records(), orders.recordsFrom(2, 25)));
+    // Its own offsets have never moved, so they confirm nothing that the ledger holds.
+    RunningJob second = job.start();
+    assertReadsExactly(second, all(replayed.records(), orders.records(2, 3)));
+    second.awaitFinding("RECORDS_REPEATED", orders + " again: 0 to 24 in partition 2");
   }
 }

@@ -62,7 +62,6 @@ final class CheckLedger {
       answer.neighbours = neighbours;
       if (withEntry && entry != null) {
         answer.entry = entry.entry();
-
         answer.place = entry.place();
       }
       return answer;

@@ -323,7 +323,6 @@ public final class Assignment extends Reading {
     fresh.removeAll(own);
     takingOver |= !Collections.disjoint(fresh, added);
     gained(fresh, Collections.emptyMap());
-
     lost(dropped);
     notePaused();
     if (addedArePaused && !allPaused) {

@@ -48,7 +48,6 @@ final class ReflectedConsumer implements ConsumerControl {
   private final String job;
 
   ReflectedConsumer(Readers readers, Object consumer, Map<?, ?> settings) {
-
     this.readers = readers;
     this.consumer = new WeakReference<>(consumer);
     this.type =

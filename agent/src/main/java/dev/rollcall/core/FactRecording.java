@@ -36,7 +36,6 @@ final class FactRecording {
     facts.choosesStarts =
         !topic.held.isEmpty()
             && topic.held.values().stream().allMatch(held -> held.added || held.choice != null);
-
     facts.failedStarts = topic.progress.failedBefore();
     Reason refusal = topic.missing.obstacle();
     facts.refusal = refusal == null ? null : refusal.name();

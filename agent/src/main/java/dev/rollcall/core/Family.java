@@ -61,7 +61,6 @@ final class Family {
     families
         .get(slot)
         .forEach(member -> admit(member, topic.reader.spec.sharesGroupWith(member.reader.spec)));
-
     expected.forEach(member -> expect(member, decision));
   }
 

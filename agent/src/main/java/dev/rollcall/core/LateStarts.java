@@ -112,7 +112,6 @@ final class LateStarts {
           }
           // The job's store speaks for the whole group.
           partition.firstOfGroup |= listsMore || (subscribes && !withOffset.isEmpty());
-
           partition.openedStep =
               partition.choice == null ? partition.openedStep : topic.reader.core.step;
         });

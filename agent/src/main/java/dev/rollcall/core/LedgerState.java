@@ -180,7 +180,6 @@ final class LedgerState {
     ActiveFindings findings = topic.reader.findings;
     answer = null;
     lastTryFailed = loaded.failure != null;
-
     topic.others.listed(loaded.neighbours);
     findings.set(
         topic.scope("reach"),

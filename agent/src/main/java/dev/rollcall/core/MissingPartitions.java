@@ -82,9 +82,7 @@ final class MissingPartitions {
     Set<Integer> missing = PartitionRules.missing(supply, decision.settings);
     List<Finding> findings = topic.others.decide(decision, known, family, supply);
     unread.clear();
-
     whyUnread = null;
-
     decision.unfinished |= !missing.isEmpty();
     boolean speaks = !missing.isEmpty() && family.speaks();
     if (!topic.style().subscribes() && family.supplied.keySet().containsAll(supply.all())) {
@@ -101,7 +99,6 @@ final class MissingPartitions {
             PartitionFindings.unread(supply, new TreeSet<>(unread), why, topic.states(known)));
       }
     }
-
     Set<Integer> keptPaused = new TreeSet<>(paused.keySet());
     keptPaused.retainAll(topic.held.keySet());
     decision.unfinished |= !keptPaused.isEmpty();

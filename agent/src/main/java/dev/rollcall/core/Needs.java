@@ -94,7 +94,6 @@ final class Needs {
   }
 
   private void judgeTheRest() {
-
     if (topic.missing.whyUnread == Reason.ONLY_REPORTING) {
       topic.missing.unread.forEach(number -> note(Cause.ONLY_REPORTED, number));
     }

@@ -42,7 +42,6 @@ final class Progress {
   void recall(LedgerEntry entry, Set<Integer> supplied, boolean recovered) {
     byDefault |= entry.addedByDefault();
     listed.addAll(entry.listed());
-
     failedBefore = entry.failedStarts();
     entry.added().forEach((partition, offset) -> recall(partition, offset, supplied, recovered));
   }
@@ -64,7 +63,6 @@ final class Progress {
     supplied.forEach(own::putIfAbsent);
     own.keySet().removeIf(inCheckpoint::contains);
     added.keySet().removeIf(own::containsKey);
-
     byDefault &= !added.isEmpty();
     if (!recovered) {
       listed.addAll(own.keySet());

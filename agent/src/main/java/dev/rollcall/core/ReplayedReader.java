@@ -102,7 +102,6 @@ public final class ReplayedReader {
     }
     if (!spec.style.hidesAssignment()) {
       reader.assigned(ends.keySet(), sizeFor(count));
-
       reader.opened(topic.facts.choosesStarts ? ends : Collections.emptyMap());
       reader.positioned(ends);
     }

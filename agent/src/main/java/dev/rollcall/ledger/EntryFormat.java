@@ -26,7 +26,6 @@ final class EntryFormat {
       line(body, "topic-id", escape(topicId));
     }
     line(body, "count", entry.count());
-
     line(body, "own", Runs.ofOffsets(entry.own()));
     line(body, "added", Runs.ofOffsets(entry.added()));
     line(body, "catching-up", Runs.ofNumbers(entry.catchingUp()));
@@ -38,7 +37,6 @@ final class EntryFormat {
     line(body, "boundaries", Runs.ofBoundaries(boundaries.succeeded()));
     Boundary submitted = boundaries.submitted();
     line(body, "by-default", entry.addedByDefault());
-
     line(body, "submitted", submitted == null ? "" : Runs.ofBoundary(submitted));
     line(body, "ended", boundaries.ended());
     line(body, "store-drops", boundaries.storeDrops());

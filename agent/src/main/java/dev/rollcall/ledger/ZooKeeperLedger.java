@@ -43,7 +43,6 @@ final class ZooKeeperLedger extends TreeLedger {
   @Override
   public void write(LedgerKey key, LedgerEntry entry) throws IOException {
     byte[] data = NodeData.pack(EntryFormat.write(key, entry));
-
     servers.call(
         client -> {
           Nodes.put(client, pathOf(key) + "/" + Layout.ENTRY, data);

@@ -79,7 +79,6 @@ public final class PartitionRules {
   }
 
   private static Reason byShape(Supply supply) {
-
     if (!supply.style.readsInBatches()) {
       return Reason.ASSIGNED_BY_HAND;
     }

@@ -8,7 +8,6 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 public enum Reason {
   NAMED(true),
-
   GREW_AT_END(true),
   STARTS_AT_END(true),
   UNCHANGEABLE(false),

@@ -55,7 +55,6 @@ final class LedgerWorker {
 
   void load(ReaderSpec spec, String place, LedgerKey key) {
     Use use = uses.computeIfAbsent(Arrays.asList(spec, key.topic()), any -> new Use(place, key));
-
     worker.execute(
         () -> {
           LedgerAnswer answer = new LedgerAnswer();
@@ -158,7 +157,6 @@ final class LedgerWorker {
     final LedgerKey key;
     final AtomicReference<@Nullable LedgerEntry> unwritten = new AtomicReference<>();
     Runnable cancelRewrite = () -> {};
-
     boolean written;
 
     Use(String place, LedgerKey key) {

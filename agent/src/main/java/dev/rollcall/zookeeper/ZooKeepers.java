@@ -196,7 +196,6 @@ public final class ZooKeepers implements Closeable {
             // It would ask 3.4 servers for their configuration, and replace the user's addresses.
             .ensembleTracker(false)
             .build();
-
     try {
       client.start();
       return client;
