@@ -97,6 +97,7 @@ class CheckIT extends Scenario {
             "name partition 4");
   }
 
+  @FullTier
   @Test
   void readsAGroupsCommitsInKafka() {
     Broker broker = Brokers.shared(KAFKA_4_4);

@@ -62,6 +62,7 @@ class ConsumerPartitionRulesIT extends Scenario {
     Outcome.of(run, halfSplit).readAll().added();
   }
 
+  @FullTier
   @Test
   void consumersThatDoNotPollAreNoReaders() {
     Topic orders = grownTopic(broker, "orders");

@@ -60,6 +60,7 @@ class ForgetfulStoreIT extends LifeScenario {
     assertThat(store.offsets(orders)).isEqualTo(Map.of(0, 28L, 1, 28L));
   }
 
+  @FullTier
   @Test
   void oldConnectorResumesFromTheLedgerToo() {
     Broker oldBroker = Brokers.shared(KAFKA_0_8);

@@ -79,6 +79,7 @@ class LargeRecordIT extends Scenario {
     job.awaitFinding("SETTING_IGNORED", "max.partition.fetch.bytes", "fetch.message.max.bytes");
   }
 
+  @FullTier
   @Test
   void assignStreamOnAnOldClient() {
     Broker broker = Brokers.shared(KAFKA_2_8);

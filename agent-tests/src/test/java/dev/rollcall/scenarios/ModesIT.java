@@ -41,8 +41,8 @@ class ModesIT extends Scenario {
   }
 
   @Cases(
-      always = {"SPARK_1_6", "CLIENT_3_9"},
-      full = "SPARK_2_4")
+      always = "CLIENT_3_9",
+      full = {"SPARK_1_6", "SPARK_2_4"})
   void strictFailsTheStartOnAnError(Stack stack) {
     RunningJob job = staleJob(stack).withAgent().rollcall("mode", "strict").start();
 
