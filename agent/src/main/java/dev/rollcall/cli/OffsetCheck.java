@@ -27,7 +27,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One job's offsets for one topic, beside the cluster and the ledger, judged by the core. */
@@ -133,13 +132,12 @@ final class OffsetCheck {
         Partitions.byTopic(stored).getOrDefault(topic, Collections.emptyMap());
     String outdated = LedgerRules.whyOutdated(listed.entry(), offsets, settings.shareOf(topic));
     Optional<Finding> refusal =
-        Stream.concat(
-                core.judge(stored, listed.job(), match.answer(true)).stream()
-                    .filter(finding -> finding.subject().startsWith("ledger")),
-                outdated == null
-                    ? Stream.empty()
-                    : Stream.of(LedgerFindings.unused(topic, outdated, false, listed.place())))
+        core.judge(stored, listed.job(), match.answer(true)).stream()
+            .filter(finding -> finding.subject().startsWith("ledger"))
             .findFirst();
+    if (!refusal.isPresent() && outdated != null) {
+      refusal = Optional.of(LedgerFindings.unused(topic, outdated, false, listed.place()));
+    }
     boolean ahead = CheckLedger.isAhead(listed, job, topic);
     if (refusal.isPresent()) {
       doubt(

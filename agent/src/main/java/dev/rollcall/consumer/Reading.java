@@ -210,7 +210,6 @@ public abstract class Reading {
     takenOver.retainAll(added);
     if (!takenOver.isEmpty()) {
       trials.judge(readers.now());
-      takenOver.forEach(trials::knownToTheJob);
       stretches.confirm();
       tellStretches();
     }

@@ -116,6 +116,11 @@ final class HeldPartition {
     return firstRecord != null ? firstRecord > 0 : enteredAt != null && enteredAt > 0;
   }
 
+  /** Whether the job has neither chosen its start, nor is known to have a commit there. */
+  boolean hasNoOffset() {
+    return choice == null && commit != Commit.PRESENT;
+  }
+
   boolean standsAtOrBefore(long offset) {
     return position != null && position <= offset;
   }

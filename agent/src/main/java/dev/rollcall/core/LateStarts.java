@@ -236,7 +236,8 @@ final class LateStarts {
     boolean sought = firstOffsets.has(number);
     boolean mayBeLate = !sought && mayBeLate(number, partition);
     boolean mayBeIdle =
-        hasNoOffset(partition)
+        topic.reader.spec.resetSkips
+            && partition.hasNoOffset()
             && (topic.style().subscribes() || partition.phase != Phase.OPENING)
             && !everCommitted.contains(number)
             && (firstOffsets.groupMayCommit() || byTime.hasOffsets());
@@ -362,13 +363,9 @@ final class LateStarts {
 
   /** Whether it has no offset, and may turn out to be new. */
   private boolean mayBeLate(int number, HeldPartition partition) {
-    return hasNoOffset(partition) && (partition.searched || newer.mayContain(number));
-  }
-
-  private boolean hasNoOffset(HeldPartition partition) {
     return topic.reader.spec.resetSkips
-        && partition.choice == null
-        && partition.commit != Commit.PRESENT;
+        && partition.hasNoOffset()
+        && (partition.searched || newer.mayContain(number));
   }
 
   /** Under {@code by_duration} the end would lie beyond the job's own start. */

@@ -34,7 +34,7 @@ final class StartsByTime {
   /** Whether this partition's start is for it to judge. */
   boolean concerns(HeldPartition partition) {
     ReaderSpec spec = topic.reader.spec;
-    if (!spec.resetSkips || partition.choice != null || partition.commit == Commit.PRESENT) {
+    if (!spec.resetSkips || !partition.hasNoOffset()) {
       return false;
     }
     return becameVisible || (!spec.resetFails && partition.commit == Commit.ABSENT && hasOffsets());

@@ -45,7 +45,8 @@ final class Envelope {
 
   /** For bytes that {@link #open} has taken. */
   static boolean isVersion1(byte[] bytes) {
-    return new String(bytes, ISO_8859_1).startsWith(HEADER + "1\n");
+    String header = HEADER + "1\n";
+    return new String(bytes, 0, header.length(), ISO_8859_1).equals(header);
   }
 
   static UnusableEntryException torn(String sign) {

@@ -38,9 +38,7 @@ public final class AccountFindings {
         "Because Rollcall added partitions, the job has repeated "
             + offsets(topic, repeated, "")
             + ".";
-    return naming(Code.RECORDS_REPEATED, topic, message, "repeated", repeated)
-        .fix("If the job's output is not idempotent, remove the repeats from it.")
-        .build();
+    return repeats(topic, message, repeated).build();
   }
 
   /** For added partitions that go on from before what an earlier run had processed. */
@@ -49,10 +47,7 @@ public final class AccountFindings {
         "The job reads "
             + offsets(topic, repeated, " again")
             + ". An earlier run processed them, but the job's own stored offsets do not confirm that.";
-    return naming(Code.RECORDS_REPEATED, topic, message, "repeated", repeated)
-        .subject("restart")
-        .fix("If the job's output is not idempotent, remove the repeats from it.")
-        .build();
+    return repeats(topic, message, repeated).subject("restart").build();
   }
 
   public static Finding unjudged(String topic, Map<Integer, List<OffsetRange>> jumps) {
@@ -113,6 +108,12 @@ public final class AccountFindings {
   /** As one word for a shell. */
   private static String quoted(String text) {
     return text.matches("[\\w~/:.,@=+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  private static Finding.Builder repeats(
+      String topic, String message, Map<Integer, Ranges> repeated) {
+    return naming(Code.RECORDS_REPEATED, topic, message, "repeated", repeated)
+        .fix("If the job's output is not idempotent, remove the repeats from it.");
   }
 
   private static String offsets(String topic, Map<Integer, Ranges> byPartition, String which) {

@@ -41,7 +41,6 @@ public final class ZooKeepers implements Closeable {
 
   private final String address;
   private final int patienceMillis;
-  ;
   private @Nullable CuratorFramework curator;
   private long connectByNanos;
   private boolean closed;
