@@ -1,13 +1,19 @@
 package dev.rollcall.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -17,15 +23,14 @@ import org.junit.jupiter.params.provider.ValueSource;
  * replays one with its trace.
  */
 class SimulationTest {
+  private static final long SEEDS = Long.getLong("seeds", 2_000);
   private static final int TRACE_LINES = 120;
 
   @Test
   void everySeedKeepsTheInvariants() {
     Long only = Long.getLong("seed");
     long[] broken =
-        (only == null
-                ? LongStream.range(0, Long.getLong("seeds", 2_000)).parallel()
-                : LongStream.of(only))
+        (only == null ? LongStream.range(0, SEEDS).parallel() : LongStream.of(only))
             .filter(seed -> !failuresOf(seed, null).isEmpty())
             .toArray();
 
@@ -53,6 +58,22 @@ class SimulationTest {
     }
   }
 
+  /** Two such files, from before and after a change, name the seeds whose behaviour it changed. */
+  @Test
+  @EnabledIfSystemProperty(named = "hashes", matches = ".+")
+  void writesAHashOfEachTrace() throws IOException {
+    List<String> hashes =
+        LongStream.range(0, SEEDS).parallel().mapToObj(SimulationTest::hashOf).toList();
+
+    assertThat(Files.write(Path.of(System.getProperty("hashes")), hashes)).isNotEmptyFile();
+  }
+
+  private static String hashOf(long seed) {
+    List<String> trace = new ArrayList<>();
+    failuresOf(seed, trace);
+    return seed + " " + UUID.nameUUIDFromBytes(String.join("\n", trace).getBytes(UTF_8));
+  }
+
   static List<String> failuresOf(long seed, List<String> trace) {
     Script script = new Script(seed);
     World guarded = new World(script, true, trace).run();
@@ -66,6 +87,7 @@ class SimulationTest {
     failuresOf(seed, trace);
     List<String> lines = new ArrayList<>();
     Map<String, String> lastTold = new HashMap<>();
+    trace.removeIf(line -> line.contains(" " + Witness.SHOWS));
     for (String line : trace) {
       String told = line.substring(7);
       String kind = told.replaceAll(" is told of (the)?.*", "$1");

@@ -19,7 +19,13 @@ import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Ranges;
+import dev.rollcall.recorded.RecordJson;
+import dev.rollcall.recorded.StreamRecord;
+import dev.rollcall.sinks.FindingJson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +37,9 @@ import java.util.stream.IntStream;
 
 /** Follows one JVM, and tests what its agent says and stores at the moment that it does. */
 final class Witness implements FindingSink {
+  /** Starts a trace's long lines, which count for its hash and are not printed. */
+  static final String SHOWS = "shows ";
+
   private record Reset(int partition, long until, int turn) {}
 
   int listings;
@@ -256,11 +265,28 @@ final class Witness implements FindingSink {
   @Override
   public void checked(Origin origin, List<Finding> findings, Gauges gauges) {
     findings.forEach(finding -> standing.put(origin.stream() + finding.key(), finding));
+    jvm.trace(
+        () -> SHOWS + findings.stream().map(FindingJson::of).map(Witness::json).sorted().toList());
+    jvm.trace(() -> SHOWS + Arrays.stream(Gauges.Gauge.values()).map(gauges::get).toList());
+  }
+
+  @Override
+  public void recorded(Origin origin, StreamRecord record) {
+    jvm.trace(() -> SHOWS + json(record));
   }
 
   @Override
   public void resolved(Origin origin, Finding finding) {
+    jvm.trace(() -> "withdraws " + finding.key());
     standing.remove(origin.stream() + finding.key());
+  }
+
+  private static String json(Object value) {
+    try {
+      return RecordJson.FIELDS.asString(value);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
   }
 
   /** A start beyond a log's first record passes records, as the client's own reset would. */
