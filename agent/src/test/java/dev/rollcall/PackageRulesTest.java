@@ -15,7 +15,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.rollcall.findings.Board;
 import dev.rollcall.findings.FindingSink;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -133,7 +133,8 @@ class PackageRulesTest {
         .should()
         .accessFieldWhere(
             JavaAccess.Predicates.target(
-                HasOwner.Predicates.With.owner(JavaClass.Predicates.equivalentTo(Style.class))))
+                HasOwner.Predicates.With.owner(
+                    JavaClass.Predicates.equivalentTo(ReaderType.class))))
         .check(AGENT);
   }
 

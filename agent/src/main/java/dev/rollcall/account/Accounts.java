@@ -1,7 +1,7 @@
 package dev.rollcall.account;
 
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Accounts {
   private final Map<String, Map<List<Object>, TopicAccount>> byJob = new HashMap<>();
 
-  public void add(String job, String run, String stream, Instant time, StreamRecord state) {
-    for (TopicRecord topic : state.topics) {
+  public void add(String job, String run, String stream, Instant time, StreamSnapshot state) {
+    for (TopicSnapshot topic : state.topics) {
       byJob
           .computeIfAbsent(job, any -> new HashMap<>())
           .computeIfAbsent(
@@ -47,7 +47,7 @@ public final class Accounts {
   }
 
   /** The account that this topic of a state goes into, or null if no such state was added. */
-  public @Nullable TopicAccount of(String job, StreamRecord state, TopicRecord topic) {
+  public @Nullable TopicAccount of(String job, StreamSnapshot state, TopicSnapshot topic) {
     return topicsOf(job).get(key(state, topic));
   }
 
@@ -55,7 +55,7 @@ public final class Accounts {
     return byJob.getOrDefault(job, Collections.emptyMap());
   }
 
-  private static List<Object> key(StreamRecord state, TopicRecord topic) {
+  private static List<Object> key(StreamSnapshot state, TopicSnapshot topic) {
     return Arrays.asList(state.cluster, topic.topic, topic.account.slot);
   }
 }

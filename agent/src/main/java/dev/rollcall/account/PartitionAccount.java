@@ -2,9 +2,9 @@ package dev.rollcall.account;
 
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
-import dev.rollcall.recorded.AccountRecord;
-import dev.rollcall.recorded.PartitionRecord;
-import dev.rollcall.recorded.PartitionRecord.Reading;
+import dev.rollcall.recorded.HistorySnapshot;
+import dev.rollcall.recorded.PartitionSnapshot;
+import dev.rollcall.recorded.PartitionSnapshot.Reading;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import lombok.Getter;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * past is one of processed, expired, skipped and unknown, and the first of these that fits.
  */
 public final class PartitionAccount {
-  static final int MOST_RANGES = 256;
-  static final int MOST_SOURCES = 4;
+  static final int MAX_RANGES = 256;
+  static final int MAX_SOURCES = 4;
 
   @Getter private Ranges processed = Ranges.NONE;
   @Getter private Ranges repeated = Ranges.NONE;
@@ -88,7 +88,7 @@ public final class PartitionAccount {
     return addedSince > suppliedSince;
   }
 
-  void seen(long time, PartitionRecord record, AccountRecord account) {
+  void seen(long time, PartitionSnapshot record, HistorySnapshot account) {
     if (record.reading == Reading.ADDED) {
       addedSince = Math.max(addedSince, account.since);
     } else if (record.reading == Reading.OWN && !account.recovered) {
@@ -111,8 +111,8 @@ public final class PartitionAccount {
     firstHand = bounded(firstHand.plus(ranges));
     addProcessed(ranges);
     firstProcessorSince = Math.min(firstProcessorSince, source.since);
-    sources.put(source, before.plus(ranges).newest(MOST_RANGES));
-    if (sources.size() > MOST_SOURCES) {
+    sources.put(source, before.plus(ranges).newest(MAX_RANGES));
+    if (sources.size() > MAX_SOURCES) {
       Source eldest = sources.keySet().iterator().next();
       sources.remove(eldest);
       forgottenFrom = Math.min(forgottenFrom, eldest.since);
@@ -158,7 +158,7 @@ public final class PartitionAccount {
   }
 
   private Ranges bounded(Ranges ranges) {
-    isCut |= ranges.list().size() > MOST_RANGES;
-    return ranges.newest(MOST_RANGES);
+    isCut |= ranges.list().size() > MAX_RANGES;
+    return ranges.newest(MAX_RANGES);
   }
 }

@@ -2,8 +2,8 @@ package dev.rollcall.account;
 
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
-import dev.rollcall.recorded.AccountRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.HistorySnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +31,8 @@ public final class TopicAccount {
   private long oldest = Long.MAX_VALUE;
   private long newest = Long.MIN_VALUE;
 
-  void add(Source source, long time, TopicRecord record) {
-    AccountRecord account = record.account;
+  void add(Source source, long time, TopicSnapshot record) {
+    HistorySnapshot account = record.account;
     if (account.recreatedAt != null) {
       beginsAt(Math.min(account.recreatedAt, time));
     }

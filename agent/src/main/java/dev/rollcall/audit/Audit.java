@@ -30,7 +30,7 @@ public final class Audit {
 
   /** The jobs that are not wanted still show how their topics have grown. */
   public Audit(List<JobStatus> all, Accounts accounts, Predicate<String> wanted) {
-    Dependence dependence = new Dependence(all, accounts);
+    AgentDependence dependence = new AgentDependence(all, accounts);
     jobs =
         all.stream()
             .filter(job -> wanted.test(job.name()))

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One job's account, and whether it needs the agent. */
 @RequiredArgsConstructor
 final class JobAudit {
-  private static final int MOST_REASONS = 20;
+  private static final int MAX_REASONS = 20;
   private static final String NOT_NEEDED =
       "It reads its topics as they are now with no help from the agent. Whether it would cope with"
           + " a change is for plan to say.";
@@ -41,9 +41,9 @@ final class JobAudit {
   List<String> reasons() {
     List<String> all =
         needs.stream().filter(need -> need.answer == answer()).map(n -> n.why).collect(toList());
-    List<String> shown = all.stream().limit(MOST_REASONS).collect(toList());
-    if (all.size() > MOST_REASONS) {
-      shown.add("There are " + Words.number(all.size() - MOST_REASONS) + " more reasons.");
+    List<String> shown = all.stream().limit(MAX_REASONS).collect(toList());
+    if (all.size() > MAX_REASONS) {
+      shown.add("There are " + Words.number(all.size() - MAX_REASONS) + " more reasons.");
     } else if (all.isEmpty()) {
       shown.add(NOT_NEEDED);
     }

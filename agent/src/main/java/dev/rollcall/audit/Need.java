@@ -1,8 +1,8 @@
 package dev.rollcall.audit;
 
 import dev.rollcall.findings.Words;
-import dev.rollcall.recorded.NeedRecord;
-import dev.rollcall.recorded.NeedRecord.Cause;
+import dev.rollcall.recorded.AgentNeed;
+import dev.rollcall.recorded.AgentNeed.Cause;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
@@ -33,7 +33,7 @@ final class Need {
     return new Need(Answer.UNKNOWN, why);
   }
 
-  static Need of(String topic, NeedRecord record) {
+  static Need of(String topic, AgentNeed record) {
     return Arrays.stream(Cause.values())
         .filter(cause -> cause.name().equals(record.cause))
         .map(cause -> of(cause, topic, record.partitions, record.detail))

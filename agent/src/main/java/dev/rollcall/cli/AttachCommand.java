@@ -42,7 +42,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class AttachCommand implements Callable<Integer> {
   private static final int LONGEST_WAIT_SECONDS = 86_400;
-  private static final int MOST_AT_ONCE = 32;
+  private static final int MAX_AT_ONCE = 32;
 
   @Spec private CommandSpec spec;
 
@@ -117,7 +117,7 @@ final class AttachCommand implements Callable<Integer> {
       throw new CommandFailure("No JVM of this user has a Kafka client open; jps -m lists them.");
     }
     ExecutorService threads =
-        Executors.newFixedThreadPool(MOST_AT_ONCE, Worker.daemons("rollcall-attach-all"));
+        Executors.newFixedThreadPool(MAX_AT_ONCE, Worker.daemons("rollcall-attach-all"));
     Set<Integer> statuses = ConcurrentHashMap.newKeySet();
     List<Callable<Boolean>> attaches = new ArrayList<>();
     pids.forEach(pid -> attaches.add(() -> statuses.add(attachAsOneOfMany(pid, arguments, out))));
@@ -152,7 +152,7 @@ final class AttachCommand implements Callable<Integer> {
       throws IOException, URISyntaxException {
     RunningJvm jvm = RunningJvm.withPid(pid);
     File jar = new File(Entry.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    Verdict verdict = new Verdict(out, pid);
+    AttachResult verdict = new AttachResult(out, pid);
     try (ReplyListener listener = new ReplyListener(TimeUnit.SECONDS.toMillis(waitSeconds))) {
       String doubt = jvm.load(jar, arguments + Engine.REPLY_ARGUMENT + "=" + listener.address());
       if (!listener.hear(verdict)) {

@@ -1,13 +1,13 @@
 package dev.rollcall.cli;
 
-import dev.rollcall.core.LedgerAnswer;
+import dev.rollcall.core.LedgerResponse;
 import dev.rollcall.findings.Words;
 import dev.rollcall.ledger.Ledgers;
 import dev.rollcall.ledger.Listing;
 import dev.rollcall.model.Boundaries;
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
@@ -55,11 +55,11 @@ final class CheckLedger {
     /** Why an entry that may be this job's is not taken, as a sentence. */
     @Nullable String doubt;
 
-    final List<ListedEntry> neighbours = new ArrayList<>();
+    final List<ListedEntry> otherJobs = new ArrayList<>();
 
-    LedgerAnswer answer(boolean withEntry) {
-      LedgerAnswer answer = new LedgerAnswer();
-      answer.neighbours = neighbours;
+    LedgerResponse answer(boolean withEntry) {
+      LedgerResponse answer = new LedgerResponse();
+      answer.otherJobs = otherJobs;
       if (withEntry && entry != null) {
         answer.entry = entry.entry();
         answer.place = entry.place();
@@ -95,7 +95,7 @@ final class CheckLedger {
     }
     match.entry = taken.isEmpty() ? null : taken.get(0);
     String own = withoutSlot(match.entry == null ? name : match.entry.job());
-    match.neighbours.addAll(
+    match.otherJobs.addAll(
         those(
             entries,
             each -> isOfThisCluster(each, layout) && !withoutSlot(each.job()).equals(own)));
@@ -126,7 +126,7 @@ final class CheckLedger {
     // After a failed batch the offset stays behind, and only the account goes on.
     reached.replaceAll(
         (number, offset) ->
-            entry.ranges(Fate.PROCESSED).getOrDefault(number, Ranges.NONE).list().stream()
+            entry.ranges(OffsetOutcome.PROCESSED).getOrDefault(number, Ranges.NONE).list().stream()
                 .mapToLong(OffsetRange::until)
                 .reduce(offset, Math::max));
     reached.values().removeIf(offset -> offset == LedgerEntry.NO_OFFSET);

@@ -3,7 +3,7 @@ package dev.rollcall.cli;
 import dev.rollcall.files.PropertiesFile;
 import dev.rollcall.offsets.ColumnChoice;
 import dev.rollcall.offsets.StoredOffsets;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.settings.Units;
 import java.io.File;
@@ -222,11 +222,11 @@ final class CheckOptions {
     }
   }
 
-  Style style(StoredOffsets.Kind kind) {
+  ReaderType readerType(StoredOffsets.Kind kind) {
     if (kind == StoredOffsets.Kind.CHECKPOINT) {
-      return Style.QUERY_ASSIGN;
+      return ReaderType.QUERY_ASSIGN;
     }
-    return plainConsumer ? Style.PLAIN_ASSIGN : Style.SPARK_ASSIGN;
+    return plainConsumer ? ReaderType.PLAIN_ASSIGN : ReaderType.SPARK_ASSIGN;
   }
 
   /** The topic for offsets that name none. */

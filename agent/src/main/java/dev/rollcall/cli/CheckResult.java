@@ -8,7 +8,7 @@ import dev.rollcall.findings.Words;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.offsets.StoredOffsets;
-import dev.rollcall.recorded.RecordJson;
+import dev.rollcall.recorded.SnapshotJson;
 import dev.rollcall.rules.LagWords;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -136,7 +136,7 @@ final class CheckResult {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("topic", topic.topic);
         try {
-          fields.putAll(JSON.std.mapFrom(RecordJson.FIELDS.asString(topic.lag)));
+          fields.putAll(JSON.std.mapFrom(SnapshotJson.FIELDS.asString(topic.lag)));
         } catch (IOException impossible) {
           throw new UncheckedIOException(impossible);
         }

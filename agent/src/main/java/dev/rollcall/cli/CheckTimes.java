@@ -7,7 +7,7 @@ import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LogSample;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import dev.rollcall.rules.LagRules;
 import dev.rollcall.rules.LagWords;
 import java.io.IOException;
@@ -87,7 +87,7 @@ final class CheckTimes {
     }
   }
 
-  private LagRecord measure(OffsetCheck topic, List<PartitionState> states) {
+  private LagSnapshot measure(OffsetCheck topic, List<PartitionState> states) {
     return LagRules.measure(states, firsts, look.retention(topic.topic));
   }
 

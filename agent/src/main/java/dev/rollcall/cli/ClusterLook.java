@@ -1,7 +1,7 @@
 package dev.rollcall.cli;
 
 import dev.rollcall.cluster.Cluster;
-import dev.rollcall.core.ClusterAnswer;
+import dev.rollcall.core.LookupResponse;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the cluster says of some topics at one time. All jobs of one check share it. */
 final class ClusterLook {
-  final ClusterAnswer answer = new ClusterAnswer();
+  final LookupResponse answer = new LookupResponse();
 
   /** Of the partitions that have a leader. */
   final SortedMap<Partition, Bounds> logs;

@@ -10,10 +10,10 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.offsets.StoredOffsets;
 import dev.rollcall.offsets.StoredOffsets.Kind;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import dev.rollcall.rules.LedgerFindings;
 import dev.rollcall.rules.LedgerRules;
-import dev.rollcall.rules.Start;
+import dev.rollcall.rules.StartOffset;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.settings.Share;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class OffsetCheck {
   final List<Finding> findings = new ArrayList<>();
 
   /** Null for a topic that is missing, and where only sizes are checked. */
-  @Nullable LagRecord lag;
+  @Nullable LagSnapshot lag;
 
   private final Settings settings;
   private final ClusterLook look;
@@ -71,7 +71,7 @@ final class OffsetCheck {
     }
     StoredOffsetsCheck core =
         new StoredOffsetsCheck(
-            options.style(job.kind()), settings, look.answer, look.limits, look.time);
+            options.readerType(job.kind()), settings, look.answer, look.limits, look.time);
     CheckLedger.Match match = ledger.match(job, topic, layout);
     boolean fits = useLedger(job, match, core, options.namesLedger());
     placeJob();
@@ -112,7 +112,8 @@ final class OffsetCheck {
     for (PartitionState state : states) {
       if (!stored.containsKey(state.partition())) {
         starts.put(
-            state.partition(), Start.choose(state.bounds(), null, state.offset(), false).offset());
+            state.partition(),
+            StartOffset.choose(state.bounds(), null, state.offset(), false).offset());
       }
     }
     return starts;

@@ -81,11 +81,11 @@ final class PlanCommand implements Callable<Integer> {
     for (String growth : growths) {
       String value = valueOf(growth);
       int count = value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;
-      if (topicOf(growth).isEmpty() || count < 1 || count > Fleet.MOST_PARTITIONS) {
+      if (topicOf(growth).isEmpty() || count < 1 || count > Fleet.MAX_PARTITIONS) {
         throw misuse(
             String.format(
                 "--grow cannot be '%s'. It takes a topic and 1 to %s partitions, such as orders=12",
-                growth, Words.number(Fleet.MOST_PARTITIONS)));
+                growth, Words.number(Fleet.MAX_PARTITIONS)));
       }
       putOnce("--grow", change.counts, topicOf(growth), count);
     }

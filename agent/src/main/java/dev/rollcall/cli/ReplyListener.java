@@ -2,7 +2,7 @@ package dev.rollcall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rollcall.sinks.Reply;
+import dev.rollcall.sinks.AttachMessage;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -36,11 +36,11 @@ final class ReplyListener implements Closeable {
   }
 
   String address() {
-    return Reply.address(server.getLocalPort(), token, waitMillis);
+    return AttachMessage.address(server.getLocalPort(), token, waitMillis);
   }
 
   /** Feeds the verdict until it is whole or the wait is over. False if the agent never called. */
-  boolean hear(Verdict verdict) throws IOException {
+  boolean hear(AttachResult verdict) throws IOException {
     while (true) {
       Socket caller;
       try {
@@ -61,7 +61,7 @@ final class ReplyListener implements Closeable {
     }
   }
 
-  private void listen(BufferedReader in, Verdict verdict) throws IOException {
+  private void listen(BufferedReader in, AttachResult verdict) throws IOException {
     long lastNews = System.nanoTime();
     for (String line = nextLine(in); line != null; line = nextLine(in)) {
       if (verdict.take(line)) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RunningJvm {
   static final String RESTART = "restart it with -javaagent:rollcall.jar instead";
 
-  private static final long PATIENCE_MILLIS = 60_000;
+  private static final long TIMEOUT_MILLIS = 60_000;
 
   /** HotSpot drops a longer request without a word. */
   private static final int LONGEST_REQUEST = 1_024;
@@ -116,7 +116,7 @@ final class RunningJvm {
 
   private <T> T attempt(Callable<T> work) {
     try {
-      return new Worker("rollcall-attach").call(work, PATIENCE_MILLIS);
+      return new Worker("rollcall-attach").call(work, TIMEOUT_MILLIS);
     } catch (TimeoutException hung) {
       throw new CommandFailure("Process " + pid + " did not answer within a minute.", hung);
     } catch (ExecutionException failure) {

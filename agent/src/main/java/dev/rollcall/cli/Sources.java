@@ -2,7 +2,7 @@ package dev.rollcall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rollcall.report.Event;
+import dev.rollcall.report.FindingsLine;
 import dev.rollcall.report.FindingsReader;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.sinks.FleetStore;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** Where {@code report}, {@code plan} and {@code audit} read what the agents have recorded. */
 @SuppressWarnings("NullAway.Init") // picocli fills the field.
 final class Sources {
-  private static final long PATIENCE_MILLIS = 10_000;
+  private static final long TIMEOUT_MILLIS = 10_000;
 
   @Parameters(
       arity = "1..*",
@@ -30,7 +30,7 @@ final class Sources {
   private List<String> names;
 
   /** Passes on each event as it is read. The reader that is returned tells what was left out. */
-  FindingsReader read(Consumer<Event> listener) {
+  FindingsReader read(Consumer<FindingsLine> listener) {
     FindingsReader reader = new FindingsReader(listener);
     for (String name : names) {
       if (isFleet(name)) {
@@ -58,7 +58,7 @@ final class Sources {
     if (place == null) {
       throw new CommandFailure("'" + name + "' is not of the form zk://host:2181,host:2181/path.");
     }
-    try (FleetStore store = new FleetStore(place, PATIENCE_MILLIS)) {
+    try (FleetStore store = new FleetStore(place, TIMEOUT_MILLIS)) {
       FleetStore.Visitor visitor =
           (node, text) -> reader.read(node, new ByteArrayInputStream(text.getBytes(UTF_8)));
       if (store.readAll(visitor, reader::leftOut) == 0) {

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** Answers look-ups through the client that fits the job, and starts afresh after any failure. */
 final class ClientCluster implements Cluster {
   /** A late answer is still used, so a look-up gets longer than a start waits for it. */
-  private static final long LEAST_PATIENCE_MILLIS = 10_000;
+  private static final long MIN_TIMEOUT_MILLIS = 10_000;
 
   /** Times are optional, and a job may be waiting for the rest of the answer. */
   private static final long PATIENCE_FOR_TIMES_MILLIS = 2_000;
 
-  private final long patienceMillis;
+  private final long timeoutMillis;
   private final boolean plaintext;
   private final Failures failures;
   private final Wire wire = new Wire();
@@ -46,19 +46,19 @@ final class ClientCluster implements Cluster {
   private final Map<String, TopicMetadata> described = new HashMap<>();
 
   ClientCluster(@Nullable KafkaClasses classes, ClientSettings connection, Settings settings) {
-    patienceMillis = Math.max(settings.timeoutMillis(), LEAST_PATIENCE_MILLIS);
+    timeoutMillis = Math.max(settings.timeoutMillis(), MIN_TIMEOUT_MILLIS);
     plaintext = !connection.isSecured();
     failures = new Failures(connection);
     zooKeeper = new KafkaZooKeeper(connection.zooKeeper(), settings);
     versions = new BrokerVersions(wire);
     hasAdmin = classes != null && classes.hasAdmin();
-    admin = new Admin(hasAdmin ? classes : null, connection, patienceMillis);
+    admin = new Admin(hasAdmin ? classes : null, connection, timeoutMillis);
     plain = new PlainClient(wire, connection, zooKeeper, versions);
     consumerNamesTopics = classes != null && classes.consumerHas("beginningOffsets");
     client =
         classes == null
             ? plain
-            : new ConsumerClient(classes, connection, hasAdmin ? admin : null, patienceMillis);
+            : new ConsumerClient(classes, connection, hasAdmin ? admin : null, timeoutMillis);
     BrokerConfigs.Access access;
     if (classes == null || (plaintext && !hasAdmin)) {
       access = BrokerConfigs.Access.AFTER_PROBE;
@@ -119,7 +119,7 @@ final class ClientCluster implements Cluster {
 
   @Override
   public Map<String, TopicLimits> limits(Set<String> topics, Settings settings) {
-    return limits.read(topics, replicated, settings, new Deadline(patienceMillis));
+    return limits.read(topics, replicated, settings, new Deadline(timeoutMillis));
   }
 
   @Override
@@ -230,9 +230,9 @@ final class ClientCluster implements Cluster {
     return led;
   }
 
-  private <T> T ask(Question<T> question) throws IOException {
+  private <T> T ask(LookupRequest<T> request) throws IOException {
     try {
-      return question.ask(new Deadline(patienceMillis));
+      return request.ask(new Deadline(timeoutMillis));
     } catch (IOException | RuntimeException | LinkageError failure) {
       disconnect();
       throw new LookupException(failures.clause(failure));
@@ -246,7 +246,7 @@ final class ClientCluster implements Cluster {
     wire.close();
   }
 
-  private interface Question<T> {
+  private interface LookupRequest<T> {
     T ask(Deadline deadline) throws IOException;
   }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ConsumerWalker implements LogProbe.Walker {
   private static final String CONFIG = "clients.consumer.ConsumerConfig";
   private static final long POLL_MILLIS = 50;
-  private static final int MOST_BYTES_IN_A_FETCH = 4 << 20;
+  private static final int MAX_BYTES_IN_A_FETCH = 4 << 20;
 
   /** About what a record takes in a batch besides its key and value. */
   private static final int RECORD_OVERHEAD = 10;
@@ -82,7 +82,7 @@ final class ConsumerWalker implements LogProbe.Walker {
   private Map<Partition, Long> offsetsForTimes(Map<Object, Long> times, Deadline stop)
       throws IOException {
     int millis = stop.millisLeft();
-    Object consumer = create(MOST_BYTES_IN_A_FETCH);
+    Object consumer = create(MAX_BYTES_IN_A_FETCH);
     Watchdog watchdog = new Watchdog(millis, () -> Reflect.run(consumer, "wakeup"));
     try {
       Map<Partition, Long> offsets = new HashMap<>();
@@ -113,7 +113,7 @@ final class ConsumerWalker implements LogProbe.Walker {
               ? (Map<?, ?>) Reflect.call(consumer, "endOffsets", new ArrayList<>(open.keySet()))
               : Collections.emptyMap();
       long bytes = 0;
-      while (!open.isEmpty() && bytes < LogProbe.MOST_BYTES_IN_A_PASS && !stop.hasPassed()) {
+      while (!open.isEmpty() && bytes < LogProbe.MAX_BYTES_IN_A_PASS && !stop.hasPassed()) {
         bytes += poll(consumer, open);
         dropFinished(consumer, open, stableEnds);
       }
@@ -180,7 +180,7 @@ final class ConsumerWalker implements LogProbe.Walker {
     settings.put("auto.offset.reset", "none");
     settings.put("isolation.level", committedOnly ? "read_committed" : "read_uncommitted");
     settings.put("max.partition.fetch.bytes", bytesEach);
-    settings.put("fetch.max.bytes", MOST_BYTES_IN_A_FETCH);
+    settings.put("fetch.max.bytes", MAX_BYTES_IN_A_FETCH);
     settings.put("fetch.max.wait.ms", (int) POLL_MILLIS);
     settings.put("reconnect.backoff.ms", 1_000);
     classes.putIfKnown(settings, CONFIG, "enable.metrics.push", "false");

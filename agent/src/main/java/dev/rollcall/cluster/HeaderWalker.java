@@ -40,7 +40,7 @@ final class HeaderWalker implements LogProbe.Walker {
   @Override
   public void walk(Map<Partition, OffsetWalk> walks, int bytesEach, Deadline stop)
       throws IOException {
-    bytesLeft = LogProbe.MOST_BYTES_IN_A_PASS;
+    bytesLeft = LogProbe.MAX_BYTES_IN_A_PASS;
     boolean moved = true;
     while (moved) {
       moved = false;

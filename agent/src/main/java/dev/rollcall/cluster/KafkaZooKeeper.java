@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class KafkaZooKeeper {
   private final @Nullable String jobAddress;
   private @Nullable String address;
-  private long patienceMillis;
+  private long timeoutMillis;
   private @Nullable ZooKeepers servers;
 
   KafkaZooKeeper(@Nullable String jobAddress, Settings settings) {
@@ -33,7 +33,7 @@ final class KafkaZooKeeper {
       close();
       address = wanted;
     }
-    patienceMillis = settings.timeoutMillis();
+    timeoutMillis = settings.timeoutMillis();
   }
 
   boolean isKnown() {
@@ -141,7 +141,7 @@ final class KafkaZooKeeper {
       if (address == null) {
         throw new LookupException("the job's settings name neither a broker nor a ZooKeeper");
       }
-      servers = new ZooKeepers(address, patienceMillis);
+      servers = new ZooKeepers(address, timeoutMillis);
     }
     return servers;
   }

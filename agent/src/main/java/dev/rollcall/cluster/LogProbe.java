@@ -10,20 +10,20 @@ import java.util.TreeMap;
 
 /** One bounded look at the first stretch and the last offset of some partitions. */
 final class LogProbe {
-  static final int MOST_PARTITIONS = 1024;
+  static final int MAX_PARTITIONS = 1024;
 
   /** The size of a stock producer's batch. */
   private static final int LEAST_BYTES_EACH = 16 << 10;
 
-  private static final int MOST_BYTES_EACH = 1 << 20;
-  private static final int BYTES_TO_SHARE = MOST_PARTITIONS * LEAST_BYTES_EACH;
+  private static final int MAX_BYTES_EACH = 1 << 20;
+  private static final int BYTES_TO_SHARE = MAX_PARTITIONS * LEAST_BYTES_EACH;
 
   /** Brokers send a first batch whole, so a pass may need more than its shares. */
-  static final long MOST_BYTES_IN_A_PASS = 2L * BYTES_TO_SHARE;
+  static final long MAX_BYTES_IN_A_PASS = 2L * BYTES_TO_SHARE;
 
   /** One way to see a log's offsets. */
   interface Walker {
-    /** Takes the walks as far as time and {@link #MOST_BYTES_IN_A_PASS} allow. */
+    /** Takes the walks as far as time and {@link #MAX_BYTES_IN_A_PASS} allow. */
     void walk(Map<Partition, OffsetWalk> walks, int bytesEach, Deadline stop) throws IOException;
   }
 
@@ -45,7 +45,7 @@ final class LogProbe {
     Map<Partition, OffsetWalk> heads = new HashMap<>();
     for (Map.Entry<Partition, Long> asked : new TreeMap<>(from).entrySet()) {
       Bounds log = bounds.get(asked.getKey());
-      if (log != null && asked.getValue() <= log.end() && heads.size() < MOST_PARTITIONS) {
+      if (log != null && asked.getValue() <= log.end() && heads.size() < MAX_PARTITIONS) {
         long start = Math.max(asked.getValue(), log.start());
         heads.put(asked.getKey(), new OffsetWalk(start, log.end(), bytesEach));
       }
@@ -57,7 +57,7 @@ final class LogProbe {
       Walker walker, Map<Partition, Long> from, Map<Partition, Bounds> bounds, Deadline stop)
       throws IOException {
     int each = Math.max(LEAST_BYTES_EACH, BYTES_TO_SHARE / Math.max(1, from.size()));
-    each = Math.min(each, MOST_BYTES_EACH);
+    each = Math.min(each, MAX_BYTES_EACH);
     Map<Partition, OffsetWalk> heads = heads(from, bounds, each);
     Map<Partition, Long> lasts = new HashMap<>();
     heads.forEach((partition, head) -> lasts.put(partition, head.end() - 1));

@@ -16,7 +16,7 @@ import org.apache.kafka.clients.admin.ConsumerGroupListing;
 
 /** The command line's connection, which has no job's client to go by. */
 public final class OperatorCluster {
-  private static final long LEAST_PATIENCE_MILLIS = 10_000;
+  private static final long MIN_TIMEOUT_MILLIS = 10_000;
 
   private OperatorCluster() {}
 
@@ -55,9 +55,9 @@ public final class OperatorCluster {
         }
       }
     }
-    long patience = Math.max(settings.timeoutMillis(), LEAST_PATIENCE_MILLIS);
+    long timer = Math.max(settings.timeoutMillis(), MIN_TIMEOUT_MILLIS);
     AdminClient admin =
-        (AdminClient) new JavaClients(KafkaClasses.bundled(), connection, patience).admin();
+        (AdminClient) new JavaClients(KafkaClasses.bundled(), connection, timer).admin();
     try {
       return admin.listConsumerGroups().all().get().stream()
           .map(ConsumerGroupListing::groupId)

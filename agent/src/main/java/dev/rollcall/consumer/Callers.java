@@ -14,10 +14,10 @@ final class Callers {
           "\\bapache\\.(spark\\.(streaming|sql)\\.kafka010|flink\\.(connector|streaming\\.connectors)\\.kafka"
               + "|kafka\\.(streams\\.processor\\.internals|connect)|beam\\.sdk\\.io\\.kafka)\\.");
 
-  private static final Pattern BOOKKEEPER =
+  private static final Pattern SELF_DISCOVERING =
       Pattern.compile(
           "\\b(apache\\.(storm|samza|druid|pinot)|io\\.(druid|trino|prestosql)|com\\.facebook\\.presto)\\.");
-  private static final Pattern BLIND_BOOKKEEPER =
+  private static final Pattern FIXED_LIST_LIBRARY =
       Pattern.compile("\\b(akka|apache\\.pekko)\\.kafka\\.internal\\.");
 
   /** What stands between a caller and the consumer: the agent, reflection, proxies, tracing. */
@@ -59,11 +59,11 @@ final class Callers {
             .filter(name -> !GO_BETWEEN.matcher(name).find())
             .findFirst()
             .orElse("");
-    if (BOOKKEEPER.matcher(nearest).find()) {
-      return Caller.BOOKKEEPER;
+    if (SELF_DISCOVERING.matcher(nearest).find()) {
+      return Caller.SELF_DISCOVERING;
     }
-    if (BLIND_BOOKKEEPER.matcher(nearest).find()) {
-      return Caller.BLIND_BOOKKEEPER;
+    if (FIXED_LIST_LIBRARY.matcher(nearest).find()) {
+      return Caller.FIXED_LIST_LIBRARY;
     }
     return nearest.startsWith("org.apache.") ? Caller.UNKNOWN_LIBRARY : Caller.JOB;
   }

@@ -12,27 +12,31 @@ import java.util.WeakHashMap;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps offsets that a consumer {@link Assignment#mayCommit may not commit} out of commits. */
+/**
+ * Keeps offsets that a consumer {@link AssigningConsumer#mayCommit may not commit} out of commits.
+ */
 public final class CommitFilter {
   /** By the consumer's {@code SubscriptionState}, which a thread of the client's may ask. */
-  private final Map<Object, Assignment> bySubscriptions =
+  private final Map<Object, AssigningConsumer> bySubscriptions =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  void follow(Object consumer, Assignment assignment) {
+  void follow(Object consumer, AssigningConsumer assignment) {
     bySubscriptions.put(ConsumerInternals.subscriptionsOf(consumer), assignment);
   }
 
   /** The positions that auto-commit, or a commit without arguments, is about to store. */
   public @Nullable Object consumed(Object subscriptions, @Nullable Object offsets) {
-    Assignment assignment = bySubscriptions.get(subscriptions);
+    AssigningConsumer assignment = bySubscriptions.get(subscriptions);
     return assignment == null ? offsets : allowedBy(assignment, offsets);
   }
 
   /** The offsets that a producer is about to commit. The group is its id or its metadata. */
   public @Nullable Object inTransaction(@Nullable Object group, @Nullable Object offsets) {
-    List<Assignment> members = new ArrayList<>();
+    List<AssigningConsumer> members = new ArrayList<>();
     bySubscriptions.forEach((subscriptions, assignment) -> members.add(assignment));
-    if (group == null || offsets == null || members.stream().noneMatch(Assignment::guardsCommits)) {
+    if (group == null
+        || offsets == null
+        || members.stream().noneMatch(AssigningConsumer::guardsCommits)) {
       return offsets;
     }
     Object id = group instanceof String ? group : Reflect.call(group, "groupId");
@@ -46,7 +50,7 @@ public final class CommitFilter {
   }
 
   /** A copy, if there may be something to leave out. */
-  static @Nullable Object allowedBy(Assignment assignment, @Nullable Object offsets) {
+  static @Nullable Object allowedBy(AssigningConsumer assignment, @Nullable Object offsets) {
     return offsets == null || !assignment.guardsCommits()
         ? offsets
         : only(offsets, assignment::mayCommit);

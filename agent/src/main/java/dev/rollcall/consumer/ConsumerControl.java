@@ -4,7 +4,7 @@ import dev.rollcall.findings.Origin;
 import dev.rollcall.model.Partition;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import java.util.Collection;
 import java.util.Map;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the adapter's logic may do with a job's consumer. No call waits for the network. */
 public interface ConsumerControl {
-  ReaderHandle open(Style style, @Nullable Pattern pattern);
+  ReaderHandle open(ReaderType readerType, @Nullable Pattern pattern);
 
   Origin origin();
 

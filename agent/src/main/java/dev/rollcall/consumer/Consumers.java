@@ -1,6 +1,6 @@
 package dev.rollcall.consumer;
 
-import dev.rollcall.core.Choice;
+import dev.rollcall.core.SeekTarget;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.observed.Frameworks;
@@ -30,7 +30,7 @@ public final class Consumers {
 
   private final Readers readers;
   private final Frameworks frameworks;
-  private final Lenders lenders = new Lenders();
+  private final SiblingConsumers siblings = new SiblingConsumers();
   private final WeakTable<Known> known = new WeakTable<>();
 
   public Consumers(Readers readers) {
@@ -44,16 +44,16 @@ public final class Consumers {
 
   public @Nullable Object assigning(Object consumer, @Nullable Object partitions) {
     Known entry = ofTheJob(consumer, partitions);
-    if (entry == null || partitions == null || entry.reading instanceof Subscription) {
+    if (entry == null || partitions == null || entry.reader instanceof SubscribingConsumer) {
       return partitions;
     }
-    if (entry.reading == null) {
-      Assignment assignment = new Assignment(readers, entry.control(), lenders);
+    if (entry.reader == null) {
+      AssigningConsumer assignment = new AssigningConsumer(readers, entry.control(), siblings);
       commits.follow(consumer, assignment);
-      entry.reading = assignment;
+      entry.reader = assignment;
     }
     Set<Partition> assigned = new HashSet<>(TopicPartitions.readAll(partitions));
-    return entry.control().with(partitions, ((Assignment) entry.reading).assigning(assigned));
+    return entry.control().with(partitions, ((AssigningConsumer) entry.reader).assigning(assigned));
   }
 
   public void subscribing(Object consumer, @Nullable Object topics) {
@@ -61,7 +61,7 @@ public final class Consumers {
     if (entry == null || topics == null) {
       return;
     }
-    Reading before = entry.reading;
+    ConsumerReader before = entry.reader;
     Set<String> names = new TreeSet<>();
     String pattern = topics instanceof Collection ? null : (String) Reflect.call(topics, "pattern");
     if (pattern == null) {
@@ -71,14 +71,14 @@ public final class Consumers {
     entry.listens = false;
     if (pattern == null && names.isEmpty()) {
       unsubscribed(consumer);
-    } else if (before instanceof Subscription
+    } else if (before instanceof SubscribingConsumer
         ? !wanted.equals(entry.subscribedTo)
         : before == null || before.own.isEmpty()) {
-      Subscription now =
-          new Subscription(
+      SubscribingConsumer now =
+          new SubscribingConsumer(
               readers, entry.control(), names, pattern == null ? null : compile(topics, pattern));
-      if (before instanceof Subscription) {
-        now.inherit((Subscription) before);
+      if (before instanceof SubscribingConsumer) {
+        now.inherit((SubscribingConsumer) before);
       }
       entry.subscribedTo = wanted;
       entry.replace(now);
@@ -87,7 +87,7 @@ public final class Consumers {
 
   public @Nullable Object listening(Object consumer, @Nullable Object listener) {
     Known entry = active(consumer);
-    return entry != null && entry.reading instanceof Subscription && listener != null
+    return entry != null && entry.reader instanceof SubscribingConsumer && listener != null
         ? listenerAround(listener, entry)
         : listener;
   }
@@ -95,16 +95,16 @@ public final class Consumers {
   /** From 3.7 on, the overloads without a listener do not pass through those with one. */
   public void subscribed(Object consumer, Object topics) {
     Known entry = active(consumer);
-    if (entry != null && entry.reading instanceof Subscription && !entry.listens) {
+    if (entry != null && entry.reader instanceof SubscribingConsumer && !entry.listens) {
       entry.control().call("subscribe", topics, listenerAround(null, entry));
     }
   }
 
   public void unsubscribed(Object consumer) {
     Known entry = known.get(consumer);
-    if (entry != null && entry.reading instanceof Assignment) {
+    if (entry != null && entry.reader instanceof AssigningConsumer) {
       // Jobs that move from partition to partition do this often, so the reader stays.
-      ((Assignment) entry.reading).assigning(Collections.emptySet());
+      ((AssigningConsumer) entry.reader).assigning(Collections.emptySet());
     } else if (entry != null) {
       entry.replace(null);
     }
@@ -117,41 +117,41 @@ public final class Consumers {
       metLate(consumer);
       return;
     }
-    Reading reading = entry.reading;
-    if (reading != null && reading.needsAttention()) {
-      reading.beforePoll(timeout == null ? millis > 0 : !((Duration) timeout).isZero());
+    ConsumerReader reader = entry.reader;
+    if (reader != null && reader.needsAttention()) {
+      reader.beforePoll(timeout == null ? millis > 0 : !((Duration) timeout).isZero());
     }
   }
 
   /** Returns the result that the job gets. */
   public Object polled(Object consumer, Object result) {
     Map<?, ?> byPartition = ConsumerInternals.recordsOf(result);
-    Reading reading = byPartition.isEmpty() ? null : readingOf(consumer);
-    if (reading == null || !reading.begun) {
+    ConsumerReader reader = byPartition.isEmpty() ? null : readerOf(consumer);
+    if (reader == null || !reader.begun) {
       return result;
     }
     Map<Partition, OffsetRange> returned = ReflectedConsumer.rangesOf(byPartition);
     Object kept =
-        reading.releases.removeFrom(returned.keySet())
+        reader.releases.removeFrom(returned.keySet())
             ? ReflectedConsumer.only(result, returned.keySet())
             : result;
-    Trial trial = reading.trialFor(returned);
-    Object given = trial == null ? kept : ReflectedConsumer.onTrial(kept, trial);
-    reading.afterPoll(returned, trial);
+    WatchedPoll watchedPoll = reader.watchedPollFor(returned);
+    Object given = watchedPoll == null ? kept : ReflectedConsumer.watching(kept, watchedPoll);
+    reader.afterPoll(returned, watchedPoll);
     return given;
   }
 
   public void closing(Object consumer) {
-    Reading reading = readingOf(consumer);
-    if (reading != null) {
-      reading.closing();
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null) {
+      reader.closing();
     }
   }
 
   public void storing(Object consumer) {
-    Reading reading = readingOf(consumer);
-    if (reading != null) {
-      reading.storing();
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null) {
+      reader.storing();
     }
   }
 
@@ -163,47 +163,47 @@ public final class Consumers {
   }
 
   public void pollThrew(Object consumer, Object failure) {
-    Reading reading = readingOf(consumer);
+    ConsumerReader reader = readerOf(consumer);
     String name = failure.getClass().getSimpleName();
-    if (reading != null && name.equals("OffsetOutOfRangeException")) {
-      reading.pollFailed(Collections.emptyMap());
-    } else if (reading != null && name.equals("RecordTooLargeException")) {
+    if (reader != null && name.equals("OffsetOutOfRangeException")) {
+      reader.pollFailed(Collections.emptyMap());
+    } else if (reader != null && name.equals("RecordTooLargeException")) {
       Object offsets = Reflect.callOrNull(failure, "recordTooLargePartitions");
       if (offsets != null) {
-        reading.pollFailed(TopicPartitions.readOffsets((Map<?, ?>) offsets));
+        reader.pollFailed(TopicPartitions.readOffsets((Map<?, ?>) offsets));
       }
     }
   }
 
   public void seeking(Object consumer, @Nullable Object partition, long offset) {
-    Reading reading = readingOf(consumer);
-    if (reading != null && partition != null && offset >= 0) {
-      reading.seeking(TopicPartitions.read(partition), offset);
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null && partition != null && offset >= 0) {
+      reader.seeking(TopicPartitions.read(partition), offset);
     }
   }
 
   /** A seek whose offset the hook does not pass. */
   public void seekingSomewhere(Object consumer, @Nullable Object partition) {
     if (partition != null) {
-      seekingAll(consumer, Collections.singleton(partition), Choice.UNKNOWN);
+      seekingAll(consumer, Collections.singleton(partition), SeekTarget.UNKNOWN);
     }
   }
 
-  /** The mark is a {@link Choice}. No partitions means all. */
+  /** The mark is a {@link SeekTarget}. No partitions means all. */
   public void seekingAll(Object consumer, @Nullable Object partitions, long mark) {
-    Reading reading = readingOf(consumer);
-    if (reading != null && partitions != null) {
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null && partitions != null) {
       List<Partition> named = TopicPartitions.readAll(partitions);
-      (named.isEmpty() ? reading.held() : named).forEach(p -> reading.seeking(p, mark));
+      (named.isEmpty() ? reader.held() : named).forEach(p -> reader.seeking(p, mark));
     }
   }
 
   public @Nullable Object pausing(Object consumer, @Nullable Object partitions, boolean pauses) {
     Known entry = active(consumer);
-    if (entry == null || !(entry.reading instanceof Assignment) || partitions == null) {
+    if (entry == null || !(entry.reader instanceof AssigningConsumer) || partitions == null) {
       return partitions;
     }
-    Assignment assignment = (Assignment) entry.reading;
+    AssigningConsumer assignment = (AssigningConsumer) entry.reader;
     List<Partition> named = TopicPartitions.readAll(partitions);
     ReflectedConsumer control = entry.control();
     return pauses
@@ -213,9 +213,9 @@ public final class Consumers {
   }
 
   public @Nullable Object committing(Object consumer, @Nullable Object offsets) {
-    Reading reading = readingOf(consumer);
-    return reading instanceof Assignment
-        ? CommitFilter.allowedBy((Assignment) reading, offsets)
+    ConsumerReader reader = readerOf(consumer);
+    return reader instanceof AssigningConsumer
+        ? CommitFilter.allowedBy((AssigningConsumer) reader, offsets)
         : offsets;
   }
 
@@ -232,7 +232,9 @@ public final class Consumers {
   private Object listenerAround(@Nullable Object jobsListener, Known entry) {
     entry.listens = true;
     return RebalanceListener.around(
-        jobsListener, entry.control().type, (Subscription) Objects.requireNonNull(entry.reading));
+        jobsListener,
+        entry.control().type,
+        (SubscribingConsumer) Objects.requireNonNull(entry.reader));
   }
 
   private static Pattern compile(Object given, String pattern) {
@@ -260,7 +262,7 @@ public final class Consumers {
     if (entry == null || entry.config == null) {
       return null;
     }
-    Caller caller = entry.reading == null ? Callers.current() : entry.control().caller;
+    Caller caller = entry.reader == null ? Callers.current() : entry.control().caller;
     if (caller == Caller.FRAMEWORK) {
       Object config = entry.config;
       entry.config = null;
@@ -279,12 +281,12 @@ public final class Consumers {
   /** The entry of a consumer that is read with, unless the call is the agent's own. */
   private @Nullable Known active(Object consumer) {
     Known entry = known.get(consumer);
-    return entry == null || entry.reading == null || entry.control().insideOwnCall ? null : entry;
+    return entry == null || entry.reader == null || entry.control().insideOwnCall ? null : entry;
   }
 
-  private @Nullable Reading readingOf(Object consumer) {
+  private @Nullable ConsumerReader readerOf(Object consumer) {
     Known entry = active(consumer);
-    return entry == null ? null : entry.reading;
+    return entry == null ? null : entry.reader;
   }
 
   /** It must not refer to its consumer, which is its weak key. */
@@ -295,7 +297,7 @@ public final class Consumers {
     /** One for the consumer's life, since a raised fetch size outlasts a subscription. */
     @Nullable ReflectedConsumer control;
 
-    volatile @Nullable Reading reading;
+    volatile @Nullable ConsumerReader reader;
     @Nullable Object subscribedTo;
     boolean listens;
 
@@ -307,9 +309,9 @@ public final class Consumers {
       return Objects.requireNonNull(control);
     }
 
-    void replace(@Nullable Reading next) {
-      Reading before = reading;
-      reading = next;
+    void replace(@Nullable ConsumerReader next) {
+      ConsumerReader before = reader;
+      reader = next;
       if (before != null) {
         before.close();
       }

@@ -1,30 +1,30 @@
 package dev.rollcall.consumer;
 
-import dev.rollcall.core.Choice;
+import dev.rollcall.core.SeekTarget;
 import dev.rollcall.model.Partition;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Some jobs poll only to be able to seek, and throw away what those polls return. */
 final class FirstPolls {
-  private static final int MOST_THROWN_AWAY = 3;
+  private static final int MAX_THROWN_AWAY = 3;
 
   private final Map<Partition, Long> firstRecords = new HashMap<>();
-  private boolean hadTrial;
+  private boolean hadWatchedPoll;
   private boolean everOpened;
   private int left;
   private boolean thrownAway;
 
   /** A job that has chosen its starts before it polls has no such polls. */
   void opened(boolean withChoices) {
-    left = everOpened || withChoices ? 0 : MOST_THROWN_AWAY;
+    left = everOpened || withChoices ? 0 : MAX_THROWN_AWAY;
     everOpened = true;
     firstRecords.clear();
   }
 
   /** A job that polls again after it got records has processed them. */
   void polling() {
-    left = firstRecords.isEmpty() && !hadTrial ? Math.max(0, left - 1) : 0;
+    left = firstRecords.isEmpty() && !hadWatchedPoll ? Math.max(0, left - 1) : 0;
   }
 
   void returned(Map<Partition, Long> offsets) {
@@ -33,8 +33,8 @@ final class FirstPolls {
     }
   }
 
-  void returnedOnTrial() {
-    hadTrial = true;
+  void returnedWatched() {
+    hadWatchedPoll = true;
   }
 
   boolean areRunning() {
@@ -47,7 +47,7 @@ final class FirstPolls {
    */
   boolean seeking(Partition partition, long offset, boolean lastUnsought) {
     boolean retries = offset >= firstRecords.getOrDefault(partition, Long.MAX_VALUE);
-    thrownAway |= areRunning() && offset != Choice.LOG_END && (!retries || lastUnsought);
+    thrownAway |= areRunning() && offset != SeekTarget.LOG_END && (!retries || lastUnsought);
     return areRunning() && !retries;
   }
 

@@ -9,9 +9,9 @@ import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.FetchingJvms;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
-import dev.rollcall.rules.Workers;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
 import java.lang.ref.WeakReference;
@@ -78,10 +78,10 @@ final class ReflectedConsumer implements ConsumerControl {
   }
 
   /** A result with the same records, in which those on trial are watched. */
-  static Object onTrial(Object result, Trial trial) {
+  static Object watching(Object result, WatchedPoll watchedPoll) {
     return like(
         result,
-        trial.watch(
+        watchedPoll.watch(
             recordsOf(result),
             TopicPartitions::read,
             record -> (Long) Reflect.get(record, "offset")));
@@ -110,8 +110,9 @@ final class ReflectedConsumer implements ConsumerControl {
   }
 
   @Override
-  public ReaderHandle open(Style style, @Nullable Pattern pattern) {
-    ReaderSpec spec = new ReaderSpec(style, client.clusterName(), client.sharingKey(), job, kafka);
+  public ReaderHandle open(ReaderType readerType, @Nullable Pattern pattern) {
+    ReaderSpec spec =
+        new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job, kafka);
     return readers.open(
         spec.matching(pattern).calledBy(caller),
         fetcher(),
@@ -131,7 +132,8 @@ final class ReflectedConsumer implements ConsumerControl {
 
   @Override
   public Fetcher fetcher() {
-    Workers jvm = new Workers(Workers.Kind.PLAIN_JVM, Runtime.getRuntime().maxMemory(), 0, 0);
+    FetchingJvms jvm =
+        new FetchingJvms(FetchingJvms.Kind.PLAIN_JVM, Runtime.getRuntime().maxMemory(), 0, 0);
     return kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, client.isOld(), 0, jvm);
   }
 

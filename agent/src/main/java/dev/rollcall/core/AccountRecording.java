@@ -1,10 +1,10 @@
 package dev.rollcall.core;
 
 import dev.rollcall.model.Bounds;
-import dev.rollcall.model.Fate;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
-import dev.rollcall.recorded.AccountRecord;
+import dev.rollcall.recorded.HistorySnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +23,7 @@ final class AccountRecording {
   private @Nullable String topicId;
   private @Nullable Long recreatedAt;
 
-  static AccountRecord of(TopicState topic) {
+  static HistorySnapshot of(TopicState topic) {
     return topic.account.recording.record(topic);
   }
 
@@ -49,23 +49,23 @@ final class AccountRecording {
     recreatedAt = now;
   }
 
-  private AccountRecord record(TopicState topic) {
-    Account account = topic.account;
-    TopicSnapshot known = topic.snapshot;
+  private HistorySnapshot record(TopicState topic) {
+    OffsetTracker account = topic.account;
+    TopicInfo known = topic.snapshot;
     topicId = known == null ? topicId : known.layout.id();
-    AccountRecord record = new AccountRecord();
+    HistorySnapshot record = new HistorySnapshot();
     record.since = topic.reader.joinedAt;
     record.slot = topic.ledger.slot;
-    record.recovered = topic.reader.spec.recovered && !topic.style().checkpointsAdded();
-    record.needs = Needs.of(topic);
+    record.recovered = topic.reader.spec.recovered && !topic.readerType().checkpointsAdded();
+    record.needs = AgentNeeds.of(topic);
     record.topicId = topicId;
     record.recreatedAt = recreatedAt;
     record.processed = rows(processed);
     record.processedEarlier = rows(processedEarlier);
-    record.expired = rows(account.all(Fate.EXPIRED));
-    record.repeated = rows(account.all(Fate.REPEATED));
+    record.expired = rows(account.all(OffsetOutcome.EXPIRED));
+    record.repeated = rows(account.all(OffsetOutcome.REPEATED));
     Map<Integer, Ranges> skipped = account.skippedBehind();
-    Map<Integer, Ranges> failed = new TreeMap<>(account.all(Fate.SKIPPED));
+    Map<Integer, Ranges> failed = new TreeMap<>(account.all(OffsetOutcome.SKIPPED));
     failed.replaceAll((number, all) -> all.minus(skipped.getOrDefault(number, Ranges.NONE)));
     record.failed = rows(failed);
     account.lastFailures.maybeReadUnseen.forEach(

@@ -3,7 +3,7 @@ package dev.rollcall.core;
 import dev.rollcall.core.HeldPartition.Phase;
 import dev.rollcall.findings.Gauges;
 import dev.rollcall.model.Bounds;
-import dev.rollcall.model.Fate;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
@@ -12,8 +12,8 @@ import dev.rollcall.rules.AccountFindings;
 import dev.rollcall.rules.ExpiryRules;
 import dev.rollcall.rules.PartitionFindings;
 import dev.rollcall.rules.Reason;
-import dev.rollcall.rules.Start;
-import dev.rollcall.rules.Supply;
+import dev.rollcall.rules.StartOffset;
+import dev.rollcall.rules.TopicAssignment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -49,31 +49,31 @@ final class AppliedMoves {
     this.topic = topic;
   }
 
-  void applied(Map<Integer, Move> moves, Map<Integer, Long> left) {
+  void applied(Map<Integer, AssignmentChange> moves, Map<Integer, Long> left) {
     List<PartitionState> lost = new ArrayList<>();
     List<PartitionState> movedUp = new ArrayList<>();
     Map<Integer, OffsetRange> repeated = new TreeMap<>();
-    Map<Reason, Map<Integer, Start>> started = new EnumMap<>(Reason.class);
+    Map<Reason, Map<Integer, StartOffset>> started = new EnumMap<>(Reason.class);
     moves.forEach(
         (number, move) -> {
-          Start start = move.start;
+          StartOffset start = move.start;
           HeldPartition partition =
-              move.kind == Move.Kind.ADD
+              move.kind == AssignmentChange.Kind.ADD
                   ? topic.hold(number)
                   : Objects.requireNonNull(topic.held.get(number));
-          if (move.kind == Move.Kind.WITHHOLD) {
+          if (move.kind == AssignmentChange.Kind.WITHHOLD) {
             topic.narrowing.applied(number, partition, left.get(number));
             return;
           }
-          if (move.kind == Move.Kind.RELEASE) {
+          if (move.kind == AssignmentChange.Kind.RELEASE) {
             release(number, partition, left.getOrDefault(number, 0L));
             return;
           }
           OffsetRange read = new OffsetRange(partition.entry(), left.getOrDefault(number, 0L));
           Partition name = new Partition(topic.name, number);
-          if (move.kind == Move.Kind.SKIP) {
+          if (move.kind == AssignmentChange.Kind.SKIP) {
             movedUp.add(new PartitionState(name, start.wanted(), start.bounds()));
-          } else if (move.kind == Move.Kind.HAND_OVER) {
+          } else if (move.kind == AssignmentChange.Kind.HAND_OVER) {
             topic.handOvers.moved(number);
           } else {
             partition.backlog = new OffsetRange(start.offset(), start.bounds().end());
@@ -82,7 +82,7 @@ final class AppliedMoves {
             topic.progress.beginCatchUp(Collections.singleton(number));
             lost.add(new PartitionState(name, reached(number, start), start.bounds()));
           }
-          if (move.kind == Move.Kind.REWIND) {
+          if (move.kind == AssignmentChange.Kind.REWIND) {
             rewound.add(number);
             if (read.size() > 0 && start.offset() < read.until()) {
               repeated.put(number, read);
@@ -112,8 +112,8 @@ final class AppliedMoves {
       if (partition != null && partition.phase == Phase.CATCHING_UP) {
         caughtUp.add(number);
         backlogUnread |=
-            !topic.account.of(Fate.SKIPPED, number).isEmpty()
-                || (!topic.style().readsInBatches()
+            !topic.account.of(OffsetOutcome.SKIPPED, number).isEmpty()
+                || (!topic.readerType().readsInBatches()
                     && partition.backlog != null
                     && !topic.account.covers(number, partition.backlog));
         topic.progress.endCatchUp(Collections.singleton(number));
@@ -141,7 +141,7 @@ final class AppliedMoves {
     untoldMovedUp |= movedUp && !states.isEmpty();
   }
 
-  void expired(int number, OffsetRange range, TopicSnapshot known) {
+  void expired(int number, OffsetRange range, TopicInfo known) {
     Bounds log =
         new Bounds(
             range.until(), known.bounds.getOrDefault(number, new Bounds(0, range.until())).end());
@@ -165,15 +165,15 @@ final class AppliedMoves {
   }
 
   /** Adds this topic's backlogs and numbers to the reader's. */
-  void report(Decision decision, TopicSnapshot known) {
+  void report(Decision decision, TopicInfo known) {
     untold.sort(Comparator.comparing(PartitionState::partition));
     topic.reader.findings.announce(ExpiryRules.recordsExpired(topic.name, untold, untoldMovedUp));
     untold.clear();
     untoldMovedUp = false;
-    if (!topic.style().readsInBatches()) {
+    if (!topic.readerType().readsInBatches()) {
       caughtUp(throughTheirBacklog(decision));
     }
-    Status status = decision.status;
+    ReaderStatus status = decision.status;
     Set<Integer> behind = new HashSet<>(topic.missing.unread);
     behind.addAll(topic.others.unread);
     long unread = behind.size();
@@ -190,7 +190,7 @@ final class AppliedMoves {
         decision.unfinished = true;
       }
     }
-    if (topic.style().readsInBatches() && decision.settings.repairs()) {
+    if (topic.readerType().readsInBatches() && decision.settings.repairs()) {
       decision.exposed.addAll(status.catchingUp);
       decision.exposed.addAll(status.moves.keySet());
     }
@@ -221,7 +221,7 @@ final class AppliedMoves {
   }
 
   /** How far the partition is known to have been read, or to be unwanted. */
-  private @Nullable Long reached(int number, Start start) {
+  private @Nullable Long reached(int number, StartOffset start) {
     Long earlier = topic.progress.earlierOffset(number);
     return start.wanted() > (earlier == null ? 0 : earlier)
         ? Long.valueOf(start.wanted())
@@ -237,13 +237,13 @@ final class AppliedMoves {
     topic.held.remove(number);
   }
 
-  private void tellOfStarts(Reason why, Map<Integer, Start> starts) {
-    TopicSnapshot known = topic.snapshot;
-    Set<Integer> covered = new TreeSet<>(new Family(topic, topic.reader.decision).held);
+  private void tellOfStarts(Reason why, Map<Integer, StartOffset> starts) {
+    TopicInfo known = topic.snapshot;
+    Set<Integer> covered = new TreeSet<>(new SiblingGroup(topic, topic.reader.decision).held);
     if (why != Reason.STARTS_AT_END) {
       covered.removeAll(starts.keySet());
       boolean couldFail =
-          topic.style().readsInBatches()
+          topic.readerType().readsInBatches()
               || starts.values().stream().anyMatch(start -> start.waiting() > 0);
       topic.progress.add(starts.keySet(), why, couldFail);
       topic.missing.unread.removeAll(starts.keySet());
@@ -254,7 +254,7 @@ final class AppliedMoves {
     List<PartitionState> states = known == null ? Collections.emptyList() : topic.states(known);
     topic.reader.findings.announce(
         PartitionFindings.added(
-            new Supply(topic.name, topic.style(), count, covered)
+            new TopicAssignment(topic.name, topic.readerType(), count, covered)
                 .hasShare(topic.reader.core.settings.shareOf(topic.name) != null)
                 .commitsUnknown(topic.commitFailure != null),
             starts,
@@ -262,7 +262,7 @@ final class AppliedMoves {
             states));
   }
 
-  private void tellOfEarlierRuns(Map<Integer, Start> starts) {
+  private void tellOfEarlierRuns(Map<Integer, StartOffset> starts) {
     List<PartitionState> dropped = new ArrayList<>();
     Map<Integer, Ranges> again = new TreeMap<>();
     starts.forEach(
@@ -273,7 +273,7 @@ final class AppliedMoves {
                 new PartitionState(
                     new Partition(topic.name, number), start.offset(), start.bounds()));
             OffsetRange range = new OffsetRange(start.offset(), reached);
-            if (range.size() > 0 && topic.style().resumesFromLedger()) {
+            if (range.size() > 0 && topic.readerType().resumesFromLedger()) {
               again.put(number, Ranges.NONE.plus(range));
               topic.account.sentBack(number, range);
             }

@@ -5,7 +5,7 @@ import dev.rollcall.model.Boundary;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.rules.Resumption;
-import dev.rollcall.rules.Start;
+import dev.rollcall.rules.StartOffset;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,13 +55,14 @@ final class BoundaryLog {
   }
 
   /** The agent has added these partitions. */
-  void added(Map<Integer, Start> starts) {
+  void added(Map<Integer, StartOffset> starts) {
     if (!isKept()) {
       return;
     }
     starts.forEach(
         (number, start) -> {
-          if (start.source() == Start.Source.LEDGER || start.source() == Start.Source.LOG_END) {
+          if (start.source() == StartOffset.Source.LEDGER
+              || start.source() == StartOffset.Source.LOG_END) {
             processed.put(number, start.offset());
           } else {
             processed.remove(number);
@@ -166,7 +167,7 @@ final class BoundaryLog {
   }
 
   private boolean isKept() {
-    return topic.style().resumesFromLedger() && !recreated;
+    return topic.readerType().resumesFromLedger() && !recreated;
   }
 
   private void begin() {

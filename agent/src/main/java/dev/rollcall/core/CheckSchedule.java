@@ -86,7 +86,7 @@ final class CheckSchedule {
     Decision decision = reader.decision;
     if (decision.wantsCheck) {
       // A subscriber's first commit would hide whether its group had one before.
-      return decision.status.waiting || reader.spec.style.subscribes()
+      return decision.status.waiting || reader.spec.readerType.subscribes()
           ? core.now
           : askedAt + SOON_MILLIS;
     }
@@ -98,8 +98,8 @@ final class CheckSchedule {
     retryMillis = retries ? Math.min(LAST_RETRY_MILLIS, retryMillis * 3 / 2) : FIRST_RETRY_MILLIS;
     busy = true;
     askedAt = core.now;
-    Question question = new Question(connection, core.step, core.now);
-    readers.forEach(reader -> reader.addTo(question));
-    core.effects.askCluster(question);
+    LookupRequest request = new LookupRequest(connection, core.step, core.now);
+    readers.forEach(reader -> reader.addTo(request));
+    core.effects.askCluster(request);
   }
 }

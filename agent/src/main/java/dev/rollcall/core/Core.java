@@ -61,24 +61,23 @@ public final class Core {
     }
   }
 
-  public void answered(Question question, ClusterAnswer answer, long time) {
-    concerned.addAll(question.readers);
-    Settings changed = misspelt.answered(question, answer);
+  public void answered(LookupRequest request, LookupResponse answer, long time) {
+    concerned.addAll(request.readers);
+    Settings changed = misspelt.answered(request, answer);
     if (changed != null) {
       settings = changed;
       concerned.addAll(readers.values());
     }
-    step(time, () -> openOf(question).forEach(reader -> reader.answered(question, answer)));
+    step(time, () -> openOf(request).forEach(reader -> reader.answered(request, answer)));
   }
 
   /** Ends a check. The limits are null if the cluster had failed. */
   public void limitsAnswered(
-      Question question, @Nullable Map<String, TopicLimits> limits, long time) {
-    concerned.addAll(question.readers);
-    scheduleOf(question.connection).checkEnded(time);
+      LookupRequest request, @Nullable Map<String, TopicLimits> limits, long time) {
+    concerned.addAll(request.readers);
+    scheduleOf(request.connection).checkEnded(time);
     step(
-        time,
-        () -> openOf(question).forEach(reader -> reader.size.limitsAnswered(question, limits)));
+        time, () -> openOf(request).forEach(reader -> reader.size.limitsAnswered(request, limits)));
   }
 
   public void boundsAnswered(Object connection, Map<Partition, Bounds> bounds, long time) {
@@ -143,8 +142,8 @@ public final class Core {
     return schedules.computeIfAbsent(connection, key -> new CheckSchedule(this, key));
   }
 
-  private List<ReaderState> openOf(Question question) {
-    question.readers.removeIf(reader -> !readers.containsKey(reader.spec));
-    return question.readers;
+  private List<ReaderState> openOf(LookupRequest request) {
+    request.readers.removeIf(reader -> !readers.containsKey(reader.spec));
+    return request.readers;
   }
 }

@@ -11,7 +11,7 @@ final class Decision {
 
   final Settings settings;
   final long now;
-  final Status status = new Status();
+  final ReaderStatus status = new ReaderStatus();
 
   /** Partitions where retention could overtake the job between two checks, and end it. */
   final Set<Partition> exposed = new HashSet<>();

@@ -11,7 +11,7 @@ import java.util.Set;
  */
 public interface Effects {
   /** Answered by {@link Core#answered}, and then by {@link Core#limitsAnswered}. */
-  void askCluster(Question question);
+  void askCluster(LookupRequest request);
 
   /** Answered by {@link Core#boundsAnswered}. */
   default void askBounds(Object connection, Set<Partition> partitions) {}
@@ -40,5 +40,5 @@ public interface Effects {
   }
 
   /** Replaces all that was published for this reader, its plan included. */
-  void publish(ReaderSpec reader, Status status);
+  void publish(ReaderSpec reader, ReaderStatus status);
 }

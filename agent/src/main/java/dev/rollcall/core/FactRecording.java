@@ -5,23 +5,23 @@ import dev.rollcall.model.TopicLimits;
 import dev.rollcall.recorded.ReaderFacts;
 import dev.rollcall.recorded.TopicFacts;
 import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.FetchingJvms;
 import dev.rollcall.rules.Reason;
-import dev.rollcall.rules.Workers;
 import dev.rollcall.settings.Settings;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Records what it takes to run the core on a reader again. {@link ReplayedReader} reads it. */
+/** Records what it takes to run the core on a reader again. {@link DryRunReader} reads it. */
 final class FactRecording {
   private FactRecording() {}
 
   static ReaderFacts of(ReaderState reader) {
     ReaderSpec spec = reader.spec;
     ReaderFacts facts = new ReaderFacts();
-    facts.style = spec.style.name();
-    facts.caller = spec.caller.name();
+    facts.style = spec.readerType.name();
+    facts.caller = spec.caller.stored();
     facts.gaps = spec.gaps == null ? null : spec.gaps.name();
     facts.reset = spec.resetFails ? "none" : spec.resetSkips ? "latest" : "earliest";
     recordSettings(reader.core.settings, facts.settings);
@@ -38,7 +38,7 @@ final class FactRecording {
             && topic.held.values().stream().allMatch(held -> held.added || held.choice != null);
     facts.failedStarts = topic.progress.failedBefore();
     Reason refusal = topic.missing.obstacle();
-    facts.refusal = refusal == null ? null : refusal.name();
+    facts.refusal = refusal == null ? null : refusal.stored();
     facts.transactional =
         topic.held.keySet().stream().anyMatch(number -> topic.samples.of(number).transactional());
     TopicLimits limits = topic.limits();
@@ -71,7 +71,7 @@ final class FactRecording {
       }
     }
     facts.receiverThreads = fetcher.receiverThreads();
-    Workers workers = fetcher.workers();
+    FetchingJvms workers = fetcher.workers();
     if (workers != null) {
       facts.workers = workers.kind().name();
       facts.heapBytes = workers.heapBytes();

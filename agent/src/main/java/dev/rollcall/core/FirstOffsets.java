@@ -23,20 +23,22 @@ final class FirstOffsets {
   /** Whether the group had a commit at the last look. It is true until there has been one. */
   @Getter private boolean groupMayCommit = true;
 
-  void answered(TopicSnapshot answer) {
+  void answered(TopicInfo answer) {
     groupMayCommit = answer.hasCommits ? !answer.commits.isEmpty() : groupMayCommit;
     if (commits.isEmpty()) {
       commits.putAll(answer.commits);
     }
   }
 
-  /** A subscriber starts the partitions of one assignment at these offsets or {@link Choice}s. */
+  /**
+   * A subscriber starts the partitions of one assignment at these offsets or {@link SeekTarget}s.
+   */
   void chose(Map<Integer, Long> starts) {
     if (choices.isEmpty()) {
       choices.putAll(starts);
     }
     starts.keySet().stream()
-        .filter(number -> !Objects.equals(starts.get(number), Choice.LOG_END))
+        .filter(number -> !Objects.equals(starts.get(number), SeekTarget.LOG_END))
         .forEach(everHad::add);
   }
 
@@ -52,12 +54,12 @@ final class FirstOffsets {
   /** By partition. One that the job starts at its end, or nobody knows where, has none. */
   Map<Integer, Long> all() {
     Map<Integer, Long> all = new TreeMap<>(commits);
-    if (!topic.style().subscribes()) {
+    if (!topic.readerType().subscribes()) {
       all.keySet()
           .retainAll(topic.reliesOnCommits() ? topic.held.keySet() : Collections.emptySet());
     }
     all.putAll(choices);
-    all.replaceAll((number, offset) -> offset == Choice.LOG_START ? 0 : offset);
+    all.replaceAll((number, offset) -> offset == SeekTarget.LOG_START ? 0 : offset);
     all.values().removeIf(offset -> offset < 0);
     return all;
   }

@@ -64,7 +64,7 @@ public final class GivenRanges {
   }
 
   /** Whether the partitions that the reader lacks are an oversight, as far as ranges can tell. */
-  boolean allowAlarm(TopicSnapshot known) {
+  boolean allowAlarm(TopicInfo known) {
     OfTopic given = topics.get(known.topic);
     return given == null || (isFinal(given) && !looksChosen(known.topic) && given.leftOutRecords);
   }
@@ -74,7 +74,7 @@ public final class GivenRanges {
   }
 
   /** Compares new ranges with the log. Returns the starts that had expired, and were not moved. */
-  Map<Integer, Long> judge(TopicState topic, TopicSnapshot known) {
+  Map<Integer, Long> judge(TopicState topic, TopicInfo known) {
     Map<Integer, Long> expired = new TreeMap<>();
     OfTopic given = topics.getOrDefault(topic.name, new OfTopic());
     if (given.unjudged && known.step >= given.step) {
@@ -92,7 +92,7 @@ public final class GivenRanges {
   }
 
   /** Where the ranges end, if they are older than this answer. */
-  Map<Integer, Long> ends(TopicSnapshot known) {
+  Map<Integer, Long> ends(TopicInfo known) {
     Map<Integer, Long> ends = new HashMap<>();
     OfTopic given = topics.get(known.topic);
     if (given != null && known.step >= given.step) {
@@ -101,7 +101,7 @@ public final class GivenRanges {
     return ends;
   }
 
-  void decide(TopicState topic, Decision decision, TopicSnapshot known) {
+  void decide(TopicState topic, Decision decision, TopicInfo known) {
     OfTopic given = topics.get(topic.name);
     if (given == null) {
       return;
@@ -140,7 +140,7 @@ public final class GivenRanges {
   }
 
   private boolean liesInRecentAnswer(TopicState topic, Map<Integer, OffsetRange> ranges) {
-    TopicSnapshot known = topic.snapshot;
+    TopicInfo known = topic.snapshot;
     return known != null
         && reader.core.now - known.askedAt < RECENT_MILLIS
         && ranges.entrySet().stream()
@@ -165,7 +165,7 @@ public final class GivenRanges {
     boolean leftOutRecords;
 
     /** An answer that was asked for long after the call shows a log that has moved on. */
-    void judge(TopicSnapshot known, long timeoutMillis) {
+    void judge(TopicInfo known, long timeoutMillis) {
       unjudged = false;
       count = known.count();
       leftOutRecords =

@@ -7,7 +7,7 @@ import dev.rollcall.rules.AccountFindings;
 import dev.rollcall.rules.PartitionFindings;
 import dev.rollcall.rules.Reason;
 import dev.rollcall.rules.Resumption;
-import dev.rollcall.rules.Start;
+import dev.rollcall.rules.StartOffset;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -74,23 +74,23 @@ final class HandOvers {
         && !topic.reader.hadGoodBatch;
   }
 
-  void decide(Decision decision, Family family) {
+  void decide(Decision decision, SiblingGroup family) {
     Set<Integer> twice = new TreeSet<>();
     topic.held.forEach(
         (number, partition) -> {
           if (partition.added && family.supplied.containsKey(number)) {
-            if (topic.style().readsInBatches()
+            if (topic.readerType().readsInBatches()
                 || !decision.settings.repairs()
                 || !family.claimed.contains(number)) {
               twice.add(number);
             } else {
-              offer(decision, number, Move.Kind.RELEASE, 0);
+              offer(decision, number, AssignmentChange.Kind.RELEASE, 0);
             }
           } else if (partition.isUndecided() && partition.handOverAt != null) {
             moveUp(decision, number, partition, partition.handOverAt);
           } else if (partition.isUndecided()
               && family.lent.contains(number)
-              && !topic.style().readsInBatches()
+              && !topic.readerType().readsInBatches()
               && decision.settings.repairs()) {
             decision.unfinished = true;
             decision.status.waiting |= !partition.entered;
@@ -114,7 +114,7 @@ final class HandOvers {
 
   private void moveUp(Decision decision, int number, HeldPartition partition, long processed) {
     long start =
-        partition.choice == null || partition.choice == Choice.LOG_START ? 0 : partition.choice;
+        partition.choice == null || partition.choice == SeekTarget.LOG_START ? 0 : partition.choice;
     boolean passed = partition.position != null && partition.position > processed;
     // A consumer that takes over its own partition with no seek just goes on.
     boolean goesOn = partition.choice == null && partition.movedUpFromAtMost == Long.MAX_VALUE;
@@ -125,7 +125,7 @@ final class HandOvers {
         && !goesOn
         && decision.settings.repairs()) {
       partition.phase = Phase.PLANNED;
-      offer(decision, number, Move.Kind.HAND_OVER, processed);
+      offer(decision, number, AssignmentChange.Kind.HAND_OVER, processed);
     } else {
       topic.settle(number, partition);
       tell(number);
@@ -137,14 +137,14 @@ final class HandOvers {
     Bounds log = topic.snapshot == null ? null : topic.snapshot.bounds.get(number);
     boolean passed = partition.position != null && partition.position > processed;
     if (log != null && processed >= log.start() && !passed && decision.settings.repairs()) {
-      offer(decision, number, Move.Kind.HAND_OVER, processed);
+      offer(decision, number, AssignmentChange.Kind.HAND_OVER, processed);
     }
   }
 
-  private void offer(Decision decision, int number, Move.Kind kind, long offset) {
+  private void offer(Decision decision, int number, AssignmentChange.Kind kind, long offset) {
     decision.status.moves.put(
         new Partition(topic.name, number),
-        new Move(kind, Start.afterProcessed(offset), Reason.NAMED));
+        new AssignmentChange(kind, StartOffset.afterProcessed(offset), Reason.NAMED));
   }
 
   private void tell(int number) {

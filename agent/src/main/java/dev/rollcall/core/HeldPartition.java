@@ -59,7 +59,7 @@ final class HeldPartition {
   /** As that first answer gave it. Later ones may show the reader's own. */
   @Nullable Long firstCommit;
 
-  /** Where the job itself starts it: an offset, or a {@link Choice}. */
+  /** Where the job itself starts it: an offset, or a {@link SeekTarget}. */
   @Nullable Long choice;
 
   /** What was waiting when the agent started it. */

@@ -8,7 +8,7 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Retention;
 import dev.rollcall.model.TopicLimits;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.LagRules;
 import dev.rollcall.rules.LagWords;
@@ -39,25 +39,25 @@ final class Lag {
   private final Map<Integer, PartitionTimes> times = new HashMap<>();
   private final Map<Partition, LogSample> firsts = new HashMap<>();
   private LostWindow lost = new LostWindow(this::timesOf);
-  private @Nullable TimeQuestion asked;
-  private @Nullable TopicSnapshot lastCheck;
+  private @Nullable TimestampRequest asked;
+  private @Nullable TopicInfo lastCheck;
 
   /** What the last measure rested on. It is costly, and not taken again for each poll. */
   private List<?> grounds = Collections.emptyList();
 
   private List<PartitionState> states = Collections.emptyList();
-  private LagRecord measured = new LagRecord();
+  private LagSnapshot measured = new LagSnapshot();
 
   /** A reader that keeps up, or has nothing to read, asks for nothing. */
-  void addTo(Question question) {
-    TopicSnapshot known = lastCheck;
-    long now = question.askedAt;
+  void addTo(LookupRequest request) {
+    TopicInfo known = lastCheck;
+    long now = request.askedAt;
     times.values().forEach(partition -> partition.forgetMarks(now, span()));
     if (topic.reader.spec.offline) {
       return;
     }
-    TimeQuestion wanted =
-        new TimeQuestion(
+    TimestampRequest wanted =
+        new TimestampRequest(
             topic.name,
             newPartitions(),
             known == null && topic.reliesOnCommits() ? topic.reader.spec.group : null);
@@ -78,10 +78,10 @@ final class Lag {
           }
         });
     asked = wanted;
-    question.times.add(wanted);
+    request.times.add(wanted);
   }
 
-  private void ask(TimeQuestion wanted, int number, long offset, long now, long pause) {
+  private void ask(TimestampRequest wanted, int number, long offset, long now, long pause) {
     PartitionTimes partition = timesOf(number);
     Bounds log = lastCheck == null ? null : lastCheck.bounds.get(number);
     long next = log == null ? offset : Math.max(offset, log.start());
@@ -98,9 +98,9 @@ final class Lag {
 
   /** Those beyond all that the reader and its kin have or know of. */
   private IntPredicate newPartitions() {
-    if (topic.style().subscribes()
-        || !topic.style().isJudged()
-        || topic.reader.spec.caller == Caller.BOOKKEEPER) {
+    if (topic.readerType().subscribes()
+        || !topic.readerType().isJudged()
+        || topic.reader.spec.caller == Caller.SELF_DISCOVERING) {
       return number -> false;
     }
     int count = lastCheck == null ? 0 : lastCheck.count();
@@ -114,7 +114,7 @@ final class Lag {
     return number -> number >= first && (share == null || share.contains(number));
   }
 
-  void decide(Decision decision, TopicSnapshot known) {
+  void decide(Decision decision, TopicInfo known) {
     if (topic.reader.spec.offline) {
       return;
     }
@@ -135,18 +135,18 @@ final class Lag {
     LagGauges.add(decision.status.gauges, measured, known.askedAt);
   }
 
-  LagRecord record() {
-    TopicSnapshot known = topic.snapshot;
+  LagSnapshot record() {
+    TopicInfo known = topic.snapshot;
     if (known == null || known != lastCheck) {
-      return new LagRecord();
+      return new LagSnapshot();
     }
     topic.reader.findings.about(topic.name, Code.RECORDS_EXPIRED).forEach(lost::add);
-    LagRecord lag = lagOf(known.states(offsets(known)), known);
+    LagSnapshot lag = lagOf(known.states(offsets(known)), known);
     lost.writeTo(lag);
     return lag;
   }
 
-  private void takeIn(TopicSnapshot known) {
+  private void takeIn(TopicInfo known) {
     if (lastCheck != null && known.layout.replaces(lastCheck.layout)) {
       times.clear();
       lost = new LostWindow(this::timesOf);
@@ -171,7 +171,7 @@ final class Lag {
         });
   }
 
-  private LagRecord lagOf(List<PartitionState> some, TopicSnapshot known) {
+  private LagSnapshot lagOf(List<PartitionState> some, TopicInfo known) {
     double gain = 0;
     boolean behind = false;
     boolean gainKnown = true;
@@ -191,7 +191,7 @@ final class Lag {
         tooEarly |= first == null && !partition.wasTried();
       }
     }
-    LagRecord lag = LagRules.measure(some, firsts, retention());
+    LagSnapshot lag = LagRules.measure(some, firsts, retention());
     lag.lostUntil = null;
     if (some.isEmpty()) {
       lag.records = null;
@@ -207,7 +207,7 @@ final class Lag {
   }
 
   /** A job that starts on an old backlog and will be through it in time is healthy. */
-  private @Nullable Finding expiryNear(TopicSnapshot known) {
+  private @Nullable Finding expiryNear(TopicInfo known) {
     boolean inTime =
         measured.catchUpMillis != null
             && (measured.expiresAt == null
@@ -220,7 +220,9 @@ final class Lag {
           isUnread(state)
               ? leftUnread
               : !inTime && partition.losesGround(offsetOf(state), known.askedAt, span());
-      if (falling && partition.isLookedAt() && topic.reader.spec.caller != Caller.BOOKKEEPER) {
+      if (falling
+          && partition.isLookedAt()
+          && topic.reader.spec.caller != Caller.SELF_DISCOVERING) {
         atRisk.add(
             isUnread(state) ? new PartitionState(state.partition(), null, state.bounds()) : state);
       }
@@ -229,12 +231,12 @@ final class Lag {
   }
 
   private Finding withTimes(Finding finding) {
-    TopicSnapshot known = topic.snapshot;
+    TopicInfo known = topic.snapshot;
     if (known == null) {
       return finding;
     }
     if (finding.code() == Code.RECORDS_EXPIRED) {
-      LagRecord window = new LagRecord();
+      LagSnapshot window = new LagSnapshot();
       lost.add(finding);
       lost.writeTo(window);
       return LagWords.amend(finding, window, known.askedAt);
@@ -255,16 +257,16 @@ final class Lag {
   }
 
   /** The next offset to be processed, in each partition that the reader has or should have. */
-  private Map<Integer, Long> offsets(@Nullable TopicSnapshot known) {
+  private Map<Integer, Long> offsets(@Nullable TopicInfo known) {
     Map<Integer, Long> offsets = new TreeMap<>(topic.positions());
-    if (known != null && topic.style().hidesAssignment()) {
+    if (known != null && topic.readerType().hidesAssignment()) {
       offsets.putAll(known.commits);
     }
     topic.held.forEach(
         (number, partition) -> {
           // A stream's position runs ahead of the batches that wait in its queue.
           Long processed = partition.passed > 0 ? (Long) partition.passed : partition.startedAt;
-          if (topic.style().readsInBatches() && processed != null) {
+          if (topic.readerType().readsInBatches() && processed != null) {
             offsets.merge(number, processed, Math::min);
           }
         });
@@ -282,7 +284,8 @@ final class Lag {
             topic.reader.core.settings.discoveryMillis() * 3 / 4,
             3 * topic.reader.spec.batchMillis);
     return Math.max(
-        usual, topic.style().hidesAssignment() ? SPAN_OF_COMMITS_MILLIS : SHORTEST_SPAN_MILLIS);
+        usual,
+        topic.readerType().hidesAssignment() ? SPAN_OF_COMMITS_MILLIS : SHORTEST_SPAN_MILLIS);
   }
 
   private Retention retention() {

@@ -3,7 +3,7 @@ package dev.rollcall.core;
 import static dev.rollcall.findings.Gauges.UNKNOWN;
 
 import dev.rollcall.findings.Gauges.Gauge;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class LagGauges {
   private LagGauges() {}
 
-  static void add(Map<Gauge, Long> gauges, LagRecord lag, long measuredAt) {
+  static void add(Map<Gauge, Long> gauges, LagSnapshot lag, long measuredAt) {
     long records = lag.records == null ? UNKNOWN : lag.records;
     long age =
         records == 0

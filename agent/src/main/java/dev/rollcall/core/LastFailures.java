@@ -1,7 +1,7 @@
 package dev.rollcall.core;
 
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.rules.DoubtFindings;
@@ -30,9 +30,9 @@ final class LastFailures {
     for (Map<Integer, Ranges> some : entry.account().values()) {
       some.forEach((number, ranges) -> lastSeenAt.merge(number, ranges.until(), Math::max));
     }
-    Map<Integer, Ranges> processed = entry.ranges(Fate.PROCESSED);
+    Map<Integer, Ranges> processed = entry.ranges(OffsetOutcome.PROCESSED);
     entry
-        .ranges(Fate.SKIPPED)
+        .ranges(OffsetOutcome.SKIPPED)
         .forEach(
             (number, ranges) -> {
               for (OffsetRange range : ranges.list()) {

@@ -26,7 +26,7 @@ final class LedgerState {
 
   private final TopicState topic;
   private @Nullable String job;
-  private @Nullable LedgerAnswer answer;
+  private @Nullable LedgerResponse answer;
   private @Nullable LedgerEntry saved;
   private boolean slotKnown;
   private boolean needed;
@@ -72,10 +72,10 @@ final class LedgerState {
     saved = writeFailed ? null : saved;
   }
 
-  void answered(LedgerAnswer loaded) {
+  void answered(LedgerResponse loaded) {
     answer = inFlight ? loaded : null;
     inFlight = false;
-    TopicSnapshot known = topic.snapshot;
+    TopicInfo known = topic.snapshot;
     if (known != null && known.count() < unconfirmedCount()) {
       topic.doubtSnapshot(known);
     }
@@ -88,29 +88,30 @@ final class LedgerState {
         failure == null ? null : LedgerFindings.unwritable(topic.name, failure));
   }
 
-  void decide(Decision decision, TopicSnapshot known, Family family) {
+  void decide(Decision decision, TopicInfo known, SiblingGroup family) {
     postponed = false;
     boolean homeless =
         decision.settings.ledgerLacksHome()
             && decision.settings.repairs()
-            && topic.style().showsStarts()
+            && topic.readerType().showsStarts()
             && family.speaks();
     topic.reader.findings.set(
         topic.scope("home"), homeless ? LedgerFindings.homeless(topic.name) : null);
     slot = slotKnown ? slot : family.slot;
     slotKnown = true;
-    needed = decision.settings.ledger() != null && topic.style().showsStarts() && family.speaks();
+    needed =
+        decision.settings.ledger() != null && topic.readerType().showsStarts() && family.speaks();
     if (!needed) {
       return;
     }
-    LedgerAnswer loaded = answer;
+    LedgerResponse loaded = answer;
     if (loaded != null && (!needsCommits(loaded) || topic.hasCommits(decision, 0, true))) {
       takeIn(loaded, known, family);
     }
     if (due
         && !inFlight
         && answer == null
-        && (isOpenQuestion() || (writable && !topic.style().subscribes()))) {
+        && (isOpenQuestion() || (writable && !topic.readerType().subscribes()))) {
       due = false;
       inFlight = true;
       askedToWrite = decision.settings.repairs();
@@ -158,7 +159,7 @@ final class LedgerState {
   Finding storeDrops(List<PartitionState> dropped) {
     String place = String.valueOf(topic.reader.core.settings.ledger());
     return AccountFindings.storeDrops(
-        topic.name, topic.style(), dropped, place, String.valueOf(job));
+        topic.name, topic.readerType(), dropped, place, String.valueOf(job));
   }
 
   /** Readers of one JVM that each read the topic for themselves need an entry each. */
@@ -176,11 +177,11 @@ final class LedgerState {
         .get();
   }
 
-  private void takeIn(LedgerAnswer loaded, TopicSnapshot known, Family family) {
+  private void takeIn(LedgerResponse loaded, TopicInfo known, SiblingGroup family) {
     ActiveFindings findings = topic.reader.findings;
     answer = null;
     lastTryFailed = loaded.failure != null;
-    topic.others.listed(loaded.neighbours);
+    topic.others.listed(loaded.otherJobs);
     findings.set(
         topic.scope("reach"),
         loaded.failure == null ? null : LedgerFindings.unreachable(topic.name, loaded.failure));
@@ -189,7 +190,7 @@ final class LedgerState {
     }
   }
 
-  private void recall(LedgerAnswer loaded, TopicSnapshot known, Family family) {
+  private void recall(LedgerResponse loaded, TopicInfo known, SiblingGroup family) {
     // Where the topic was excluded for a while, the entry is this run's own.
     LedgerEntry entry = hasWritten ? null : loaded.entry;
     String whyVoid =
@@ -210,7 +211,7 @@ final class LedgerState {
     recalledToWrite = askedToWrite;
   }
 
-  private void recall(LedgerEntry entry, Family family) {
+  private void recall(LedgerEntry entry, SiblingGroup family) {
     if (askedToWrite) {
       keepPace(entry);
     }
@@ -223,20 +224,21 @@ final class LedgerState {
   }
 
   /** A checkpoint redoes its batches, and a job that was rewound means to read again. */
-  private boolean goesOnFrom(LedgerEntry entry, Family family) {
+  private boolean goesOnFrom(LedgerEntry entry, SiblingGroup family) {
     Map<Integer, Long> starts = new HashMap<>(family.supplied);
-    if (topic.style().resumesFromLedger() && !topic.reader.spec.resetSkips) {
+    if (topic.readerType().resumesFromLedger() && !topic.reader.spec.resetSkips) {
       starts.putAll(topic.boundaries.ownStarts());
     }
     Share share = topic.reader.core.settings.shareOf(topic.name);
     return !topic.reader.spec.recovered
-        && (topic.style().subscribes() || LedgerRules.whyOutdated(entry, starts, share) == null);
+        && (topic.readerType().subscribes()
+            || LedgerRules.whyOutdated(entry, starts, share) == null);
   }
 
   private void keepPace(LedgerEntry entry) {
     topic.progress.needsFetchSize(entry.recordSize());
     topic.reader.size.judge();
-    if (topic.style().readsInBatches()) {
+    if (topic.readerType().readsInBatches()) {
       topic.progress.beginCatchUp(entry.catchingUp());
       topic.held.forEach(
           (number, partition) -> {
@@ -248,10 +250,10 @@ final class LedgerState {
   }
 
   /** Where the job has no offset of its own, its commit is what the entry is compared with. */
-  private boolean needsCommits(LedgerAnswer loaded) {
+  private boolean needsCommits(LedgerResponse loaded) {
     return isOpenQuestion()
         && loaded.entry != null
-        && topic.style().resumesFromLedger()
+        && topic.readerType().resumesFromLedger()
         && topic.held.values().stream().anyMatch(own -> !own.added && own.choice == null);
   }
 }

@@ -42,7 +42,7 @@ final class LogSamples {
   /**
    * Whether starting these partitions could fail the reader. Null until that has been looked at.
    */
-  @Nullable Boolean gapsWouldFail(TopicSnapshot known, Collection<Integer> numbers) {
+  @Nullable Boolean gapsWouldFail(TopicInfo known, Collection<Integer> numbers) {
     GapSupport support = topic.reader.spec.gaps;
     TopicLimits limits = topic.limits();
     if (support == null || limits == null) {
@@ -87,7 +87,7 @@ final class LogSamples {
 
   /** Whether each of these that has records has a sample. */
   private boolean have(
-      TopicSnapshot known, Collection<Integer> numbers, Function<Integer, @Nullable Long> from) {
+      TopicInfo known, Collection<Integer> numbers, Function<Integer, @Nullable Long> from) {
     boolean all = true;
     for (int number : topic.reader.spec.offline ? Collections.<Integer>emptySet() : numbers) {
       Bounds log = known.bounds.get(number);
@@ -109,7 +109,7 @@ final class LogSamples {
   }
 
   /** Warns of gaps in what the reader holds, and asks for the samples that this pass lacked. */
-  void decide(Decision decision, TopicSnapshot known) {
+  void decide(Decision decision, TopicInfo known) {
     GapSupport support = topic.reader.spec.gaps;
     TopicLimits limits = topic.limits();
     if (support != null && limits != null && !topic.reader.spec.offline) {

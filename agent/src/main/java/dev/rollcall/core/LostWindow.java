@@ -3,7 +3,7 @@ package dev.rollcall.core;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.model.LogSample;
 import dev.rollcall.model.OffsetRange;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import dev.rollcall.rules.LagRules;
 import java.util.HashMap;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class LostWindow {
     }
   }
 
-  void writeTo(LagRecord lag) {
+  void writeTo(LagSnapshot lag) {
     undated.entrySet().removeIf(each -> date(each.getKey(), each.getValue()));
     boolean known = undated.isEmpty() && until != NOT_KNOWN && !noTimestamps;
     long from = since.values().stream().mapToLong(time -> time).min().orElse(NOT_KNOWN);

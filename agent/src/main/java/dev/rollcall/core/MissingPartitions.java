@@ -9,8 +9,8 @@ import dev.rollcall.rules.PartitionRules;
 import dev.rollcall.rules.ReaderFindings;
 import dev.rollcall.rules.Reason;
 import dev.rollcall.rules.Resumption;
-import dev.rollcall.rules.Start;
-import dev.rollcall.rules.Supply;
+import dev.rollcall.rules.StartOffset;
+import dev.rollcall.rules.TopicAssignment;
 import dev.rollcall.settings.Settings;
 import java.util.Collections;
 import java.util.List;
@@ -54,7 +54,7 @@ final class MissingPartitions {
     refusal = why;
   }
 
-  /** What a {@link Replay} could not find out by itself, or null. */
+  /** What a {@link DryRun} could not find out by itself, or null. */
   @Nullable Reason obstacle() {
     if (whyUnread != null && whyUnread.isEvidence()) {
       return whyUnread;
@@ -71,32 +71,34 @@ final class MissingPartitions {
     }
   }
 
-  void decide(Decision decision, TopicSnapshot known, Family family, boolean overdue) {
+  void decide(Decision decision, TopicInfo known, SiblingGroup family, boolean overdue) {
     firstCount = firstCount < 0 ? known.count() : firstCount;
     if (known.count() != lastCount) {
       earlierCount = lastCount;
       lastCount = known.count();
       grownAt = known.askedAt;
     }
-    Supply supply = new Supply(topic.name, topic.style(), known.count(), family.held);
-    Set<Integer> missing = PartitionRules.missing(supply, decision.settings);
-    List<Finding> findings = topic.others.decide(decision, known, family, supply);
+    TopicAssignment assignment =
+        new TopicAssignment(topic.name, topic.readerType(), known.count(), family.held);
+    Set<Integer> missing = PartitionRules.missing(assignment, decision.settings);
+    List<Finding> findings = topic.others.decide(decision, known, family, assignment);
     unread.clear();
     whyUnread = null;
     decision.unfinished |= !missing.isEmpty();
     boolean speaks = !missing.isEmpty() && family.speaks();
-    if (!topic.style().subscribes() && family.supplied.keySet().containsAll(supply.all())) {
+    if (!topic.readerType().subscribes()
+        && family.supplied.keySet().containsAll(assignment.all())) {
       topic.progress.suppliesAll();
       refusal = null;
-    } else if (speaks && topic.reader.spec.caller == Caller.BOOKKEEPER) {
+    } else if (speaks && topic.reader.spec.caller == Caller.SELF_DISCOVERING) {
       findings.add(ReaderFindings.leftToLibrary(topic.name));
     } else if (speaks && topic.reader.ranges.allowAlarm(known)) {
       unread.addAll(missing);
-      Reason why = act(decision, known, supply.own(family.supplied.keySet()), overdue);
+      Reason why = act(decision, known, assignment.own(family.supplied.keySet()), overdue);
       if (why != null && !unread.isEmpty()) {
         whyUnread = why;
         findings.add(
-            PartitionFindings.unread(supply, new TreeSet<>(unread), why, topic.states(known)));
+            PartitionFindings.unread(assignment, new TreeSet<>(unread), why, topic.states(known)));
       }
     }
     Set<Integer> keptPaused = new TreeSet<>(paused.keySet());
@@ -109,7 +111,7 @@ final class MissingPartitions {
       whyUnread = Reason.KEEPS_PAUSED;
       findings.add(
           PartitionFindings.unread(
-              new Supply(topic.name, topic.style(), known.count(), covered),
+              new TopicAssignment(topic.name, topic.readerType(), known.count(), covered),
               keptPaused,
               Reason.KEEPS_PAUSED,
               topic.states(known)));
@@ -122,30 +124,30 @@ final class MissingPartitions {
 
   /** Plans what can be added. Returns why the rest cannot, or null if that will soon pass. */
   private @Nullable Reason act(
-      Decision decision, TopicSnapshot known, Supply supply, boolean overdue) {
+      Decision decision, TopicInfo known, TopicAssignment assignment, boolean overdue) {
     if (topic.ledger.isLoading()) {
       return null;
     }
-    supply
+    assignment
         .failedStarts(topic.progress.failedBefore())
         .caller(topic.reader.spec.caller)
         .refusal(refusal)
         .addedByDefault(topic.progress.addedByDefault())
         .topicsSetting(decision.settings.topicsWith(topic.name));
-    Reason why = PartitionRules.judge(supply, decision.settings);
+    Reason why = PartitionRules.judge(assignment, decision.settings);
     if (why.adds() || topic.reader.spec.offline) {
       Boolean gapsWouldFail = topic.samples.gapsWouldFail(known, unread);
       decision.status.waiting |= gapsWouldFail == null;
       boolean commitsMatter =
-          topic.style().resumesFromLedger()
+          topic.readerType().resumesFromLedger()
               && (why == Reason.GREW_AT_END || topic.reliesOnCommits());
       if ((commitsMatter && !topic.triedCommits(decision)) || gapsWouldFail == null) {
         return null;
       }
-      supply.evidence(evidence(known));
+      assignment.evidence(evidence(known));
       why =
           PartitionRules.judge(
-              supply.gapsWouldFail(gapsWouldFail).gapFix(topic.samples.gapFix(unread)),
+              assignment.gapsWouldFail(gapsWouldFail).gapFix(topic.samples.gapFix(unread)),
               decision.settings);
     }
     if (topic.reader.spec.offline || (why.adds() && !decision.settings.repairs())) {
@@ -158,9 +160,9 @@ final class MissingPartitions {
   }
 
   /** What the ledger and the group's commits show against adding, or null. */
-  private @Nullable Reason evidence(TopicSnapshot known) {
+  private @Nullable Reason evidence(TopicInfo known) {
     if (recordedEvidence != null
-        || !topic.style().resumesFromLedger()
+        || !topic.readerType().resumesFromLedger()
         || topic.ledger.isOpenQuestion()) {
       return recordedEvidence;
     }
@@ -181,9 +183,8 @@ final class MissingPartitions {
         : null;
   }
 
-  private @Nullable Reason add(
-      Decision decision, TopicSnapshot known, Reason why, boolean overdue) {
-    if (topic.ledger.isOpenQuestion() && topic.style().readsInBatches()) {
+  private @Nullable Reason add(Decision decision, TopicInfo known, Reason why, boolean overdue) {
+    if (topic.ledger.isOpenQuestion() && topic.readerType().readsInBatches()) {
       return Reason.LEDGER_SILENT;
     }
     if (topic.reliesOnCommits() && !topic.hasCommits(decision, 0, true)) {
@@ -195,12 +196,13 @@ final class MissingPartitions {
       decision.status.waiting = true;
       return null;
     }
-    Map<Integer, Start> starts = startsOf(decision.settings, known);
+    Map<Integer, StartOffset> starts = startsOf(decision.settings, known);
     starts.forEach(
         (number, start) ->
             decision.status.moves.put(
-                new Partition(topic.name, number), new Move(Move.Kind.ADD, start, why)));
-    if (overdue && !topic.style().readsInBatches() && !starts.isEmpty()) {
+                new Partition(topic.name, number),
+                new AssignmentChange(AssignmentChange.Kind.ADD, start, why)));
+    if (overdue && !topic.readerType().readsInBatches() && !starts.isEmpty()) {
       return Reason.NOT_POLLING;
     }
     unread.removeAll(starts.keySet());
@@ -214,49 +216,49 @@ final class MissingPartitions {
     return brandNew ? null : Reason.NO_LEADER;
   }
 
-  private Map<Integer, Start> startsOf(Settings settings, TopicSnapshot known) {
+  private Map<Integer, StartOffset> startsOf(Settings settings, TopicInfo known) {
     Map<Integer, Long> commits = ownCommits(known);
     boolean livesAtTheEnd = livesAtTheEnd(known);
-    Map<Integer, Start> starts = new TreeMap<>();
+    Map<Integer, StartOffset> starts = new TreeMap<>();
     for (int number : unread) {
       Bounds log = known.bounds.get(number);
       if (log != null && mayAdd(settings, number)) {
         boolean live = livesAtTheEnd && number < firstCount;
         // What came since an earlier run added it is no backlog that the setting means.
-        boolean resumed = topic.style().resumesFromLedger() && topic.progress.isAdded(number);
+        boolean resumed = topic.readerType().resumesFromLedger() && topic.progress.isAdded(number);
         boolean atEnd = live || (settings.startsAtLatest() && !resumed);
         Long byTime = topic.byTime.of(number);
         Long resume = topic.narrowing.leftAt.getOrDefault(number, resumeOffset(number, live));
         starts.put(
             number,
             byTime != null
-                ? Start.byTime(log, byTime, atEnd)
-                : Start.choose(log, commits.get(number), resume, atEnd));
+                ? StartOffset.byTime(log, byTime, atEnd)
+                : StartOffset.choose(log, commits.get(number), resume, atEnd));
       }
     }
     return starts;
   }
 
   private @Nullable Long resumeOffset(int number, boolean live) {
-    if (topic.style().readsInBatches()) {
+    if (topic.readerType().readsInBatches()) {
       return live ? null : topic.boundaries.resumption().offsets().get(number);
     }
     return topic.changes.releasedAt.get(number);
   }
 
   /** The group's commits, if they are the job's store. */
-  private Map<Integer, Long> ownCommits(TopicSnapshot known) {
+  private Map<Integer, Long> ownCommits(TopicInfo known) {
     return topic.reliesOnCommits() ? known.commits : Collections.emptyMap();
   }
 
   /** Whether the job has started each of its own partitions at its end, and so wants no backlog. */
-  private boolean livesAtTheEnd(TopicSnapshot known) {
+  private boolean livesAtTheEnd(TopicInfo known) {
     return topic.narrowing.known().entrySet().stream()
         .allMatch(
             each -> {
               HeldPartition own = each.getValue();
               if (own.added || own.choice != null) {
-                return own.added || Objects.equals(own.choice, Choice.LOG_END);
+                return own.added || Objects.equals(own.choice, SeekTarget.LOG_END);
               }
               // A later commit may be the job's own, from its start at the end.
               boolean committed =
@@ -264,7 +266,9 @@ final class MissingPartitions {
                       ? known.commits.containsKey(each.getKey())
                       : own.firstCommit != null;
               // A consumer may still seek after its first poll.
-              return topic.style().readsInBatches() && topic.reader.spec.resetsToEnd && !committed;
+              return topic.readerType().readsInBatches()
+                  && topic.reader.spec.resetsToEnd
+                  && !committed;
             });
   }
 

@@ -28,19 +28,19 @@ final class MisspeltTopics {
   /** The topic that each was probably meant as. */
   private final Map<String, String> slips = new TreeMap<>();
 
-  void addTo(Question question, ReaderState reader) {
-    reader.checked().forEach(topic -> question.doubtedNames.addAll(doubted(topic.name)));
+  void addTo(LookupRequest request, ReaderState reader) {
+    reader.checked().forEach(topic -> request.doubtedNames.addAll(doubted(topic.name)));
   }
 
   /** Returns the settings that are in force from now on, or null if they stay as they are. */
-  @Nullable Settings answered(Question question, ClusterAnswer answer) {
+  @Nullable Settings answered(LookupRequest request, LookupResponse answer) {
     Map<String, String> before = new TreeMap<>(slips);
     confirmed.addAll(answer.confirmedNames);
     // An answer that lacks the job's own topic shows nothing about another.
     for (String topic :
         answer.failure == null ? answer.layouts.keySet() : Collections.<String>emptySet()) {
       doubted(topic).stream()
-          .filter(question.doubtedNames::contains)
+          .filter(request.doubtedNames::contains)
           .forEach(name -> slips.put(name, topic));
     }
     slips.keySet().removeIf(this::isTopic);
@@ -53,7 +53,11 @@ final class MisspeltTopics {
       for (String name : doubted(topic.name)) {
         if (topic.snapshot != null && !slips.containsKey(name) && !reader.spec.offline) {
           decision.needAnswer(doubtedSince.computeIfAbsent(name, any -> core.step), true);
-          decision.status.moves.values().removeIf(move -> move.kind != Move.Kind.WITHHOLD);
+          decision
+              .status
+              .moves
+              .values()
+              .removeIf(move -> move.kind != AssignmentChange.Kind.WITHHOLD);
           decision.status.raise = null;
         }
       }

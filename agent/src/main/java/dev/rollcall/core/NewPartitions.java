@@ -52,7 +52,7 @@ final class NewPartitions {
 
   /** A job that keeps no offsets starts every partition at the end, and means to. */
   void judgeLedgerCount() {
-    TopicSnapshot known = topic.snapshot;
+    TopicInfo known = topic.snapshot;
     int earlier = topic.ledger.earlierCount;
     boolean hasOlder = firstOffsets.hasAnyBelow(earlier);
     if (!ledgerCountJudged && earlier > 0 && known != null && known.hasCommits) {
@@ -68,12 +68,12 @@ final class NewPartitions {
    * The count for the ledger. It stays behind while a new partition has no commit or offset, or a
    * restart would take that partition for an old idle one.
    */
-  int countForLedger(TopicSnapshot known, Set<Integer> committed) {
+  int countForLedger(TopicInfo known, Set<Integer> committed) {
     int earlier = topic.ledger.earlierCount;
     int count = earlier > 0 && !ledgerCountJudged ? Math.min(earlier, seenCount) : seenCount;
     if (count >= known.count()
         || !topic.reader.spec.resetSkips
-        || !(topic.style().subscribes() || topic.reliesOnCommits())) {
+        || !(topic.readerType().subscribes() || topic.reliesOnCommits())) {
       return known.count();
     }
     topic.watchCommits();

@@ -5,7 +5,7 @@ import dev.rollcall.findings.Finding;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.rules.ExpiryRules;
 import dev.rollcall.rules.Reason;
-import dev.rollcall.rules.Start;
+import dev.rollcall.rules.StartOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -43,7 +43,8 @@ final class OffsetsOutOfRange {
 
   /** An offset that the reader has since been served was in the log. */
   void startsAt(int number, HeldPartition partition, @Nullable Long given, boolean isNew) {
-    boolean atLogStart = given == null ? !topic.reader.spec.resetSkips : given == Choice.LOG_START;
+    boolean atLogStart =
+        given == null ? !topic.reader.spec.resetSkips : given == SeekTarget.LOG_START;
     if (isNew && atLogStart && partition.firstOfGroup) {
       // What retention has taken from a new partition was never read.
       topic.account.expect(number, partition, 0);
@@ -60,10 +61,10 @@ final class OffsetsOutOfRange {
   }
 
   boolean wantsFirstCommits() {
-    return !answeredBefore && topic.style().subscribes();
+    return !answeredBefore && topic.readerType().subscribes();
   }
 
-  void answered(TopicSnapshot answer) {
+  void answered(TopicInfo answer) {
     if (wantsFirstCommits()) {
       for (PartitionState state : ExpiryRules.below(answer.states(answer.commits))) {
         expiredAtStart.put(state.partition().number(), state.bounds().start() - state.expired());
@@ -77,7 +78,7 @@ final class OffsetsOutOfRange {
     return unconfirmed;
   }
 
-  void decide(Decision decision, TopicSnapshot known) {
+  void decide(Decision decision, TopicInfo known) {
     starts.keySet().retainAll(topic.held.keySet());
     List<Finding> findings = new ArrayList<>();
     List<PartitionState> left = moveUp(decision, known);
@@ -98,7 +99,7 @@ final class OffsetsOutOfRange {
                 absent.add(number);
               }
             });
-    if (!absent.isEmpty() && !topic.style().subscribes()) {
+    if (!absent.isEmpty() && !topic.readerType().subscribes()) {
       findings.add(ExpiryRules.absent(topic.name, absent, known.count()));
     }
     topic.reader.findings.set(topic.scope("range"), findings);
@@ -107,11 +108,11 @@ final class OffsetsOutOfRange {
   }
 
   /** Plans to move up what may be moved, and returns the rest. */
-  private List<PartitionState> moveUp(Decision decision, TopicSnapshot known) {
-    boolean inBatches = topic.style().readsInBatches();
+  private List<PartitionState> moveUp(Decision decision, TopicInfo known) {
+    boolean inBatches = topic.readerType().readsInBatches();
     GivenRanges ranges = topic.reader.ranges;
     boolean mayChange =
-        decision.settings.repairs() && (topic.style().isChangeable() || ranges.mayBeMoved());
+        decision.settings.repairs() && (topic.readerType().isChangeable() || ranges.mayBeMoved());
     List<PartitionState> left = new ArrayList<>();
     planned.clear();
     Map<Integer, Long> offsets = inBatches ? topic.positions() : new TreeMap<>();
@@ -127,8 +128,11 @@ final class OffsetsOutOfRange {
       } else if (mayChange
           && inTime
           && (decision.settings.skipsExpired() || partition.phase == Phase.CATCHING_UP)) {
-        Start start = Start.afterExpiry(state.bounds(), state.bounds().start() - state.expired());
-        decision.status.moves.put(state.partition(), new Move(Move.Kind.SKIP, start, Reason.NAMED));
+        StartOffset start =
+            StartOffset.afterExpiry(state.bounds(), state.bounds().start() - state.expired());
+        decision.status.moves.put(
+            state.partition(),
+            new AssignmentChange(AssignmentChange.Kind.SKIP, start, Reason.NAMED));
         planned.add(state.partition().number());
       } else {
         left.add(state);
@@ -138,7 +142,7 @@ final class OffsetsOutOfRange {
   }
 
   /** A new leader's end may trail for a moment, so a running reader's position gets two looks. */
-  private List<PartitionState> beyond(Decision decision, TopicSnapshot known) {
+  private List<PartitionState> beyond(Decision decision, TopicInfo known) {
     Map<Integer, Long> offsets = new TreeMap<>(starts);
     offsets.putAll(topic.reader.ranges.ends(known));
     topic.held.forEach(

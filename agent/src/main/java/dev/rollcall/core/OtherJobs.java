@@ -6,7 +6,7 @@ import dev.rollcall.model.ListedEntry;
 import dev.rollcall.rules.Shards;
 import dev.rollcall.rules.Shards.Shard;
 import dev.rollcall.rules.ShareFindings;
-import dev.rollcall.rules.Supply;
+import dev.rollcall.rules.TopicAssignment;
 import dev.rollcall.settings.Share;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,14 +49,15 @@ final class OtherJobs {
   }
 
   /** Returns what is read twice, or by nobody. Puts the shares of any partners in the supply. */
-  List<Finding> decide(Decision decision, TopicSnapshot known, Family family, Supply supply) {
+  List<Finding> decide(
+      Decision decision, TopicInfo known, SiblingGroup family, TopicAssignment assignment) {
     List<Finding> findings = new ArrayList<>();
     unread.clear();
-    if (topic.style().subscribes() || !family.speaks() || topic.ledger.isLoading()) {
+    if (topic.readerType().subscribes() || !family.speaks() || topic.ledger.isLoading()) {
       return findings;
     }
-    findPartners(decision, known, family, supply);
-    Optional.ofNullable(overlap(family, supply)).ifPresent(findings::add);
+    findPartners(decision, known, family, assignment);
+    Optional.ofNullable(overlap(family, assignment)).ifPresent(findings::add);
     Set<Integer> outgrown = outgrown(decision, known, family);
     Share share = decision.settings.shareOf(topic.name);
     if (share != null && !outgrown.isEmpty()) {
@@ -66,7 +67,8 @@ final class OtherJobs {
     return findings;
   }
 
-  private void findPartners(Decision decision, TopicSnapshot known, Family family, Supply supply) {
+  private void findPartners(
+      Decision decision, TopicInfo known, SiblingGroup family, TopicAssignment assignment) {
     Set<Integer> own = family.supplied.keySet();
     boolean chosen =
         decision.settings.insistsOn(topic.name) || decision.settings.shareOf(topic.name) != null;
@@ -74,12 +76,12 @@ final class OtherJobs {
     if (!partners.isEmpty()) {
       List<Shard> shards = new ArrayList<>(partners);
       shards.add(new Shard(topic.reader.spec.job, own, family.held));
-      supply.job(topic.reader.spec.job).split(Shards.split(topic.name, known.count(), shards));
+      assignment.job(topic.reader.spec.job).split(Shards.split(topic.name, known.count(), shards));
     }
   }
 
   /** The finding for partitions that were added before a partner showed up, or null. */
-  private @Nullable Finding overlap(Family family, Supply supply) {
+  private @Nullable Finding overlap(SiblingGroup family, TopicAssignment assignment) {
     Set<Integer> twice = new TreeSet<>();
     List<String> jobs = new ArrayList<>();
     for (Shard partner : partners) {
@@ -88,14 +90,14 @@ final class OtherJobs {
         jobs.add(partner.job());
       }
     }
-    return twice.isEmpty() ? null : ShareFindings.overlap(supply, twice, jobs);
+    return twice.isEmpty() ? null : ShareFindings.overlap(assignment, twice, jobs);
   }
 
   /**
    * The new partitions that a fixed share leaves out, and that no other shard is known to read. The
    * ledger keeps them new, also for a job that is still to get its share.
    */
-  private Set<Integer> outgrown(Decision decision, TopicSnapshot known, Family family) {
+  private Set<Integer> outgrown(Decision decision, TopicInfo known, SiblingGroup family) {
     Share share = decision.settings.shareOf(topic.name);
     Set<Integer> left = new TreeSet<>();
     if (share == null ? !partners.isEmpty() : !share.followsGrowth()) {

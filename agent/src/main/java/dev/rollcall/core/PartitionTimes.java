@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * reader that keeps up. Only further back does it take a look at a record.
  */
 final class PartitionTimes {
-  private static final int MOST_LOOKS = 4;
+  private static final int MAX_LOOKS = 4;
 
   /** Between two checks that lie more spans apart, too much may have happened to estimate. */
   private static final int WIDEST_IN_SPANS = 4;
@@ -78,7 +78,7 @@ final class PartitionTimes {
     if (first != null && failedTries == 0) {
       Look look = new Look(at, offset, log.end(), first);
       looks.put(offset, look);
-      if (looks.size() > MOST_LOOKS) {
+      if (looks.size() > MAX_LOOKS) {
         looks.pollFirstEntry();
       }
       if (stoodThere) {

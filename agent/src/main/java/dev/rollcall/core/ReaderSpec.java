@@ -3,7 +3,7 @@ package dev.rollcall.core;
 import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.GapSupport;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.Units;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReaderSpec {
   private static final String BY_DURATION = "by_duration:";
 
-  public final Style style;
+  public final ReaderType readerType;
   public final String cluster;
 
   /** Equal for readers that can share their look-ups. */
@@ -54,8 +54,8 @@ public final class ReaderSpec {
   @Nullable Long startingTime;
 
   public ReaderSpec(
-      Style style, String cluster, Object connection, String job, KafkaSettings kafka) {
-    this.style = style;
+      ReaderType readerType, String cluster, Object connection, String job, KafkaSettings kafka) {
+    this.readerType = readerType;
     this.cluster = cluster;
     this.connection = connection;
     this.job = job;
@@ -104,7 +104,9 @@ public final class ReaderSpec {
 
   /** Whether the two could share a topic out between them. A group does that for subscribers. */
   boolean isKinOf(ReaderSpec other) {
-    return style == other.style && !style.subscribes() && cluster.equals(other.cluster);
+    return readerType == other.readerType
+        && !readerType.subscribes()
+        && cluster.equals(other.cluster);
   }
 
   /** Readers in different groups do different work, so neither stands in for the other. */

@@ -126,7 +126,7 @@ public final class ReaderState {
 
   public void revoked(Collection<Partition> partitions) {
     Partitions.numbersByTopic(partitions).forEach((name, numbers) -> topic(name).revoked(numbers));
-    if (!spec.style.subscribes()) {
+    if (!spec.readerType.subscribes()) {
       topics.values().stream().filter(t -> t.narrowing.hasNone()).forEach(TopicState::withdraw);
       topics.values().removeIf(topic -> topic.narrowing.hasNone());
     }
@@ -185,8 +185,8 @@ public final class ReaderState {
   }
 
   /** A consumer is done with these offsets. */
-  public void read(Map<Partition, List<Stretch>> stretches) {
-    forEach(stretches, (topic, byNumber) -> byNumber.forEach(topic::read));
+  public void read(Map<Partition, List<ConsumedRange>> consumedRanges) {
+    forEach(consumedRanges, (topic, byNumber) -> byNumber.forEach(topic::read));
   }
 
   /** A batch is about to be handed to the executors. */
@@ -241,7 +241,7 @@ public final class ReaderState {
   }
 
   /** The job's thread has made these moves. The positions are those that it left. */
-  public void moved(Map<Partition, Move> moves, Map<Partition, Long> left) {
+  public void moved(Map<Partition, AssignmentChange> moves, Map<Partition, Long> left) {
     Map<String, Map<Integer, Long>> positions = Partitions.byTopic(left);
     forEach(
         moves,
@@ -290,7 +290,7 @@ public final class ReaderState {
     ifKnown(search.topic, topic -> topic.byTime.answered(search, offsets));
   }
 
-  public void ledgerAnswered(String topic, LedgerAnswer answer) {
+  public void ledgerAnswered(String topic, LedgerResponse answer) {
     ifKnown(topic, known -> known.ledger.answered(answer));
   }
 
@@ -308,31 +308,33 @@ public final class ReaderState {
     }
   }
 
-  void addTo(Question question) {
-    question.readers.add(this);
-    core.misspelt.addTo(question, this);
+  void addTo(LookupRequest request) {
+    request.readers.add(this);
+    core.misspelt.addTo(request, this);
     if (topicsAtStart == null && spec.pattern != null) {
-      question.patterns.add(spec.pattern);
+      request.patterns.add(spec.pattern);
     }
-    question.confirmsAbsence |= topicsAtStart == null;
-    checked().forEach(topic -> topic.addTo(question));
+    request.confirmsAbsence |= topicsAtStart == null;
+    checked().forEach(topic -> topic.addTo(request));
   }
 
-  void answered(Question question, ClusterAnswer answer) {
+  void answered(LookupRequest request, LookupResponse answer) {
     Pattern pattern = spec.pattern;
     // A broker that has just started lists no topic at all.
     if (!answer.listing.isEmpty()) {
       sawTopics(answer.listing);
     }
     if (pattern != null) {
-      answer.listing.stream().filter(name -> Question.matches(pattern, name)).forEach(this::topic);
+      answer.listing.stream()
+          .filter(name -> LookupRequest.matches(pattern, name))
+          .forEach(this::topic);
     }
     for (TopicState topic : checked()) {
-      if (question.topics.contains(topic.name) || answer.layouts.containsKey(topic.name)) {
-        topic.answered(question, answer);
+      if (request.topics.contains(topic.name) || answer.layouts.containsKey(topic.name)) {
+        topic.answered(request, answer);
       }
     }
-    verdict.answered(question, answer.failure);
+    verdict.answered(request, answer.failure);
   }
 
   void checkEnded(long step) {
@@ -343,7 +345,7 @@ public final class ReaderState {
     return lastBatchFailed;
   }
 
-  Status decide() {
+  ReaderStatus decide() {
     decision = verdict.decide();
     return decision.status;
   }

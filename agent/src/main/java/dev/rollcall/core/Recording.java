@@ -1,10 +1,10 @@
 package dev.rollcall.core;
 
 import dev.rollcall.model.Bounds;
-import dev.rollcall.recorded.PartitionRecord;
-import dev.rollcall.recorded.PartitionRecord.Reading;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.PartitionSnapshot;
+import dev.rollcall.recorded.PartitionSnapshot.Reading;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import dev.rollcall.settings.Share;
 import java.util.Map;
 import java.util.Set;
@@ -14,18 +14,18 @@ import java.util.TreeSet;
 final class Recording {
   private Recording() {}
 
-  static StreamRecord of(ReaderState reader) {
-    StreamRecord record = new StreamRecord();
+  static StreamSnapshot of(ReaderState reader) {
+    StreamSnapshot record = new StreamSnapshot();
     record.cluster = reader.spec.cluster;
-    record.subscribes = reader.spec.style.subscribes();
+    record.subscribes = reader.spec.readerType.subscribes();
     record.facts = FactRecording.of(reader);
     reader.topics.values().forEach(topic -> record.topics.add(of(topic)));
     return record;
   }
 
-  private static TopicRecord of(TopicState topic) {
-    TopicRecord record = new TopicRecord();
-    TopicSnapshot known = topic.snapshot;
+  private static TopicSnapshot of(TopicState topic) {
+    TopicSnapshot record = new TopicSnapshot();
+    TopicInfo known = topic.snapshot;
     record.topic = topic.name;
     record.excluded = topic.reader.core.settings.excludes(topic.name);
     Share share = topic.reader.core.settings.shareOf(topic.name);
@@ -36,7 +36,7 @@ final class Recording {
     numbers.addAll(topic.missing.unread);
     numbers.addAll(topic.others.unread);
     for (int number : numbers) {
-      PartitionRecord partition = new PartitionRecord();
+      PartitionSnapshot partition = new PartitionSnapshot();
       HeldPartition held = topic.held.get(number);
       partition.partition = number;
       if (held != null) {

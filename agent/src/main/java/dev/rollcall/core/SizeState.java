@@ -80,7 +80,7 @@ final class SizeState {
   }
 
   /** Asks about offsets that the job starts at, has failed at, or has not moved from. */
-  void limitsAnswered(Question question, @Nullable Map<String, TopicLimits> answer) {
+  void limitsAnswered(LookupRequest request, @Nullable Map<String, TopicLimits> answer) {
     Map<Partition, Long> from = Collections.emptyMap();
     boolean scans = false;
     if (answer != null) {
@@ -102,7 +102,7 @@ final class SizeState {
       lastOffsets = offsets;
       ranBefore = true;
     }
-    searches.add(question.step);
+    searches.add(request.step);
     if (from.isEmpty() && searches.size() == 1) {
       found(Collections.emptyList(), null);
     } else {
@@ -146,12 +146,13 @@ final class SizeState {
               fetcher, judged, partitionsRead, records, remembered, reader.core.settings);
       List<Finding> findings = new ArrayList<>(verdict.findings());
       // The ranges of several calls are not read at once.
-      findings.removeIf(each -> each.code() == Code.PARALLELISM && reader.spec.style.readsRanges());
+      findings.removeIf(
+          each -> each.code() == Code.PARALLELISM && reader.spec.readerType.readsRanges());
       reader.findings.set("size", judged.isEmpty() ? Collections.emptyList() : findings);
     }
   }
 
-  void offer(Status status) {
+  void offer(ReaderStatus status) {
     status.raise =
         verdict != null && verdict.raiseTo() > fetcher.fetchSize() && raises() ? verdict : null;
     long largest = limits.values().stream().mapToLong(TopicLimits::limit).max().orElse(0);
@@ -170,7 +171,7 @@ final class SizeState {
     Map<Partition, Long> offsets = new HashMap<>();
     for (TopicState topic : reader.checked()) {
       TopicLimits limit = limits.get(topic.name);
-      TopicSnapshot known = topic.snapshot;
+      TopicInfo known = topic.snapshot;
       if (known == null
           || limit == null
           || !reader.core.settings.checksFetch()
@@ -179,16 +180,17 @@ final class SizeState {
         continue;
       }
       Map<Integer, Long> at = topic.positions();
-      if (topic.style().hidesAssignment()) {
+      if (topic.readerType().hidesAssignment()) {
         at.putAll(known.commits);
       }
       known.bounds.forEach(
           (number, log) -> {
             boolean fromStart =
-                topic.style().hidesAssignment()
+                topic.readerType().hidesAssignment()
                     ? !reader.spec.resetSkips
                     : topic.missing.unread.contains(number) && raises();
-            Move move = reader.decision.status.moves.get(new Partition(topic.name, number));
+            AssignmentChange move =
+                reader.decision.status.moves.get(new Partition(topic.name, number));
             long offset =
                 move != null
                     ? move.start.offset()

@@ -41,7 +41,7 @@ final class StartsByTime {
   }
 
   /** Whether {@link #firstWanted} can tell yet. If not, {@link #search} asks. */
-  boolean knows(int number, Bounds log, TopicSnapshot known) {
+  boolean knows(int number, Bounds log, TopicInfo known) {
     if (needsSearch(log, known) && !topic.byTime.has(number)) {
       toSearch.add(number);
       return false;
@@ -66,7 +66,7 @@ final class StartsByTime {
     return missesRecords ? offset : Long.MAX_VALUE;
   }
 
-  void search(TopicSnapshot known) {
+  void search(TopicInfo known) {
     long now = topic.reader.core.now;
     if (becameVisible) {
       topic.byTime.search(
@@ -79,21 +79,21 @@ final class StartsByTime {
     }
   }
 
-  private boolean needsSearch(Bounds log, TopicSnapshot known) {
+  private boolean needsSearch(Bounds log, TopicInfo known) {
     return log.waitingFrom(0) > 0
         && (becameVisible
             ? log.start() == 0
             : passed.entrySet().stream().anyMatch(each -> isInTheLog(each, known)));
   }
 
-  private Map<Integer, Long> stillInTheLog(TopicSnapshot known) {
+  private Map<Integer, Long> stillInTheLog(TopicInfo known) {
     Map<Integer, Long> some = new TreeMap<>(passed);
     some.entrySet().removeIf(each -> !isInTheLog(each, known));
     return some;
   }
 
   /** Without a leader, a partition must be taken to have the records that the job passed. */
-  private static boolean isInTheLog(Map.Entry<Integer, Long> passed, TopicSnapshot known) {
+  private static boolean isInTheLog(Map.Entry<Integer, Long> passed, TopicInfo known) {
     Bounds log = known.bounds.get(passed.getKey());
     return passed.getValue() > (log == null ? 0 : log.start());
   }

@@ -6,7 +6,7 @@ import dev.rollcall.model.TopicLimits;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.GapSupport;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 @RequiredArgsConstructor
 public final class StoredOffsetsCheck {
-  private final Style style;
+  private final ReaderType readerType;
   private final Settings settings;
-  private final ClusterAnswer cluster;
+  private final LookupResponse cluster;
   private final Map<String, TopicLimits> limits;
   private final long now;
 
@@ -32,13 +32,13 @@ public final class StoredOffsetsCheck {
    *
    * @param job its name in the ledger
    */
-  public List<Finding> judge(Map<Partition, Long> offsets, String job, LedgerAnswer ledger) {
+  public List<Finding> judge(Map<Partition, Long> offsets, String job, LedgerResponse ledger) {
     Requests asked = new Requests();
     Core core = new Core(settings, asked);
     KafkaSettings none = new KafkaSettings(Collections.emptyMap());
-    boolean mindsGaps = style.readsInBatches() && !style.checkpointsAdded();
+    boolean mindsGaps = readerType.readsInBatches() && !readerType.checkpointsAdded();
     ReaderSpec spec =
-        new ReaderSpec(style, "", "", job, none)
+        new ReaderSpec(readerType, "", "", job, none)
             .batches(0, mindsGaps ? GapSupport.OFF : null, false)
             .offline();
     core.join(spec, none.fetcher(Fetcher.Kind.KAFKA_CONSUMER, false, 0, null), now);
@@ -50,24 +50,24 @@ public final class StoredOffsetsCheck {
           reader.beganReading();
         },
         now);
-    Question question = Objects.requireNonNull(asked.question);
-    core.answered(question, cluster, now);
+    LookupRequest request = Objects.requireNonNull(asked.request);
+    core.answered(request, cluster, now);
     String topic = asked.entryOf;
     if (topic != null) {
       core.tell(spec, reader -> reader.ledgerAnswered(topic, ledger), now);
     }
-    core.limitsAnswered(question, limits, now);
+    core.limitsAnswered(request, limits, now);
     return asked.findings;
   }
 
   private static final class Requests implements Effects {
-    @Nullable Question question;
+    @Nullable LookupRequest request;
     @Nullable String entryOf;
     List<Finding> findings = new ArrayList<>();
 
     @Override
-    public void askCluster(Question asked) {
-      question = asked;
+    public void askCluster(LookupRequest asked) {
+      request = asked;
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class StoredOffsetsCheck {
     }
 
     @Override
-    public void publish(ReaderSpec reader, Status status) {
+    public void publish(ReaderSpec reader, ReaderStatus status) {
       findings = new ArrayList<>(status.findings);
     }
   }

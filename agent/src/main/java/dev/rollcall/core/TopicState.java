@@ -6,9 +6,9 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.rules.Reason;
 import dev.rollcall.rules.StreamFindings;
-import dev.rollcall.rules.Style;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,19 +34,19 @@ final class TopicState {
   final NavigableMap<Integer, HeldPartition> held = new TreeMap<>();
   final Progress progress = new Progress();
   final LedgerState ledger = new LedgerState(this);
-  final LateStarts starts = new LateStarts(this);
+  final PartitionStarts starts = new PartitionStarts(this);
   final MissingPartitions missing = new MissingPartitions(this);
   final OffsetsOutOfRange outOfRange = new OffsetsOutOfRange(this);
   final AppliedMoves changes = new AppliedMoves(this);
-  final Account account = new Account(this);
+  final OffsetTracker account = new OffsetTracker(this);
   final HandOvers handOvers = new HandOvers(this);
   final LogSamples samples = new LogSamples(this);
   final Lag lag = new Lag(this);
-  final Narrowing narrowing = new Narrowing(this);
+  final ShareEnforcer narrowing = new ShareEnforcer(this);
   final OtherJobs others = new OtherJobs(this);
   final BoundaryLog boundaries = new BoundaryLog(this);
   final OffsetsByTime byTime = new OffsetsByTime(this);
-  @Nullable TopicSnapshot snapshot;
+  @Nullable TopicInfo snapshot;
 
   boolean absent;
 
@@ -70,8 +70,8 @@ final class TopicState {
     this.createdStep = reader.core.step;
   }
 
-  Style style() {
-    return reader.spec.style;
+  ReaderType readerType() {
+    return reader.spec.readerType;
   }
 
   void assigned(Set<Integer> gained, int topicSize) {
@@ -113,17 +113,17 @@ final class TopicState {
     missing.refused(why);
     progress.endCatchUp(numbers);
     held.keySet().removeAll(numbers);
-    if (why == Reason.FIGHTS) {
+    if (why == Reason.RESTORES_ASSIGNMENT) {
       // Such a job goes back to its store for all that it has.
       held.keySet().forEach(account::startedByAgent);
     }
   }
 
-  void read(int number, List<Stretch> stretches) {
+  void read(int number, List<ConsumedRange> consumedRanges) {
     HeldPartition partition = held.get(number);
     if (partition != null) {
-      stretches.forEach(stretch -> account.read(number, partition, stretch));
-      if (partition.added && stretches.stream().anyMatch(Stretch::hasRecords)) {
+      consumedRanges.forEach(consumed -> account.read(number, partition, consumed));
+      if (partition.added && consumedRanges.stream().anyMatch(ConsumedRange::hasRecords)) {
         progress.processed(Collections.singletonMap(number, partition.passed));
       }
     }
@@ -144,20 +144,20 @@ final class TopicState {
     }
   }
 
-  void addTo(Question question) {
-    question.topics.add(name);
-    lag.addTo(question);
+  void addTo(LookupRequest request) {
+    request.topics.add(name);
+    lag.addTo(request);
     String group = reader.spec.group;
     if (commitsWanted && group != null) {
-      question.commits.computeIfAbsent(group, any -> new TreeSet<>()).add(name);
+      request.commits.computeIfAbsent(group, any -> new TreeSet<>()).add(name);
     }
     held.values().forEach(partition -> partition.positionAtQuestion = partition.position);
   }
 
-  void answered(Question question, ClusterAnswer answer) {
+  void answered(LookupRequest request, LookupResponse answer) {
     TopicLayout layout = answer.layouts.get(name);
     int count = layout == null ? 0 : layout.count();
-    boolean fallsShort = count < expectedCount(question.step);
+    boolean fallsShort = count < expectedCount(request.step);
     if (layout != null && !fallsShort) {
       starts.sawCount(count);
     }
@@ -165,14 +165,14 @@ final class TopicState {
       return;
     }
     wasAbsent |= layout == null;
-    shortSince = fallsShort ? Math.min(shortSince, question.askedAt) : Decision.NEVER;
-    doubted = fallsShort && !reader.spec.offline && question.askedAt - shortSince < CONFIRM_MILLIS;
+    shortSince = fallsShort ? Math.min(shortSince, request.askedAt) : Decision.NEVER;
+    doubted = fallsShort && !reader.spec.offline && request.askedAt - shortSince < CONFIRM_MILLIS;
     if (!doubted) {
       absent = layout == null;
       snapshot = null;
       commitFailure = answer.commitFailures.get(reader.spec.group);
       if (layout != null) {
-        believe(new TopicSnapshot(name, layout, question, answer, reader.spec.group));
+        believe(new TopicInfo(name, layout, request, answer, reader.spec.group));
       }
     }
   }
@@ -184,7 +184,7 @@ final class TopicState {
   }
 
   /** The ledger knows of more partitions than the cluster has shown. */
-  void doubtSnapshot(TopicSnapshot fallsShort) {
+  void doubtSnapshot(TopicInfo fallsShort) {
     if (shortSince == Decision.NEVER) {
       shortSince = fallsShort.askedAt;
       doubted = true;
@@ -201,13 +201,13 @@ final class TopicState {
   }
 
   void decide(Decision decision, boolean overdue) {
-    commitsWanted = style().hidesAssignment() || outOfRange.wantsFirstCommits();
+    commitsWanted = readerType().hidesAssignment() || outOfRange.wantsFirstCommits();
     reader.findings.clear(scope("commits"));
     if (narrowing.decide(decision, overdue)) {
       return;
     }
-    Family family = new Family(this, decision);
-    TopicSnapshot known = snapshot;
+    SiblingGroup family = new SiblingGroup(this, decision);
+    TopicInfo known = snapshot;
     boolean familySettled = known != null && known.askedAt >= familySettlesAt;
     if (known != null && familySettled) {
       ledger.decide(decision, known, family);
@@ -216,7 +216,7 @@ final class TopicState {
     }
     handOvers.decide(decision, family);
     starts.decide(decision);
-    if (style().subscribes() && known != null && known.step < starts.assignedStep()) {
+    if (readerType().subscribes() && known != null && known.step < starts.assignedStep()) {
       // It shows what the group has shared out.
       decision.needAnswer(starts.assignedStep(), false);
     }
@@ -289,7 +289,7 @@ final class TopicState {
   }
 
   /** The state of each partition that is unread, or whose position is known. */
-  List<PartitionState> states(TopicSnapshot known) {
+  List<PartitionState> states(TopicInfo known) {
     List<PartitionState> states = known.states(positions());
     states.addAll(known.unread(missing.unread));
     return states;
@@ -318,12 +318,12 @@ final class TopicState {
     return aspect + " " + name;
   }
 
-  private void noteSupplied(TopicSnapshot known, Family family) {
+  private void noteSupplied(TopicInfo known, SiblingGroup family) {
     Map<Integer, Long> supplied = new HashMap<>(family.supplied);
     // What a group gives one member is no share of the job's.
     supplied
         .keySet()
-        .removeIf(number -> style().subscribes() || handOvers.isAheadOfTheStore(number));
+        .removeIf(number -> readerType().subscribes() || handOvers.isAheadOfTheStore(number));
     progress.saw(starts.countForLedger(known), known.layout.id(), supplied, reader.spec.recovered);
     if (progress.added().isEmpty()) {
       boundaries.nothingAdded();
@@ -334,7 +334,7 @@ final class TopicState {
     return held.values().stream().anyMatch(partition -> partition.phase == Phase.OPENING);
   }
 
-  private void believe(TopicSnapshot answer) {
+  private void believe(TopicInfo answer) {
     TopicLayout before = lastLayout;
     if (before != null && answer.layout.replaces(before)) {
       progress.forgetOffsets();
@@ -363,7 +363,7 @@ final class TopicState {
   }
 
   private void familyShrank(Set<Integer> numbers) {
-    if (reader.reading && !style().subscribes()) {
+    if (reader.reading && !readerType().subscribes()) {
       for (ReaderState kin : reader.core.kinOf(reader)) {
         TopicState same = kin.topics.get(name);
         if (same != null && same.snapshot != null) {

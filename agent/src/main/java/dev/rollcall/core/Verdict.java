@@ -51,8 +51,8 @@ final class Verdict {
     }
   }
 
-  void answered(Question question, @Nullable String failure) {
-    answeredStep = question.step;
+  void answered(LookupRequest request, @Nullable String failure) {
+    answeredStep = request.step;
     clusterFailed = failure != null;
     movesFailed = false;
     reader.findings.set(
@@ -77,7 +77,7 @@ final class Verdict {
   Decision decide() {
     Decision decision =
         new Decision(reader.core.settings, reader.core.now, answeredStep, clusterFailed);
-    Status status = decision.status;
+    ReaderStatus status = decision.status;
     boolean overdue = decision.now - OVERDUE_MILLIS >= offeredSince;
     if (decision.settings.mode() != Mode.OFF) {
       decideTopics(decision, overdue);
@@ -104,18 +104,18 @@ final class Verdict {
     return decision;
   }
 
-  Status lastWords() {
+  ReaderStatus lastWords() {
     if (!reader.findings.isClear()) {
       reader.findings.clear(OK);
     }
-    Status status = new Status();
+    ReaderStatus status = new ReaderStatus();
     status.record = Recording.of(reader);
     status.findings.addAll(reader.findings.all());
     return status;
   }
 
   private void decideTopics(Decision decision, boolean overdue) {
-    Status status = decision.status;
+    ReaderStatus status = decision.status;
     List<TopicState> checked = reader.checked();
     Set<String> absent = new TreeSet<>();
     boolean pending = endedStep < awaitedStep;
@@ -155,13 +155,13 @@ final class Verdict {
     Map<String, Integer> counts = new TreeMap<>();
     List<PartitionState> states = new ArrayList<>();
     for (TopicState topic : reader.checked()) {
-      TopicSnapshot snapshot = topic.snapshot;
+      TopicInfo snapshot = topic.snapshot;
       if (snapshot != null) {
         counts.put(topic.name, snapshot.count());
         states.addAll(snapshot.states(topic.positions()));
       }
     }
-    boolean assigned = reader.everAssigned || reader.spec.style.hidesAssignment();
+    boolean assigned = reader.everAssigned || reader.spec.readerType.hidesAssignment();
     if (!reader.findings.isClear()
         || decision.status.hasPlan()
         || counts.isEmpty()
@@ -171,7 +171,7 @@ final class Verdict {
       reader.findings.set(
           OK,
           StreamFindings.ok(
-              reader.spec.style,
+              reader.spec.readerType,
               counts,
               states,
               reader.checked().stream().anyMatch(topic -> topic.samples.mayHideGaps()),

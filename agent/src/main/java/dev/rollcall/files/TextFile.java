@@ -11,7 +11,7 @@ import java.nio.charset.StandardCharsets;
 
 /** Reads a user's text file. A failure's message is a clause that names the file and the cause. */
 public final class TextFile {
-  private static final int MOST_BYTES = 64 << 20;
+  private static final int MAX_BYTES = 64 << 20;
   private static final char BYTE_ORDER_MARK = 0xfeff;
 
   private TextFile() {}
@@ -31,8 +31,7 @@ public final class TextFile {
     try (InputStream in = new FileInputStream(file)) {
       byte[] block = new byte[8192];
       for (int count = in.read(block); count >= 0; count = in.read(block)) {
-        if (bytes.size() + count > MOST_BYTES
-            || (bytes.size() == 0 && file.length() > MOST_BYTES)) {
+        if (bytes.size() + count > MAX_BYTES || (bytes.size() == 0 && file.length() > MAX_BYTES)) {
           throw new IOException(path + " is larger than 64 MB");
         }
         bytes.write(block, 0, count);

@@ -1,6 +1,6 @@
 package dev.rollcall.findings;
 
-import dev.rollcall.recorded.StreamRecord;
+import dev.rollcall.recorded.StreamSnapshot;
 import java.util.List;
 
 /** A place that findings go to. Calls come from any thread, the job's too, and must be quick. */
@@ -18,7 +18,7 @@ public interface FindingSink {
   default void checked(Origin origin, List<Finding> standing, Gauges gauges) {}
 
   /** A stream's state, just before a check ends or the stream does. */
-  default void recorded(Origin origin, StreamRecord record) {}
+  default void recorded(Origin origin, StreamSnapshot record) {}
 
   /** A stream is being watched. Its first check is still to come. */
   default void opened(Origin origin) {}

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 
 /** Puts numbers and lists into short, plain text. */
 public final class Words {
-  private static final int MOST_ITEMS = 8;
+  private static final int MAX_ITEMS = 8;
 
   private Words() {}
 
@@ -36,7 +36,7 @@ public final class Words {
     List<Integer> sorted = new ArrayList<>(new TreeSet<>(numbers));
     StringJoiner text = new StringJoiner(", ");
     int next = 0;
-    for (int shown = 0; next < sorted.size() && shown < MOST_ITEMS; shown++) {
+    for (int shown = 0; next < sorted.size() && shown < MAX_ITEMS; shown++) {
       int first = sorted.get(next++);
       int last = first;
       while (next < sorted.size() && sorted.get(next) == last + 1) {
@@ -49,8 +49,8 @@ public final class Words {
 
   /** The first few items, and how many more there are. */
   public static String list(Collection<String> items) {
-    String shown = items.stream().limit(MOST_ITEMS).collect(Collectors.joining(", "));
-    return shown + andMore(items.size() - MOST_ITEMS);
+    String shown = items.stream().limit(MAX_ITEMS).collect(Collectors.joining(", "));
+    return shown + andMore(items.size() - MAX_ITEMS);
   }
 
   /** A failure's deepest cause, as a clause without a full stop. */

@@ -7,8 +7,8 @@ import dev.rollcall.boot.StrictFailure;
 import dev.rollcall.boot.Target;
 import dev.rollcall.consumer.Consumers;
 import dev.rollcall.findings.FindingSink;
+import dev.rollcall.findings.FindingSinks;
 import dev.rollcall.findings.LogSink;
-import dev.rollcall.findings.Outlets;
 import dev.rollcall.findings.Words;
 import dev.rollcall.ledger.Ledgers;
 import dev.rollcall.observed.FlinkSources;
@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Wires the agent together, weaves the classes that the name filter picks, and runs hooks. */
 public final class HookEngine implements Engine {
-  private final Outlets outlets = new Outlets();
+  private final FindingSinks sinks = new FindingSinks();
   private final Readers readers =
-      new Readers(Launcher::settings, outlets, new SystemThreads(), Ledgers::open);
+      new Readers(Launcher::settings, sinks, new SystemThreads(), Ledgers::open);
   private final FlinkSources flink = new FlinkSources(readers);
   private final RangeJobs rangeJobs = new RangeJobs(readers);
   private final Consumers consumers = new Consumers(readers);
@@ -41,8 +41,8 @@ public final class HookEngine implements Engine {
   private final Map<Target, Map<Hook, Integer>> idsByTarget = new EnumMap<>(Target.class);
 
   public HookEngine() {
-    outlets.add(new LogSink());
-    Sinks.standard(Launcher::settings).forEach(outlets::add);
+    sinks.add(new LogSink());
+    Sinks.standard(Launcher::settings).forEach(sinks::add);
   }
 
   /** The one list of all hooks. */

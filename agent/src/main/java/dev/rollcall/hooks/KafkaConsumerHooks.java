@@ -1,7 +1,7 @@
 package dev.rollcall.hooks;
 
 import dev.rollcall.consumer.Consumers;
-import dev.rollcall.core.Choice;
+import dev.rollcall.core.SeekTarget;
 import java.util.Arrays;
 import java.util.List;
 
@@ -58,9 +58,9 @@ final class KafkaConsumerHooks {
         Hook.before(
             "seekToBeginning(.+)",
             0,
-            (c, all, n) -> consumers.seekingAll(c, all, Choice.LOG_START)),
+            (c, all, n) -> consumers.seekingAll(c, all, SeekTarget.LOG_START)),
         Hook.before(
-            "seekToEnd(.+)", 0, (c, all, n) -> consumers.seekingAll(c, all, Choice.LOG_END)),
+            "seekToEnd(.+)", 0, (c, all, n) -> consumers.seekingAll(c, all, SeekTarget.LOG_END)),
         Hook.replacing(
             "pause(.+)", 0, (c, partitions, n) -> consumers.pausing(c, partitions, true)),
         Hook.replacing(

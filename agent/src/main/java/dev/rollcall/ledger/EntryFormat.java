@@ -2,8 +2,8 @@ package dev.rollcall.ledger;
 
 import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.Boundary;
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.Ranges;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -31,7 +31,9 @@ final class EntryFormat {
     line(body, "catching-up", Runs.ofNumbers(entry.catchingUp()));
     line(body, "failed-starts", entry.failedStarts());
     line(body, "record-size", entry.recordSize());
-    entry.account().forEach((fate, ranges) -> line(body, nameOf(fate), Runs.ofRanges(ranges)));
+    entry
+        .account()
+        .forEach((outcome, ranges) -> line(body, nameOf(outcome), Runs.ofRanges(ranges)));
     line(body, "listed", Runs.ofNumbers(entry.listed()));
     Boundaries boundaries = entry.boundaries();
     line(body, "boundaries", Runs.ofBoundaries(boundaries.succeeded()));
@@ -70,11 +72,11 @@ final class EntryFormat {
     Map<String, String> values = valuesOf(bytes);
     String topicId = values.get("topic-id");
     try {
-      Map<Fate, SortedMap<Integer, Ranges>> account = new EnumMap<>(Fate.class);
-      for (Fate fate : Fate.values()) {
-        String ranges = values.get(nameOf(fate));
+      Map<OffsetOutcome, SortedMap<Integer, Ranges>> account = new EnumMap<>(OffsetOutcome.class);
+      for (OffsetOutcome outcome : OffsetOutcome.values()) {
+        String ranges = values.get(nameOf(outcome));
         if (ranges != null) {
-          account.put(fate, Runs.toRanges(ranges));
+          account.put(outcome, Runs.toRanges(ranges));
         }
       }
       LedgerEntry entry =
@@ -120,8 +122,8 @@ final class EntryFormat {
         .withBoundaries(Boundaries.NONE.plus(new Boundary(entry.own(), processed)));
   }
 
-  private static String nameOf(Fate fate) {
-    return fate.name().toLowerCase(Locale.ROOT);
+  private static String nameOf(OffsetOutcome outcome) {
+    return outcome.name().toLowerCase(Locale.ROOT);
   }
 
   private static void line(StringBuilder body, String name, Object value) {

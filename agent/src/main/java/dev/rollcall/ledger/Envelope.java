@@ -11,7 +11,7 @@ import java.util.zip.CRC32;
  */
 final class Envelope {
   /** Far above any real entry, and low enough that a stray file cannot exhaust the job's heap. */
-  static final int MOST_BYTES = 32 << 20;
+  static final int MAX_BYTES = 32 << 20;
 
   private static final int VERSION = 2;
   private static final String HEADER = "rollcall-ledger ";

@@ -36,7 +36,7 @@ final class FolderLedger extends TreeLedger {
   private static final long STALE_DRAFT_MILLIS = TimeUnit.HOURS.toMillis(1);
 
   private final File root;
-  private final long patienceMillis;
+  private final long timeoutMillis;
   private final Worker worker = new Worker("rollcall-ledger");
   private final String draftName =
       Long.toHexString(ThreadLocalRandom.current().nextLong()) + DRAFT_SUFFIX;
@@ -45,9 +45,9 @@ final class FolderLedger extends TreeLedger {
   private final Set<Path> tidied = new HashSet<>();
   private boolean closed;
 
-  FolderLedger(File root, long patienceMillis) {
+  FolderLedger(File root, long timeoutMillis) {
     this.root = root.getAbsoluteFile();
-    this.patienceMillis = patienceMillis;
+    this.timeoutMillis = timeoutMillis;
   }
 
   @Override
@@ -61,7 +61,7 @@ final class FolderLedger extends TreeLedger {
       Path file = folderOf(path).resolve(Layout.ENTRY);
       // What is too large to be an entry reads as a torn one.
       return Optional.of(
-          Files.size(file) > Envelope.MOST_BYTES ? new byte[0] : Files.readAllBytes(file));
+          Files.size(file) > Envelope.MAX_BYTES ? new byte[0] : Files.readAllBytes(file));
     } catch (NoSuchFileException | InvalidPathException missing) {
       return Optional.empty();
     } catch (IOException failure) {
@@ -169,7 +169,7 @@ final class FolderLedger extends TreeLedger {
 
   @Override
   public void close() {
-    worker.run(() -> closed = true, patienceMillis);
+    worker.run(() -> closed = true, timeoutMillis);
     worker.retire();
   }
 
@@ -186,7 +186,7 @@ final class FolderLedger extends TreeLedger {
             }
             return work.call();
           },
-          patienceMillis);
+          timeoutMillis);
     } catch (TimeoutException hung) {
       throw new IOException("the folder " + root + " does not answer", hung);
     } catch (ExecutionException failure) {

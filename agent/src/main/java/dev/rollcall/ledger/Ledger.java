@@ -26,7 +26,7 @@ public interface Ledger extends Closeable {
   void write(LedgerKey key, LedgerEntry entry) throws IOException;
 
   /** All jobs' entries for a topic, within bounds that suit a running job. It writes nothing. */
-  default Listing neighbours(String cluster, String topic) throws IOException {
+  default Listing otherJobs(String cluster, String topic) throws IOException {
     return new Listing();
   }
 

@@ -1,8 +1,8 @@
 package dev.rollcall.ledger;
 
 import dev.rollcall.ledger.TreeLedger.Stored;
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.worker.Worker;
 import java.io.IOException;
 import java.util.Collections;
@@ -63,7 +63,10 @@ final class Pruner {
       return entry.added().isEmpty()
           && entry.catchingUp().isEmpty()
           && entry.failedStarts() == 0
-          && entry.account().getOrDefault(Fate.SKIPPED, Collections.emptySortedMap()).isEmpty();
+          && entry
+              .account()
+              .getOrDefault(OffsetOutcome.SKIPPED, Collections.emptySortedMap())
+              .isEmpty();
     } catch (UnusableEntryException whoKnowsWhatItHolds) {
       return false;
     }

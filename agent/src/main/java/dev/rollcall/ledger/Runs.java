@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** Writes partitions as runs of neighbours, so that only a run's first number takes space. */
 final class Runs {
-  private static final int MOST_NUMBERS = 1_000_000;
+  private static final int MAX_NUMBERS = 1_000_000;
 
   private Runs() {}
 
@@ -72,7 +72,7 @@ final class Runs {
       int first = Integer.parseInt(run.substring(0, dots));
       int last = Integer.parseInt(run.substring(dots + 2));
       total += last + 1L - first;
-      if (last < first || total > MOST_NUMBERS) {
+      if (last < first || total > MAX_NUMBERS) {
         throw new IllegalArgumentException("no topic has the partitions " + run);
       }
       IntStream.rangeClosed(first, last).forEach(numbers::add);

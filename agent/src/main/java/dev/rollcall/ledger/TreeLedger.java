@@ -12,7 +12,7 @@ import lombok.RequiredArgsConstructor;
 /** What both back ends do across entries. Paths are those of {@link Layout}, below the root. */
 abstract class TreeLedger implements Ledger {
   private static final int READ_AT_ONCE = 50;
-  private static final int MOST_NEIGHBOURS = 200;
+  private static final int MAX_NEIGHBOURS = 200;
   private static final long NEIGHBOURS_MILLIS = 2_000;
   private static final long OPERATOR_MILLIS = 60_000;
 
@@ -42,9 +42,9 @@ abstract class TreeLedger implements Ledger {
   }
 
   @Override
-  public Listing neighbours(String cluster, String topic) throws IOException {
+  public Listing otherJobs(String cluster, String topic) throws IOException {
     List<String> jobs = below(Layout.nameOf(cluster));
-    return list(jobs, topic, MOST_NEIGHBOURS, NEIGHBOURS_MILLIS);
+    return list(jobs, topic, MAX_NEIGHBOURS, NEIGHBOURS_MILLIS);
   }
 
   /** On every cluster, with no bound but a minute. */

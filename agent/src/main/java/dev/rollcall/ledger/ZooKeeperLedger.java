@@ -21,17 +21,17 @@ final class ZooKeeperLedger extends TreeLedger {
   private final String root;
   private final ZooKeepers servers;
 
-  private ZooKeeperLedger(String hosts, String root, long patienceMillis) {
+  private ZooKeeperLedger(String hosts, String root, long timeoutMillis) {
     this.hosts = hosts;
     this.root = root;
-    this.servers = new ZooKeepers(hosts, patienceMillis);
+    this.servers = new ZooKeepers(hosts, timeoutMillis);
   }
 
   /** The address is {@code hosts/path}. */
-  static TreeLedger at(String address, long patienceMillis) {
+  static TreeLedger at(String address, long timeoutMillis) {
     int slash = (address + "/").indexOf('/');
     String root = address.substring(slash).replaceAll("/+", "/").replaceAll("/$", "");
-    return new ZooKeeperLedger(address.substring(0, slash), root, patienceMillis);
+    return new ZooKeeperLedger(address.substring(0, slash), root, timeoutMillis);
   }
 
   @Override

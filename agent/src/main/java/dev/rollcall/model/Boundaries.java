@@ -17,7 +17,7 @@ public class Boundaries {
   static final int MOST = 32;
 
   /** The entry is written for each batch, so a wide topic keeps fewer boundaries. */
-  private static final int MOST_OFFSETS = 10_000;
+  private static final int MAX_OFFSETS = 10_000;
 
   /** Of starts, and of batches that succeeded. The oldest comes first. */
   List<Boundary> succeeded;
@@ -55,7 +55,7 @@ public class Boundaries {
       }
     }
     kept.add(last);
-    int room = Math.min(MOST, 1 + MOST_OFFSETS / (1 + next.own().size() + next.added().size()));
+    int room = Math.min(MOST, 1 + MAX_OFFSETS / (1 + next.own().size() + next.added().size()));
     kept.subList(0, Math.max(0, kept.size() - room)).clear();
     return withSucceeded(Collections.unmodifiableList(kept));
   }

@@ -41,7 +41,7 @@ public class LedgerEntry {
   long recordSize;
 
   /** What became of the offsets, in this run and earlier ones. */
-  @With Map<Fate, SortedMap<Integer, Ranges>> account;
+  @With Map<OffsetOutcome, SortedMap<Integer, Ranges>> account;
 
   /** The partitions that the job has ever listed itself. */
   @With SortedSet<Integer> listed;
@@ -74,7 +74,7 @@ public class LedgerEntry {
         Boundaries.NONE);
   }
 
-  public SortedMap<Integer, Ranges> ranges(Fate fate) {
-    return account.getOrDefault(fate, Collections.emptySortedMap());
+  public SortedMap<Integer, Ranges> ranges(OffsetOutcome outcome) {
+    return account.getOrDefault(outcome, Collections.emptySortedMap());
   }
 }

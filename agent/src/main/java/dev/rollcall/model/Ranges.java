@@ -14,7 +14,7 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Ranges {
   public static final Ranges NONE = new Ranges(Collections.emptyList());
-  public static final int MOST_RANGES = 32;
+  public static final int MAX_RANGES = 32;
 
   /** None is empty, and no two touch. */
   @Getter private final List<OffsetRange> list;
@@ -95,7 +95,7 @@ public final class Ranges {
 
   /** Bounds it by forgetting the oldest ranges, so that it claims no offset falsely. */
   public Ranges newest() {
-    return newest(MOST_RANGES);
+    return newest(MAX_RANGES);
   }
 
   public Ranges newest(int most) {
@@ -106,10 +106,9 @@ public final class Ranges {
 
   /** Bounds it by joining the newest ranges, so that it forgets no offset. */
   public Ranges joined() {
-    return list.size() <= MOST_RANGES
+    return list.size() <= MAX_RANGES
         ? this
-        : plus(
-            new OffsetRange(list.get(MOST_RANGES - 1).from(), list.get(list.size() - 1).until()));
+        : plus(new OffsetRange(list.get(MAX_RANGES - 1).from(), list.get(list.size() - 1).until()));
   }
 
   @Override

@@ -6,7 +6,7 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.ReaderFindings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.Readers;
 import dev.rollcall.settings.Mode;
 import java.util.ArrayList;
@@ -57,13 +57,14 @@ public final class FlinkSources {
     Map<?, ?> settings = (Map<?, ?>) Reflect.get(discoverer, "kafkaProperties");
     ObservedClient client = ObservedClient.java(readers, consumer.getClass(), settings);
     boolean off = (Long) Reflect.get(source, "discoveryIntervalMillis") == DISCOVERY_DISABLED;
-    Style style = off ? Style.FLINK_CONSUMER : Style.DISCOVERING;
+    ReaderType readerType = off ? ReaderType.FLINK_CONSUMER : ReaderType.DISCOVERING;
     // Each Flink job has a class loader of its own.
     int job = System.identityHashCode(Thread.currentThread().getContextClassLoader());
     shared.join(
         source,
-        Arrays.asList(job, style, client.key(), settings.get("group.id"), topicsOf(listed)),
-        gone -> client.open(style, NAME, gone, off ? holds(listed) : onlySize(listed, DISCOVERS)));
+        Arrays.asList(job, readerType, client.key(), settings.get("group.id"), topicsOf(listed)),
+        gone ->
+            client.open(readerType, NAME, gone, off ? holds(listed) : onlySize(listed, DISCOVERS)));
   }
 
   /** A {@code KafkaSource}'s enumerator has listed these partitions. Null if that failed. */
@@ -74,11 +75,17 @@ public final class FlinkSources {
     List<Partition> listed = TopicPartitions.readAll(partitions);
     boolean off = (Long) Reflect.get(enumerator, "partitionDiscoveryIntervalMs") <= 0;
     if (!isA(enumerator, "stoppingOffsetInitializer", "NoStoppingOffsetsInitializer")) {
-      open(enumerator, Style.UNJUDGED, onlySize(listed, "This Flink source stops at set offsets"));
+      open(
+          enumerator,
+          ReaderType.UNJUDGED,
+          onlySize(listed, "This Flink source stops at set offsets"));
     } else if (!isA(enumerator, "subscriber", "Topic(List|Pattern)Subscriber")) {
-      open(enumerator, Style.UNJUDGED, onlySize(listed, "This Flink source has chosen partitions"));
+      open(
+          enumerator,
+          ReaderType.UNJUDGED,
+          onlySize(listed, "This Flink source has chosen partitions"));
     } else if (off) {
-      open(enumerator, Style.FLINK_SOURCE, holds(listed));
+      open(enumerator, ReaderType.FLINK_SOURCE, holds(listed));
     } else {
       // Before connector 3.1, a new partition starts as the first ones did, maybe at its end.
       boolean fromStart =
@@ -86,7 +93,10 @@ public final class FlinkSources {
               || Objects.equals(
                   EARLIEST,
                   field(Reflect.get(enumerator, "startingOffsetInitializer"), "startingOffset"));
-      open(enumerator, fromStart ? Style.DISCOVERING : Style.UNJUDGED, onlySize(listed, DISCOVERS));
+      open(
+          enumerator,
+          fromStart ? ReaderType.DISCOVERING : ReaderType.UNJUDGED,
+          onlySize(listed, DISCOVERS));
     }
   }
 
@@ -111,7 +121,7 @@ public final class FlinkSources {
     return readers.settings().mode() != Mode.OFF && !shared.has(source);
   }
 
-  private void open(Object enumerator, Style style, Consumer<ReaderState> facts) {
+  private void open(Object enumerator, ReaderType readerType, Consumer<ReaderState> facts) {
     Class<?> admin = Reflect.get(enumerator, "adminClient").getClass();
     String consumer = admin.getName().replaceAll("admin\\.\\w+$", "consumer.KafkaConsumer");
     ObservedClient client =
@@ -119,7 +129,7 @@ public final class FlinkSources {
             readers,
             Reflect.load(admin.getClassLoader(), consumer),
             (Map<?, ?>) Reflect.get(enumerator, "properties"));
-    shared.join(enumerator, new Object(), gone -> client.open(style, NAME, gone, facts));
+    shared.join(enumerator, new Object(), gone -> client.open(readerType, NAME, gone, facts));
   }
 
   private void tooOld(Object source) {
@@ -132,7 +142,8 @@ public final class FlinkSources {
     shared.join(
         source,
         NAME,
-        gone -> ObservedClient.unknown(readers, source).open(Style.UNJUDGED, NAME, gone, facts));
+        gone ->
+            ObservedClient.unknown(readers, source).open(ReaderType.UNJUDGED, NAME, gone, facts));
   }
 
   private static Consumer<ReaderState> holds(List<Partition> partitions) {

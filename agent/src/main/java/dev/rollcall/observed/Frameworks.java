@@ -4,7 +4,7 @@ import dev.rollcall.findings.Finding;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.ReaderFindings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.Readers;
 import dev.rollcall.settings.Mode;
 import java.util.Arrays;
@@ -78,7 +78,8 @@ public final class Frameworks {
         consumer,
         Arrays.asList(why.message(), client.key(), topics),
         gone ->
-            client.open(Style.UNJUDGED, "consumer", gone, ObservedClient.unjudged(topics, why)));
+            client.open(
+                ReaderType.UNJUDGED, "consumer", gone, ObservedClient.unjudged(topics, why)));
   }
 
   private static Set<String> topicsIn(@Nullable Object wanted) {

@@ -4,10 +4,10 @@ import dev.rollcall.core.ReaderState;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.rules.Fetcher;
-import dev.rollcall.rules.Style;
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import dev.rollcall.settings.Mode;
 import java.util.Arrays;
 import java.util.Map;
@@ -26,7 +26,7 @@ public final class HighLevelConsumers {
 
   private final Readers readers;
   private final SharedReaders shared = new SharedReaders();
-  private final Patience patience = new Patience();
+  private final Timer timer = new Timer();
 
   public void consuming(Object connector, @Nullable Object threadsByTopic) {
     if (threadsByTopic != null && isTheJobs()) {
@@ -67,8 +67,9 @@ public final class HighLevelConsumers {
       Object connector, ObservedClient client, Object wanted, Consumer<ReaderState> facts) {
     Object key = Arrays.asList(client.key(), settingsOf(connector).get("group.id"), wanted);
     ReaderHandle handle =
-        shared.join(connector, key, gone -> client.open(Style.RECEIVER, "consumer", gone, facts));
-    handle.await(patience);
+        shared.join(
+            connector, key, gone -> client.open(ReaderType.RECEIVER, "consumer", gone, facts));
+    handle.await(timer);
     handle.enforce();
   }
 

@@ -7,7 +7,7 @@ import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
 import java.util.Arrays;
@@ -86,9 +86,11 @@ final class ObservedClient {
   }
 
   /** Begins the checks of a stream with a name such as {@code flink-1}. */
-  ReaderHandle open(Style style, String name, BooleanSupplier gone, Consumer<ReaderState> facts) {
+  ReaderHandle open(
+      ReaderType readerType, String name, BooleanSupplier gone, Consumer<ReaderState> facts) {
     String job = readers.jobName(Readers.mainClass(), kafka.group());
-    ReaderSpec spec = new ReaderSpec(style, client.clusterName(), client.sharingKey(), job, kafka);
+    ReaderSpec spec =
+        new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job, kafka);
     ReaderHandle handle = readers.open(spec.matching(pattern), fetcher(), client::connect, gone);
     handle.tell(facts);
     handle.begin(new Origin(job, readers.nextName(name), loader));

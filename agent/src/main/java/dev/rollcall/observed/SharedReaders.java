@@ -1,7 +1,7 @@
 package dev.rollcall.observed;
 
-import dev.rollcall.runtime.Patience;
 import dev.rollcall.runtime.ReaderHandle;
+import dev.rollcall.runtime.Timer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -33,7 +33,7 @@ final class SharedReaders {
     }
     if (unused != null) {
       unused.close();
-      unused.flushFindings(new Patience());
+      unused.flushFindings(new Timer());
     }
   }
 

@@ -5,10 +5,10 @@ import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.ReaderFindings;
-import dev.rollcall.rules.Style;
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import dev.rollcall.settings.Mode;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public final class SimpleConsumers {
   private final Readers readers;
   private final Map<Object, Boolean> isTheJobs = Collections.synchronizedMap(new WeakHashMap<>());
   private final Map<String, BrokerReader> byBroker = new ConcurrentHashMap<>();
-  private final Patience patience = new Patience();
+  private final Timer timer = new Timer();
 
   public void fetching(Object consumer, @Nullable Object request) {
     if (request == null
@@ -65,7 +65,7 @@ public final class SimpleConsumers {
                 .fetching(consumer, request, topics, size);
     if (changed != null) {
       // A job that fetches once and ends gets its verdict too.
-      changed.await(patience);
+      changed.await(timer);
     }
   }
 
@@ -105,7 +105,7 @@ public final class SimpleConsumers {
       if (handle == null) {
         handle =
             client.open(
-                Style.UNJUDGED, "consumer", this::drop, ObservedClient.unjudged(named, why));
+                ReaderType.UNJUDGED, "consumer", this::drop, ObservedClient.unjudged(named, why));
         return handle;
       }
       Fetcher fetcher = client.fetcher();

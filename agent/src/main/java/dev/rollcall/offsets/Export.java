@@ -45,8 +45,8 @@ public final class Export {
   }
 
   private void read(String text) throws IOException {
-    String uncommented = Chatter.withoutComments(text);
-    String content = Chatter.withoutTools(uncommented);
+    String uncommented = ShellOutputFilter.withoutComments(text);
+    String content = ShellOutputFilter.withoutTools(uncommented);
     if (uncommented.trim().isEmpty()) {
       throw new IOException("it is empty");
     } else if (HBASE_CELL.matcher(content).find()) {

@@ -2,12 +2,12 @@ package dev.rollcall.plan;
 
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Words;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
-import dev.rollcall.report.Event;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
+import dev.rollcall.report.FindingsLine;
 import dev.rollcall.report.JobStatus;
 import dev.rollcall.report.StreamStatus;
-import dev.rollcall.sinks.Reply;
+import dev.rollcall.sinks.AttachMessage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,7 +24,7 @@ import lombok.Getter;
 /** The recorded jobs, by the topics that they read. It plans one change. */
 public final class Fleet {
   /** Far more than a cluster holds for one topic, and few enough to replay. */
-  public static final int MOST_PARTITIONS = 100_000;
+  public static final int MAX_PARTITIONS = 100_000;
 
   /** Whether each stream has told its topics. */
   @Getter private boolean isFullyKnown = true;
@@ -32,7 +32,7 @@ public final class Fleet {
   private final List<JobPlan> jobs = new ArrayList<>();
 
   /** By cluster and topic. */
-  private final Map<List<String>, List<Holding>> topics = new LinkedHashMap<>();
+  private final Map<List<String>, List<RecordedReaders>> topics = new LinkedHashMap<>();
 
   public Fleet(List<JobStatus> recorded) {
     recorded.stream().sorted(Comparator.comparing(JobStatus::name)).forEach(this::add);
@@ -55,16 +55,18 @@ public final class Fleet {
 
   /** The worst job comes first. */
   public List<JobPlan> plan(Change change) {
-    Map<Holding, Integer> counts = new HashMap<>();
-    for (List<Holding> holdings : topics.values()) {
-      int count = countIn(holdings);
-      holdings.forEach(holding -> counts.put(holding, count));
-      if (count <= MOST_PARTITIONS) {
-        Splits.find(holdings, Math.max(count, change.countOf(holdings.get(0).topic)));
+    Map<RecordedReaders, Integer> counts = new HashMap<>();
+    for (List<RecordedReaders> allReaders : topics.values()) {
+      int count = countIn(allReaders);
+      allReaders.forEach(recordedReaders -> counts.put(recordedReaders, count));
+      if (count <= MAX_PARTITIONS) {
+        Splits.find(allReaders, Math.max(count, change.countOf(allReaders.get(0).topic)));
       }
     }
     for (JobPlan job : jobs) {
-      job.holdings.forEach(holding -> plan(job, holding, counts.getOrDefault(holding, 0), change));
+      job.allReaders.forEach(
+          recordedReaders ->
+              plan(job, recordedReaders, counts.getOrDefault(recordedReaders, 0), change));
       job.finish();
     }
     List<JobPlan> plans = new ArrayList<>(jobs);
@@ -72,58 +74,61 @@ public final class Fleet {
     return plans;
   }
 
-  private static void plan(JobPlan job, Holding holding, int seenByAny, Change change) {
+  private static void plan(
+      JobPlan job, RecordedReaders recordedReaders, int seenByAny, Change change) {
     // The agent does not ask about an excluded topic.
-    int from = holding.has("exclude") ? seenByAny : holding.count;
-    int count = change.countOf(holding.topic);
-    long limit = change.limitOf(holding.topic);
+    int from = recordedReaders.has("exclude") ? seenByAny : recordedReaders.count;
+    int count = change.countOf(recordedReaders.topic);
+    long limit = change.limitOf(recordedReaders.topic);
     if (count > 0) {
-      job.add(holding, new GrowthForecast(holding, from, count).predict());
+      job.add(recordedReaders, new GrowthForecast(recordedReaders, from, count).predict());
     }
     if (limit > 0) {
-      job.add(holding, new LimitForecast(holding, from, count, limit).predict());
+      job.add(recordedReaders, new LimitForecast(recordedReaders, from, count, limit).predict());
     }
   }
 
   private void add(JobStatus status) {
     JobPlan job = new JobPlan(status.name());
     jobs.add(job);
-    Map<List<String>, Holding> holdings = new LinkedHashMap<>();
+    Map<List<String>, RecordedReaders> allReaders = new LinkedHashMap<>();
     List<StreamStatus> streams = new ArrayList<>(status.streams());
     streams.sort(Comparator.comparing(stream -> stream.first));
     for (StreamStatus stream : streams) {
       job.heardAt(stream.last);
-      StreamRecord state = stream.state();
+      StreamSnapshot state = stream.state();
       if (state == null || state.topics.isEmpty()) {
         addWithoutTopics(job, stream, streams.size() == 1);
         continue;
       }
-      for (TopicRecord topic : state.topics) {
-        holdings
+      for (TopicSnapshot topic : state.topics) {
+        allReaders
             .computeIfAbsent(
                 Arrays.asList(stream.run, state.cluster, topic.topic),
-                any -> new Holding(status.name(), state.cluster, topic.topic))
+                any -> new RecordedReaders(status.name(), state.cluster, topic.topic))
             .add(stream, state, topic);
       }
     }
-    for (Holding holding : holdings.values()) {
-      job.holdings.add(holding);
+    for (RecordedReaders recordedReaders : allReaders.values()) {
+      job.allReaders.add(recordedReaders);
       topics
-          .computeIfAbsent(Arrays.asList(holding.cluster, holding.topic), any -> new ArrayList<>())
-          .add(holding);
+          .computeIfAbsent(
+              Arrays.asList(recordedReaders.cluster, recordedReaders.topic),
+              any -> new ArrayList<>())
+          .add(recordedReaders);
     }
   }
 
   /** It may read any topic, unless it was seen to hold nothing. */
   private void addWithoutTopics(JobPlan job, StreamStatus stream, boolean alone) {
-    Optional<Event> excuse =
+    Optional<FindingsLine> excuse =
         stream.standing().stream()
             .filter(
                 found ->
                     found.code.equals(Code.CHECK_FAILED.name())
                         || found.code.equals(Code.NOT_CHECKED.name()))
             .findFirst();
-    boolean isStream = !stream.name.equals(Reply.JVM);
+    boolean isStream = !stream.name.equals(AttachMessage.JVM);
     if (stream.state() == null && (isStream || (alone && !excuse.isPresent()))) {
       String why =
           stream.hasVerdict()
@@ -140,7 +145,10 @@ public final class Fleet {
     }
   }
 
-  private static int countIn(List<Holding> holdings) {
-    return holdings.stream().mapToInt(holding -> holding.leastCount).max().orElse(0);
+  private static int countIn(List<RecordedReaders> allReaders) {
+    return allReaders.stream()
+        .mapToInt(recordedReaders -> recordedReaders.leastCount)
+        .max()
+        .orElse(0);
   }
 }

@@ -2,7 +2,7 @@ package dev.rollcall.plan;
 
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Words;
-import dev.rollcall.report.Event;
+import dev.rollcall.report.FindingsLine;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,10 +16,10 @@ abstract class Forecast {
 
   static final String AFTER = "After the change, ";
 
-  final Holding holding;
+  final RecordedReaders recordedReaders;
 
-  Forecast(Holding holding) {
-    this.holding = holding;
+  Forecast(RecordedReaders recordedReaders) {
+    this.recordedReaders = recordedReaders;
   }
 
   /** Runs the core with these settings. */
@@ -30,21 +30,21 @@ abstract class Forecast {
 
   final Prediction predict() {
     try {
-      if (holding.leastCount > Fleet.MOST_PARTITIONS) {
+      if (recordedReaders.leastCount > Fleet.MAX_PARTITIONS) {
         throw new IllegalArgumentException("it has too many partitions");
       }
       return predictOrFail();
     } catch (RuntimeException unusable) {
-      String why = "What was recorded of " + holding.topic + " cannot be replayed (";
+      String why = "What was recorded of " + recordedReaders.topic + " cannot be replayed (";
       return new Prediction(Outcome.UNKNOWN, why + Words.cause(unusable) + ").")
           .advice("Plan with the release of Rollcall that the job runs.");
     }
   }
 
   private Prediction predictOrFail() {
-    Prediction asItIs = with(holding.settings());
+    Prediction asItIs = with(recordedReaders.settings());
     if (asItIs.outcome == Outcome.REPAIRED) {
-      for (Event failure : holding.standing(Code.CHECK_FAILED)) {
+      for (FindingsLine failure : recordedReaders.standing(Code.CHECK_FAILED)) {
         if (!HARMLESS.matcher(failure.subject).matches()) {
           String why = "It depends on Rollcall, which cannot do its work now. " + failure.message;
           return new Prediction(Outcome.UNKNOWN, why).advice(failure.fix);
@@ -58,7 +58,7 @@ abstract class Forecast {
 
   private void prescribe(Prediction prediction) {
     Map<String, String> needed = remedies();
-    needed.entrySet().removeAll(holding.settings().entrySet());
+    needed.entrySet().removeAll(recordedReaders.settings().entrySet());
     if (needed.isEmpty()) {
       return;
     }
@@ -79,20 +79,20 @@ abstract class Forecast {
     }
     prediction.settings.putAll(needed);
     prediction.warnings.addAll(atBest.warnings);
-    holding.standing(Code.CHECK_FAILED).stream()
+    recordedReaders.standing(Code.CHECK_FAILED).stream()
         .filter(failure -> failure.subject.startsWith("setting "))
         .forEach(failure -> prediction.warnings.add(failure.message));
   }
 
   private Prediction changing(Map<String, String> changed) {
-    Map<String, String> settings = holding.settings();
+    Map<String, String> settings = recordedReaders.settings();
     settings.putAll(changed);
     return with(settings);
   }
 
   /** For a reader of which the agent has not learned enough. */
   final Prediction unknown(String what) {
-    return holding
+    return recordedReaders
         .excuse()
         .map(event -> new Prediction(Outcome.UNKNOWN, what + " " + event.message).advice(event.fix))
         .orElseGet(() -> new Prediction(Outcome.UNKNOWN, what));

@@ -1,13 +1,13 @@
 package dev.rollcall.plan;
 
-import dev.rollcall.core.Move;
-import dev.rollcall.core.Replay;
-import dev.rollcall.core.ReplayedReader;
+import dev.rollcall.core.AssignmentChange;
+import dev.rollcall.core.DryRun;
+import dev.rollcall.core.DryRunReader;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Words;
 import dev.rollcall.rules.Caller;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.settings.Share;
 import java.util.ArrayList;
@@ -30,9 +30,9 @@ final class GrowthForecast extends Forecast {
   private final int from;
   private final int count;
 
-  GrowthForecast(Holding holding, int from, int count) {
-    super(holding);
-    this.topic = holding.topic;
+  GrowthForecast(RecordedReaders recordedReaders, int from, int count) {
+    super(recordedReaders);
+    this.topic = recordedReaders.topic;
     this.from = from;
     this.count = count;
   }
@@ -40,16 +40,16 @@ final class GrowthForecast extends Forecast {
   @Override
   Map<String, String> remedies() {
     Map<String, String> remedies = new LinkedHashMap<>();
-    if (holding.suggestedShare != null) {
-      remedies.put("share", holding.suggestedShare);
-    } else if (holding.has("share") && count > from) {
+    if (recordedReaders.suggestedShare != null) {
+      remedies.put("share", recordedReaders.suggestedShare);
+    } else if (recordedReaders.has("share") && count > from) {
       String added = count - from == 1 ? "" + from : from + "-" + (count - 1);
-      remedies.put("share", holding.setting("share") + "," + added);
-    } else if (!holding.has("share") && takesMore()) {
+      remedies.put("share", recordedReaders.setting("share") + "," + added);
+    } else if (!recordedReaders.has("share") && takesMore()) {
       remedies.put("topics", topic);
     }
     remedies.put("start", "earliest");
-    if ("0ms".equals(holding.setting("discovery.interval"))) {
+    if ("0ms".equals(recordedReaders.setting("discovery.interval"))) {
       remedies.put("discovery.interval", "30s");
     }
     remedies.put("exclude", "");
@@ -59,12 +59,12 @@ final class GrowthForecast extends Forecast {
 
   /** {@code rollcall.topics} overrides these signs too, but does not remove their cause. */
   private boolean takesMore() {
-    return holding.readers().stream()
+    return recordedReaders.readers().stream()
         .allMatch(
             reader ->
                 reader.topic.facts.refusal == null
                     && reader.topic.facts.failedStarts == 0
-                    && !reader.facts.caller.equals(Caller.UNKNOWN_LIBRARY.name()));
+                    && !reader.facts.caller.equals(Caller.UNKNOWN_LIBRARY.stored()));
   }
 
   @Override
@@ -72,19 +72,20 @@ final class GrowthForecast extends Forecast {
     if (from == 0) {
       return unknown("The partitions of " + topic + " are not known.");
     }
-    Settings settings = Holding.forReplay(given);
-    List<ReplayedReader> readers = holding.readers();
-    new Replay(readers, settings, holding.facts, from).growTo(count);
+    Settings settings = RecordedReaders.forDryRun(given);
+    List<DryRunReader> readers = recordedReaders.readers();
+    new DryRun(readers, settings, recordedReaders.facts, from).growTo(count);
     boolean excluded = !given.getOrDefault("exclude", "").isEmpty();
     List<Prediction> predictions = new ArrayList<>();
     readers.forEach(reader -> predictions.add(of(reader, settings, excluded)));
     return Prediction.worstOf(predictions);
   }
 
-  private Prediction of(ReplayedReader reader, Settings settings, boolean excluded) {
-    Style style = reader.spec.style;
-    boolean passedOver = !holding.has("exclude") && !holding.standing(Code.NOT_CHECKED).isEmpty();
-    if (!style.discovers() && (!style.isJudged() || passedOver)) {
+  private Prediction of(DryRunReader reader, Settings settings, boolean excluded) {
+    ReaderType readerType = reader.spec.readerType;
+    boolean passedOver =
+        !recordedReaders.has("exclude") && !recordedReaders.standing(Code.NOT_CHECKED).isEmpty();
+    if (!readerType.discovers() && (!readerType.isJudged() || passedOver)) {
       return unknown("Rollcall does not judge which partitions of " + topic + " it reads.");
     }
     Finding unread =
@@ -94,8 +95,8 @@ final class GrowthForecast extends Forecast {
                 finding -> !finding.subject().equals("growth") || !partnersTakeTheRest(settings))
             .findFirst()
             .orElse(null);
-    boolean late = style.subscribes() && (unread != null || !reader.moves.isEmpty());
-    boolean ownListener = !style.readsInBatches() && reader.topic.facts.choosesStarts;
+    boolean late = readerType.subscribes() && (unread != null || !reader.moves.isEmpty());
+    boolean ownListener = !readerType.readsInBatches() && reader.topic.facts.choosesStarts;
     if (late && unread != null && ownListener) {
       String why = "It chooses its starts itself, and has no offset for the new partitions of ";
       return new Prediction(Outcome.UNKNOWN, why + topic + " unless it seeks there too.");
@@ -114,9 +115,9 @@ final class GrowthForecast extends Forecast {
   /** A share is tried together with those that are suggested for the partners. */
   private boolean partnersTakeTheRest(Settings settings) {
     Share own = Objects.requireNonNull(settings.shareOf(topic));
-    boolean asItIs = own.toString().equals(holding.setting("share"));
+    boolean asItIs = own.toString().equals(recordedReaders.setting("share"));
     Set<Integer> taken = new TreeSet<>(own.among(count));
-    for (Holding partner : holding.partners) {
+    for (RecordedReaders partner : recordedReaders.partners) {
       Map<String, Share> theirs =
           Share.parse(asItIs ? partner.setting("share") : String.valueOf(partner.suggestedShare));
       if (theirs != null) {
@@ -126,22 +127,22 @@ final class GrowthForecast extends Forecast {
     return IntStream.range(from, count).allMatch(taken::contains);
   }
 
-  private Prediction misses(ReplayedReader reader, Finding unread, boolean excluded) {
+  private Prediction misses(DryRunReader reader, Finding unread, boolean excluded) {
     String why =
         excluded
             ? "rollcall.exclude names " + topic + ", and the job by itself misses new partitions."
             : AFTER + BACKLOG.matcher(unread.message()).replaceAll("");
-    if (reader.spec.style.readsRanges() || reader.spec.style == Style.PLAIN_ASSIGN) {
+    if (reader.spec.readerType.readsRanges() || reader.spec.readerType == ReaderType.PLAIN_ASSIGN) {
       why += " That holds unless each run takes its partitions from the cluster.";
     }
-    if (holding.needsShare()) {
+    if (recordedReaders.needsShare()) {
       why += " It has split " + topic + " with " + partners() + ".";
     }
-    boolean looksWhole = reader.spec.style.subscribes() || holding.own.size() >= from;
+    boolean looksWhole = reader.spec.readerType.subscribes() || recordedReaders.own.size() >= from;
     return new Prediction(Outcome.MISSES, why)
         .advice(unread.fix())
         .remark(
-            looksWhole || holding.suggestedShare != null || holding.has("share")
+            looksWhole || recordedReaders.suggestedShare != null || recordedReaders.has("share")
                 ? checkpointRemark(reader)
                 : "That reads all of "
                     + topic
@@ -149,14 +150,14 @@ final class GrowthForecast extends Forecast {
                     + " rollcall.share instead.");
   }
 
-  private static String checkpointRemark(ReplayedReader reader) {
-    return reader.spec.style.checkpointsAdded()
+  private static String checkpointRemark(DryRunReader reader) {
+    return reader.spec.readerType.checkpointsAdded()
         ? "Its checkpoint then names the new partitions, so list them in assign before you remove"
             + " Rollcall."
         : "";
   }
 
-  private Prediction moved(ReplayedReader reader, Settings settings) {
+  private Prediction moved(DryRunReader reader, Settings settings) {
     Set<Integer> skipping = new TreeSet<>();
     reader.moves.forEach(
         (number, move) -> {
@@ -174,7 +175,8 @@ final class GrowthForecast extends Forecast {
       return new Prediction(Outcome.UNKNOWN, gaps.message()).advice(gaps.fix());
     }
     String why;
-    if (reader.moves.values().stream().anyMatch(move -> move.kind == Move.Kind.REWIND)) {
+    if (reader.moves.values().stream()
+        .anyMatch(move -> move.kind == AssignmentChange.Kind.REWIND)) {
       why =
           "It has no offset for "
               + them
@@ -186,23 +188,24 @@ final class GrowthForecast extends Forecast {
               + " by itself. Rollcall adds what is missing, from the first record.";
     }
     Prediction repaired = new Prediction(Outcome.REPAIRED, why);
-    if (holding.needsShare() && settings.shareOf(topic) == null) {
+    if (recordedReaders.needsShare() && settings.shareOf(topic) == null) {
       repaired.warnings.add(
           "It has split " + topic + " with " + partners() + ", and would read their part too.");
-      repaired.settings.put("share", String.valueOf(holding.suggestedShare));
+      repaired.settings.put("share", String.valueOf(recordedReaders.suggestedShare));
     }
     return repaired;
   }
 
-  private Prediction leftAlone(ReplayedReader reader, Settings settings) {
-    if (reader.facts.caller.equals(Caller.BOOKKEEPER.name()) && !reader.spec.style.subscribes()) {
+  private Prediction leftAlone(DryRunReader reader, Settings settings) {
+    if (reader.facts.caller.equals(Caller.SELF_DISCOVERING.stored())
+        && !reader.spec.readerType.subscribes()) {
       String why = "The library that drives it keeps its own list of the partitions of ";
       return new Prediction(Outcome.UNKNOWN, why + topic + ", and may or may not find new ones.");
     }
     String why;
     if (count == from) {
       why = "It already reads what it should of " + topic + ".";
-    } else if (reader.spec.style.subscribes() || reader.spec.style.discovers()) {
+    } else if (reader.spec.readerType.subscribes() || reader.spec.readerType.discovers()) {
       why = "It finds the new partitions of " + topic + ", and reads them from the first record.";
     } else if (settings.shareOf(topic) != null) {
       why = "No new partition lies in its share, " + settings.shareOf(topic) + ".";
@@ -214,8 +217,8 @@ final class GrowthForecast extends Forecast {
 
   private String partners() {
     return Words.list(
-        holding.partners.stream()
-            .map(other -> other.job.equals(holding.job) ? "another of its JVMs" : other.job)
+        recordedReaders.partners.stream()
+            .map(other -> other.job.equals(recordedReaders.job) ? "another of its JVMs" : other.job)
             .distinct()
             .collect(Collectors.toList()));
   }

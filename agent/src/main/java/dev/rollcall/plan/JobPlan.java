@@ -18,7 +18,7 @@ import lombok.RequiredArgsConstructor;
 /** What a change does to one job: the worst over its streams, and one fix for them all. */
 @RequiredArgsConstructor
 public final class JobPlan {
-  private static final int MOST_SENTENCES = 8;
+  private static final int MAX_SENTENCES = 8;
 
   /** The settings that list topics. A new value must keep the job's other topics. */
   private static final List<String> LISTS = Arrays.asList("topics", "exclude", "share");
@@ -29,7 +29,7 @@ public final class JobPlan {
   /** Rollcall's settings to give it, without their prefix. */
   @Getter private final Map<String, String> settings = new TreeMap<>();
 
-  final List<Holding> holdings = new ArrayList<>();
+  final List<RecordedReaders> allReaders = new ArrayList<>();
   private final List<Prediction> predictions = new ArrayList<>();
   private final Map<String, Map<String, String>> changesByTopic = new TreeMap<>();
 
@@ -41,21 +41,21 @@ public final class JobPlan {
     predictions.add(prediction);
   }
 
-  void add(Holding holding, Prediction prediction) {
+  void add(RecordedReaders recordedReaders, Prediction prediction) {
     add(prediction);
-    changesOf(holding).putAll(prediction.settings);
+    changesOf(recordedReaders).putAll(prediction.settings);
   }
 
   /** Joins the settings that its topics need. */
   void finish() {
     changesByTopic.values().forEach(settings::putAll);
-    for (Holding holding : holdings) {
+    for (RecordedReaders recordedReaders : allReaders) {
       // Once it repairs, it might take its partner's partitions of any topic.
-      if (settings.containsKey("mode") && holding.needsShare()) {
-        changesOf(holding).put("share", String.valueOf(holding.suggestedShare));
-        changesOf(holding).put("exclude", "");
+      if (settings.containsKey("mode") && recordedReaders.needsShare()) {
+        changesOf(recordedReaders).put("share", String.valueOf(recordedReaders.suggestedShare));
+        changesOf(recordedReaders).put("exclude", "");
         settings.put("share", "");
-        if (holding.has("exclude")) {
+        if (recordedReaders.has("exclude")) {
           settings.put("exclude", "");
         }
       }
@@ -100,18 +100,18 @@ public final class JobPlan {
     return predictions.stream()
         .flatMap(each -> each.warnings.stream())
         .distinct()
-        .limit(MOST_SENTENCES)
+        .limit(MAX_SENTENCES)
         .collect(Collectors.toList());
   }
 
-  private Map<String, String> changesOf(Holding holding) {
-    return changesByTopic.computeIfAbsent(holding.topic, any -> new TreeMap<>());
+  private Map<String, String> changesOf(RecordedReaders recordedReaders) {
+    return changesByTopic.computeIfAbsent(recordedReaders.topic, any -> new TreeMap<>());
   }
 
   private String listOf(String name) {
     Set<String> entries = new LinkedHashSet<>();
-    for (Holding holding : holdings) {
-      entries.add(changesOf(holding).getOrDefault(name, holding.setting(name)));
+    for (RecordedReaders recordedReaders : allReaders) {
+      entries.add(changesOf(recordedReaders).getOrDefault(name, recordedReaders.setting(name)));
     }
     entries.remove("");
     return String.join(",", entries);
@@ -120,8 +120,8 @@ public final class JobPlan {
   private static String join(Stream<String> texts) {
     Collection<String> all =
         texts.filter(text -> !text.isEmpty()).distinct().collect(Collectors.toList());
-    int more = all.size() - MOST_SENTENCES;
-    return all.stream().limit(MOST_SENTENCES).collect(Collectors.joining(" "))
+    int more = all.size() - MAX_SENTENCES;
+    return all.stream().limit(MAX_SENTENCES).collect(Collectors.joining(" "))
         + (more > 0 ? " And " + more + " more like that." : "");
   }
 }

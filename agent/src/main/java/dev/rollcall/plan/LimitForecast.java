@@ -1,7 +1,7 @@
 package dev.rollcall.plan;
 
-import dev.rollcall.core.Replay;
-import dev.rollcall.core.ReplayedReader;
+import dev.rollcall.core.DryRun;
+import dev.rollcall.core.DryRunReader;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Words;
@@ -26,8 +26,8 @@ final class LimitForecast extends Forecast {
   private final int count;
   private final long limit;
 
-  LimitForecast(Holding holding, int from, int count, long limit) {
-    super(holding);
+  LimitForecast(RecordedReaders recordedReaders, int from, int count, long limit) {
+    super(recordedReaders);
     this.from = Math.max(1, from);
     this.count = count;
     this.limit = limit;
@@ -37,7 +37,7 @@ final class LimitForecast extends Forecast {
   Map<String, String> remedies() {
     Map<String, String> remedies = new LinkedHashMap<>();
     // To take a topic off the list of excluded ones would change more than the size.
-    if (!holding.has("exclude")) {
+    if (!recordedReaders.has("exclude")) {
       remedies.put("fetch.limit", Long.toString(limit));
       remedies.put("fetch", "raise");
       remedies.put("mode", "repair");
@@ -47,20 +47,20 @@ final class LimitForecast extends Forecast {
 
   @Override
   Prediction with(Map<String, String> given) {
-    Settings settings = Holding.forReplay(given);
-    List<ReplayedReader> readers = holding.readers();
-    Replay replay = new Replay(readers, settings, holding.facts, from);
+    Settings settings = RecordedReaders.forDryRun(given);
+    List<DryRunReader> readers = recordedReaders.readers();
+    DryRun dryRun = new DryRun(readers, settings, recordedReaders.facts, from);
     if (count > from) {
-      replay.growTo(count);
+      dryRun.growTo(count);
     }
-    if (holding.facts.limitFromCluster && settings.discoveryMillis() > 0) {
-      replay.limitTo(limit, settings);
+    if (recordedReaders.facts.limitFromCluster && settings.discoveryMillis() > 0) {
+      dryRun.limitTo(limit, settings);
     }
-    replay.limitTo(limit, LOOKING_ON);
+    dryRun.limitTo(limit, LOOKING_ON);
     List<Prediction> predictions = new ArrayList<>();
     readers.forEach(reader -> predictions.add(of(reader, settings)));
     Prediction worst = Prediction.worstOf(predictions);
-    for (ReplayedReader reader : readers) {
+    for (DryRunReader reader : readers) {
       for (Finding finding : reader.findings()) {
         boolean risk =
             finding.code() == Code.HEAP_AT_RISK || finding.code() == Code.SIZE_CHAIN_BROKEN;
@@ -72,7 +72,7 @@ final class LimitForecast extends Forecast {
     return worst;
   }
 
-  private Prediction of(ReplayedReader reader, Settings settings) {
+  private Prediction of(DryRunReader reader, Settings settings) {
     Fetcher fetcher = reader.fetcher();
     String byHand = fetcher.property() + "=" + limit + " in the job's Kafka settings";
     Optional<Finding> cut =
@@ -90,12 +90,12 @@ final class LimitForecast extends Forecast {
           .advice("Set " + byHand + ".")
           .remark("In place of the raise, " + byHand + " will do.");
     }
-    String record = "a record of " + Words.count(limit, "byte") + " in " + holding.topic;
+    String record = "a record of " + Words.count(limit, "byte") + " in " + recordedReaders.topic;
     if (reader.ownFetchSize() >= limit) {
       return new Prediction(Outcome.SAFE, "Its " + fetcher.property() + " fits " + record + ".");
     }
-    if (!fetcher.isOld() && !holding.facts.oldBrokers) {
-      return holding.facts.cleanup == null
+    if (!fetcher.isOld() && !recordedReaders.facts.oldBrokers) {
+      return recordedReaders.facts.cleanup == null
           ? unknown(
                   "Brokers before 0.10.1 would stop it at "
                       + record

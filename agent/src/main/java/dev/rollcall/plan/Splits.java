@@ -19,16 +19,16 @@ final class Splits {
   private Splits() {}
 
   /** Takes all holdings of a topic that has, or is to have, so many partitions. */
-  static void find(List<Holding> holdings, int count) {
+  static void find(List<RecordedReaders> allReaders, int count) {
     Instant newest = Instant.MIN;
-    for (Holding holding : holdings) {
-      newest = holding.lastHeard.isAfter(newest) ? holding.lastHeard : newest;
+    for (RecordedReaders recordedReaders : allReaders) {
+      newest = recordedReaders.lastHeard.isAfter(newest) ? recordedReaders.lastHeard : newest;
     }
-    List<List<Holding>> splits = new ArrayList<>();
+    List<List<RecordedReaders>> splits = new ArrayList<>();
     List<Set<Integer>> unions = new ArrayList<>();
-    for (Holding holding : holdings) {
-      Set<Integer> part = partOf(holding, count);
-      if (part.isEmpty() || holding.lastHeard.isBefore(newest.minus(FORGOTTEN_AFTER))) {
+    for (RecordedReaders recordedReaders : allReaders) {
+      Set<Integer> part = partOf(recordedReaders, count);
+      if (part.isEmpty() || recordedReaders.lastHeard.isBefore(newest.minus(FORGOTTEN_AFTER))) {
         continue;
       }
       int fitting = 0;
@@ -39,39 +39,42 @@ final class Splits {
         splits.add(new ArrayList<>());
         unions.add(new HashSet<>());
       }
-      splits.get(fitting).add(holding);
+      splits.get(fitting).add(recordedReaders);
       unions.get(fitting).addAll(part);
     }
     splits.stream().filter(split -> split.size() > 1).forEach(split -> deal(split, count));
   }
 
   /** Its share, or else what it assigns. A job that is told to read the whole topic has no part. */
-  static SortedSet<Integer> partOf(Holding holding, int count) {
-    Map<String, Share> shares = Share.parse(holding.setting("share"));
-    Share share = shares == null ? null : shares.get(holding.topic);
-    if (share != null && !holding.own.isEmpty()) {
+  static SortedSet<Integer> partOf(RecordedReaders recordedReaders, int count) {
+    Map<String, Share> shares = Share.parse(recordedReaders.setting("share"));
+    Share share = shares == null ? null : shares.get(recordedReaders.topic);
+    if (share != null && !recordedReaders.own.isEmpty()) {
       return share.among(count);
     }
-    return holding.has("topics") ? new TreeSet<>() : new TreeSet<>(holding.own);
+    return recordedReaders.has("topics") ? new TreeSet<>() : new TreeSet<>(recordedReaders.own);
   }
 
   /** Each keeps what it has, since its store and its state belong to those partitions. */
-  private static void deal(List<Holding> split, int count) {
-    int before = split.stream().mapToInt(holding -> holding.own.last() + 1).max().orElse(0);
+  private static void deal(List<RecordedReaders> split, int count) {
+    int before =
+        split.stream().mapToInt(recordedReaders -> recordedReaders.own.last() + 1).max().orElse(0);
     SortedSet<Integer> left = new TreeSet<>();
     for (int number = before; number < count; number++) {
       left.add(number);
     }
-    List<Holding> takers = new ArrayList<>();
-    for (Holding holding : split) {
-      split.stream().filter(other -> other != holding).forEach(holding.partners::add);
-      Share kept = Share.keeping(holding.topic, partOf(holding, count), before);
-      boolean hasShare = holding.has("share");
-      String share = hasShare ? holding.setting("share") : kept.toString();
-      holding.suggestedShare = share;
-      left.removeAll(hasShare ? partOf(holding, count) : kept.among(count));
+    List<RecordedReaders> takers = new ArrayList<>();
+    for (RecordedReaders recordedReaders : split) {
+      split.stream()
+          .filter(other -> other != recordedReaders)
+          .forEach(recordedReaders.partners::add);
+      Share kept = Share.keeping(recordedReaders.topic, partOf(recordedReaders, count), before);
+      boolean hasShare = recordedReaders.has("share");
+      String share = hasShare ? recordedReaders.setting("share") : kept.toString();
+      recordedReaders.suggestedShare = share;
+      left.removeAll(hasShare ? partOf(recordedReaders, count) : kept.among(count));
       if (!share.contains("/")) {
-        takers.add(holding);
+        takers.add(recordedReaders);
       }
     }
     takers = takers.isEmpty() ? split : takers;
@@ -79,7 +82,7 @@ final class Splits {
     for (int i = 0; i < takers.size(); i++) {
       List<Integer> more =
           dealt.subList(dealt.size() * i / takers.size(), dealt.size() * (i + 1) / takers.size());
-      Holding taker = takers.get(i);
+      RecordedReaders taker = takers.get(i);
       if (!more.isEmpty()) {
         String list = Share.of(taker.topic, more).toString();
         taker.suggestedShare += "," + list.substring(list.indexOf(':') + 1);

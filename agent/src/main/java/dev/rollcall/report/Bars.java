@@ -9,27 +9,28 @@ import java.util.stream.Collectors;
 
 /** Draws one topic: a bar per partition, all on one scale. */
 final class Bars {
-  private static final int MOST_BARS = 64;
+  private static final int MAX_BARS = 64;
   private static final String[] PARTS = {"read", "expired", "skipped", "waiting"};
 
   private Bars() {}
 
-  static void draw(Html html, String topic, Collection<Tally> partitions) {
-    List<Tally> shown =
+  static void draw(Html html, String topic, Collection<OffsetCounts> partitions) {
+    List<OffsetCounts> shown =
         partitions.stream()
             .sorted(
-                Comparator.comparing((Tally tally) -> tally.isRead)
-                    .thenComparing(tally -> -tally.unread()))
-            .limit(MOST_BARS)
-            .sorted(Comparator.comparing(tally -> tally.partition))
+                Comparator.comparing((OffsetCounts counted) -> counted.isRead)
+                    .thenComparing(counted -> -counted.unread()))
+            .limit(MAX_BARS)
+            .sorted(Comparator.comparing(counted -> counted.partition))
             .collect(Collectors.toList());
-    double scale = shown.stream().mapToDouble(tally -> tally.read + tally.unread()).max().orElse(0);
+    double scale =
+        shown.stream().mapToDouble(counted -> counted.read + counted.unread()).max().orElse(0);
     html.add("<table class=\"bars\"><tr><th colspan=\"2\">{}</th>", topic);
     for (String part : PARTS) {
       html.add("<th class=\"n\"><i class=\"key {}\"></i>{}</th>", part, part);
     }
     html.add("</tr>");
-    shown.forEach(tally -> drawRow(html, tally, scale));
+    shown.forEach(counted -> drawRow(html, counted, scale));
     html.add("</table>");
     if (shown.size() < partitions.size()) {
       String all = Words.count(partitions.size(), "partition");
@@ -44,10 +45,10 @@ final class Bars {
     }
   }
 
-  private static void drawRow(Html html, Tally tally, double scale) {
-    long[] counts = {tally.read, tally.expired, tally.skipped, tally.waiting};
-    html.add("<tr><td class=\"partition\">{}", tally.partition);
-    html.add(tally.isRead ? "</td>" : "<b>not read</b></td>");
+  private static void drawRow(Html html, OffsetCounts counted, double scale) {
+    long[] counts = {counted.read, counted.expired, counted.skipped, counted.waiting};
+    html.add("<tr><td class=\"partition\">{}", counted.partition);
+    html.add(counted.isRead ? "</td>" : "<b>not read</b></td>");
     html.add("<td class=\"track\"><div class=\"bar\">");
     for (int part = 0; part < PARTS.length; part++) {
       drawPart(html, PARTS[part], counts[part], scale);

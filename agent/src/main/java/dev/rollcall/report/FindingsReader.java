@@ -28,13 +28,13 @@ public final class FindingsReader {
   /** A torn line may run straight into the next. Inside a string, the quotes would be escaped. */
   private static final String EVENT_START = "{\"version\":";
 
-  private static final int MOST_LINES_NAMED = 10_000;
+  private static final int MAX_LINES_NAMED = 10_000;
 
   private static final int GZIP = 0x1f8b;
   private static final char BYTE_ORDER_MARK = 0xfeff;
   private static final char SWAPPED_MARK = 0xfffe;
 
-  private final Consumer<Event> listener;
+  private final Consumer<FindingsLine> listener;
 
   /** A sentence for each kind of line that was left out of a file. */
   @Getter private final List<String> notes = new ArrayList<>();
@@ -91,7 +91,7 @@ public final class FindingsReader {
   }
 
   private static void remember(List<Integer> lines, int number) {
-    if (lines.size() < MOST_LINES_NAMED) {
+    if (lines.size() < MAX_LINES_NAMED) {
       lines.add(number);
     }
   }
@@ -103,12 +103,12 @@ public final class FindingsReader {
     } catch (IOException | RuntimeException notJson) {
       return Flaw.TORN;
     }
-    Event event;
+    FindingsLine event;
     try {
-      if (Event.whole(fields.get("version")) > FindingJson.VERSION) {
+      if (FindingsLine.whole(fields.get("version")) > FindingJson.VERSION) {
         return Flaw.NEWER;
       }
-      event = new Event(fields, sources);
+      event = new FindingsLine(fields, sources);
     } catch (RuntimeException malformed) {
       return Flaw.MALFORMED;
     }
@@ -118,7 +118,7 @@ public final class FindingsReader {
 
   private void note(String file, Flaw flaw, List<Integer> lines) {
     String which = (lines.size() == 1 ? "line " : "lines ") + Words.ranges(lines);
-    String more = lines.size() == MOST_LINES_NAMED ? ", at least," : "";
+    String more = lines.size() == MAX_LINES_NAMED ? ", at least," : "";
     notes.add("Left out " + which + more + " of " + file + ": " + flaw.why + ".");
     missedFindings |= flaw != Flaw.TORN;
   }

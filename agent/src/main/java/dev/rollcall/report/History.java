@@ -20,9 +20,9 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 public final class History {
   static final int STREAMS_BETWEEN_FOLDS = 5_000;
-  static final int MOST_STREAMS = 20_000;
+  static final int MAX_STREAMS = 20_000;
 
-  private static final Comparator<StreamStatus> MOST_TELLING_FIRST =
+  private static final Comparator<StreamStatus> MAX_TELLING_FIRST =
       Comparator.comparing(StreamStatus::hasEnded)
           .thenComparing(StreamStatus::health)
           .thenComparing(stream -> stream.last, Comparator.reverseOrder());
@@ -39,7 +39,7 @@ public final class History {
     this(stream -> {});
   }
 
-  public void add(Event event) {
+  public void add(FindingsLine event) {
     if (event.state != null) {
       accounts.add(event.job, event.run, event.stream, event.time, event.state);
     }
@@ -53,9 +53,9 @@ public final class History {
   private void keepTheMostTelling() {
     List<StreamStatus> all = new ArrayList<>();
     jobs.values().forEach(job -> all.addAll(job.streams()));
-    if (all.size() > MOST_STREAMS) {
-      all.sort(MOST_TELLING_FIRST);
-      for (StreamStatus stream : all.subList(MOST_STREAMS, all.size())) {
+    if (all.size() > MAX_STREAMS) {
+      all.sort(MAX_TELLING_FIRST);
+      for (StreamStatus stream : all.subList(MAX_STREAMS, all.size())) {
         jobs.computeIfPresent(stream.job, (name, job) -> job.without(stream));
         leftOut++;
       }
@@ -78,7 +78,7 @@ public final class History {
     }
     return Collections.singletonList(
         "More than "
-            + Words.count(MOST_STREAMS, "stream")
+            + Words.count(MAX_STREAMS, "stream")
             + " have no successor. Left out "
             + Words.number(leftOut)
             + ", first those that have ended with the mildest findings. Name fewer sources.");

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One job's streams while events are read, and what is left of those that were folded. */
 @RequiredArgsConstructor
 final class JobHistory {
-  private static final int MOST_PAST_FINDINGS = 20;
+  private static final int MAX_PAST_FINDINGS = 20;
 
   private final String name;
   private final Consumer<StreamStatus> retired;
@@ -29,13 +29,13 @@ final class JobHistory {
   private final Set<String> runsSinceFold = new HashSet<>();
 
   /** The newest first. */
-  private final List<Event> past = new ArrayList<>();
+  private final List<FindingsLine> past = new ArrayList<>();
 
   private long pastCount;
   private @Nullable JobStatus status;
 
   /** Returns whether the event's stream is new. */
-  boolean add(Event event) {
+  boolean add(FindingsLine event) {
     int before = streams.size();
     streams
         .computeIfAbsent(
@@ -55,13 +55,13 @@ final class JobHistory {
   void fold() {
     List<StreamStatus> begun =
         streams().stream().filter(StreamStatus::wasOpened).collect(Collectors.toList());
-    Succession succession = new Succession(begun, lastOfRun);
+    ReplacedStreams replaced = new ReplacedStreams(begun, lastOfRun);
     StreamStatus newest = begun.stream().max(Comparator.comparing(each -> each.last)).orElse(null);
     for (StreamStatus stream : begun) {
       // A killed run writes no end. Only its silence tells that it is over.
       boolean over = stream.hasEnded() ? stream.isWhole() : !runsSinceFold.contains(stream.run);
       boolean saysNothing = stream.hasEnded() && !stream.hasVerdict() && !stream.equals(newest);
-      if (over && (saysNothing || succession.isReplaced(stream))) {
+      if (over && (saysNothing || replaced.isReplaced(stream))) {
         retire(stream);
       }
     }
@@ -78,12 +78,11 @@ final class JobHistory {
   JobStatus status() {
     if (status == null) {
       List<StreamStatus> all = new ArrayList<>(streams());
-      Succession succession = new Succession(all, lastOfRun);
+      ReplacedStreams replaced = new ReplacedStreams(all, lastOfRun);
       // A consumer that closed before its first check says nothing against the others.
-      boolean judged = all.stream().anyMatch(s -> s.hasVerdict() && !succession.isReplaced(s));
+      boolean judged = all.stream().anyMatch(s -> s.hasVerdict() && !replaced.isReplaced(s));
       for (StreamStatus stream : all) {
-        if (succession.isReplaced(stream)
-            || (judged && stream.hasEnded() && !stream.hasVerdict())) {
+        if (replaced.isReplaced(stream) || (judged && stream.hasEnded() && !stream.hasVerdict())) {
           retire(stream);
         } else {
           stream.everFound().stream().filter(found -> !stream.stands(found)).forEach(this::passed);
@@ -104,13 +103,13 @@ final class JobHistory {
     retired.accept(stream);
   }
 
-  private void passed(Event found) {
+  private void passed(FindingsLine found) {
     if (found.level != Level.INFO) {
       pastCount++;
       past.add(found);
       past.sort(Comparator.comparing(event -> event.time, Comparator.reverseOrder()));
-      if (past.size() > MOST_PAST_FINDINGS) {
-        past.remove(MOST_PAST_FINDINGS);
+      if (past.size() > MAX_PAST_FINDINGS) {
+        past.remove(MAX_PAST_FINDINGS);
       }
     }
   }

@@ -1,8 +1,8 @@
 package dev.rollcall.report;
 
 import dev.rollcall.findings.Words;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import dev.rollcall.rules.LagWords;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
@@ -10,7 +10,7 @@ import lombok.RequiredArgsConstructor;
 /** The page's part about one job. */
 @RequiredArgsConstructor
 final class JobSection {
-  private static final int MOST_STREAMS = 20;
+  private static final int MAX_STREAMS = 20;
 
   private final Html html;
   private final Overview overview;
@@ -19,12 +19,12 @@ final class JobSection {
     Health health = overview.healthOf(job);
     html.add("<section id=\"job-{}\" class=\"{}\"><h2>{}</h2>", rank, health, job.name());
     overview.whyOutdated(job).forEach(why -> html.add("<p class=\"note\">{}</p>", why));
-    job.streams().stream().limit(MOST_STREAMS).forEach(this::stream);
-    if (job.streams().size() > MOST_STREAMS) {
+    job.streams().stream().limit(MAX_STREAMS).forEach(this::stream);
+    if (job.streams().size() > MAX_STREAMS) {
       String all = Words.count(job.streams().size(), "stream");
-      html.add("<p class=\"quiet\">These are the {} worst of {}.</p>", MOST_STREAMS, all);
+      html.add("<p class=\"quiet\">These are the {} worst of {}.</p>", MAX_STREAMS, all);
     }
-    List<Event> past = job.past();
+    List<FindingsLine> past = job.past();
     if (!past.isEmpty()) {
       html.add("<details><summary>No longer current: {}</summary>", Words.number(job.pastCount()));
       past.forEach(this::finding);
@@ -40,19 +40,21 @@ final class JobSection {
     String heard = stream.hasEnded() ? "not watched since" : "last heard of";
     String heading = "<h3>{} <span class=\"quiet\">run {}, {} {}</span></h3>";
     html.add(heading, stream.name, stream.run, heard, Html.time(stream.last));
-    List<Event> standing = stream.standing();
+    List<FindingsLine> standing = stream.standing();
     if (standing.isEmpty()) {
       html.add("<p>{}</p>", stream.hasVerdict() ? "No finding stands." : "No check has ended.");
     }
     standing.forEach(this::finding);
-    stream.tallies(overview.accounts).forEach((topic, tallies) -> Bars.draw(html, topic, tallies));
-    StreamRecord state = stream.state();
+    stream
+        .offsetCounts(overview.accounts)
+        .forEach((topic, offsetCounts) -> Bars.draw(html, topic, offsetCounts));
+    StreamSnapshot state = stream.state();
     if (state != null) {
       state.topics.forEach(topic -> lag(stream, topic));
     }
   }
 
-  private void lag(StreamStatus stream, TopicRecord topic) {
+  private void lag(StreamStatus stream, TopicSnapshot topic) {
     List<String> sentences = LagWords.sentences(topic.lag, stream.stateTime().toEpochMilli());
     if (!sentences.isEmpty()) {
       String when = Html.time(stream.stateTime());
@@ -61,7 +63,7 @@ final class JobSection {
     }
   }
 
-  private void finding(Event found) {
+  private void finding(FindingsLine found) {
     html.add("<div class=\"finding\">");
     html.badge(found.health(), found.code);
     html.add("<span class=\"quiet\">{}</span>", Html.time(found.time));

@@ -18,12 +18,13 @@ public final class JobStatus {
   private final List<StreamStatus> streams;
 
   /** The newest warnings and errors that were resolved or belong to a replaced stream. */
-  private final List<Event> past;
+  private final List<FindingsLine> past;
 
   private final long pastCount;
   private final Health health;
 
-  JobStatus(String name, Collection<StreamStatus> current, List<Event> past, long pastCount) {
+  JobStatus(
+      String name, Collection<StreamStatus> current, List<FindingsLine> past, long pastCount) {
     this.name = name;
     this.past = past;
     this.pastCount = pastCount;

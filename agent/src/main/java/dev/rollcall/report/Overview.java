@@ -21,29 +21,29 @@ public final class Overview {
   final List<TopicStatus> topics;
   final Accounts accounts;
 
-  private final Map<String, Stake> stakes = new HashMap<>();
+  private final Map<String, RecordsAtRisk> atRiskByJob = new HashMap<>();
   private final Map<String, Set<String>> outdated = new HashMap<>();
 
   public Overview(List<JobStatus> recorded, Accounts accounts) {
     this.accounts = accounts;
     topics = TopicStatus.of(recorded);
     for (TopicStatus topic : topics) {
-      for (Sighting sighting : topic.sightings) {
-        if (topic.outdates(sighting)) {
+      for (ObservedTopic observed : topic.observations) {
+        if (topic.outdates(observed)) {
           outdated
-              .computeIfAbsent(sighting.job, any -> new TreeSet<>())
+              .computeIfAbsent(observed.job, any -> new TreeSet<>())
               .add(
                   String.format(
                       "It was last heard of before %s grew from %s to %s.",
-                      sighting.topic,
-                      Words.number(sighting.count),
+                      observed.topic,
+                      Words.number(observed.count),
                       Words.count(topic.newest.count, "partition")));
         }
       }
     }
     jobs = new ArrayList<>(recorded);
     jobs.sort(
-        Comparator.comparing((JobStatus job) -> stakeOf(job).total(), Comparator.reverseOrder())
+        Comparator.comparing((JobStatus job) -> atRiskOf(job).total(), Comparator.reverseOrder())
             .thenComparing(this::healthOf));
   }
 
@@ -61,7 +61,7 @@ public final class Overview {
     return outdated.getOrDefault(job.name(), Collections.emptySet());
   }
 
-  Stake stakeOf(JobStatus job) {
-    return stakes.computeIfAbsent(job.name(), any -> new Stake(job, accounts));
+  RecordsAtRisk atRiskOf(JobStatus job) {
+    return atRiskByJob.computeIfAbsent(job.name(), any -> new RecordsAtRisk(job, accounts));
   }
 }

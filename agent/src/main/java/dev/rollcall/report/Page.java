@@ -58,9 +58,9 @@ public final class Page {
     html.add("<p>{}: {}.", Words.count(overview.jobs().size(), "job"), counts);
     html.add(
         "Records at stake: {} unread, {} expired, {} skipped.</p>",
-        total(stake -> stake.unread),
-        total(stake -> stake.expired),
-        total(stake -> stake.skipped));
+        total(atRisk -> atRisk.unread),
+        total(atRisk -> atRisk.expired),
+        total(atRisk -> atRisk.skipped));
   }
 
   private void ranking() {
@@ -69,11 +69,11 @@ public final class Page {
     html.add("<th>Last heard of</th></tr>");
     int rank = 0;
     for (JobStatus job : overview.jobs()) {
-      Stake stake = overview.stakeOf(job);
+      RecordsAtRisk atRisk = overview.atRiskOf(job);
       html.add("<tr><td>");
       html.badge(overview.healthOf(job), overview.healthOf(job).label());
       html.add("</td><td><a href=\"#job-{}\">{}</a></td>", rank++, job.name());
-      for (double count : new double[] {stake.unread, stake.expired, stake.skipped}) {
+      for (double count : new double[] {atRisk.unread, atRisk.expired, atRisk.skipped}) {
         html.add("<td class=\"n\">{}</td>", Words.number((long) count));
       }
       html.add("<td class=\"codes\">{}</td>", String.join(" ", job.codes()));
@@ -82,8 +82,8 @@ public final class Page {
     html.add("</table>");
   }
 
-  private String total(ToDoubleFunction<Stake> part) {
+  private String total(ToDoubleFunction<RecordsAtRisk> part) {
     return Words.number(
-        (long) overview.jobs().stream().map(overview::stakeOf).mapToDouble(part).sum());
+        (long) overview.jobs().stream().map(overview::atRiskOf).mapToDouble(part).sum());
   }
 }

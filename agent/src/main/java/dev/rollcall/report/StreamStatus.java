@@ -6,10 +6,10 @@ import dev.rollcall.findings.Code;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
-import dev.rollcall.recorded.PartitionRecord;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
-import dev.rollcall.sinks.Reply;
+import dev.rollcall.recorded.PartitionSnapshot;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
+import dev.rollcall.sinks.AttachMessage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -39,16 +39,16 @@ public final class StreamStatus {
   public Instant first = Instant.MAX;
   public Instant last = Instant.MIN;
 
-  private final Map<List<String>, Event> newest = new HashMap<>();
-  private final Map<List<String>, Event> newestFound = new LinkedHashMap<>();
+  private final Map<List<String>, FindingsLine> newest = new HashMap<>();
+  private final Map<List<String>, FindingsLine> newestFound = new LinkedHashMap<>();
   private Instant closed = Instant.MIN;
   private Instant watched = Instant.MIN;
   @Getter private boolean hasVerdict;
-  private @Nullable Event newestState;
+  private @Nullable FindingsLine newestState;
   private int openedIn = -1;
   private int closedIn = -1;
 
-  void add(Event event) {
+  void add(FindingsLine event) {
     first = event.time.isBefore(first) ? event.time : first;
     last = later(last, event.time);
     hasVerdict |= event.isFound() || event.kind.equals("checked");
@@ -79,12 +79,12 @@ public final class StreamStatus {
     return one.isAfter(other) ? one : other;
   }
 
-  private static Event newer(Event known, Event read) {
+  private static FindingsLine newer(FindingsLine known, FindingsLine read) {
     return read.time.isBefore(known.time) ? known : read;
   }
 
   /** Null if an earlier release wrote its events, or if it was never checked. */
-  public @Nullable StreamRecord state() {
+  public @Nullable StreamSnapshot state() {
     return newestState == null ? null : newestState.state;
   }
 
@@ -107,47 +107,48 @@ public final class StreamStatus {
   }
 
   /** The findings that held when the stream was last heard of, the worst first. */
-  public List<Event> standing() {
+  public List<FindingsLine> standing() {
     return everFound().stream()
         .filter(this::stands)
-        .sorted(Comparator.comparing(Event::health))
+        .sorted(Comparator.comparing(FindingsLine::health))
         .collect(Collectors.toList());
   }
 
-  Collection<Event> everFound() {
+  Collection<FindingsLine> everFound() {
     return newestFound.values();
   }
 
   /** A stream that is watched again after it was closed starts with no findings. */
-  boolean stands(Event found) {
+  boolean stands(FindingsLine found) {
     return found.equals(newest.get(found.key())) && (hasEnded() || found.time.isAfter(closed));
   }
 
   /** It is green only where the agent has said so. */
   Health health() {
-    List<Event> standing = standing();
+    List<FindingsLine> standing = standing();
     Health worst = standing.isEmpty() ? Health.OK : standing.get(0).health();
     boolean vouched =
-        name.equals(Reply.JVM) || standing.stream().anyMatch(found -> found.is(Code.STREAM_OK));
+        name.equals(AttachMessage.JVM)
+            || standing.stream().anyMatch(found -> found.is(Code.STREAM_OK));
     if (!hasVerdict) {
       return Health.UNCHECKED;
     }
     return worst == Health.OK && !vouched ? Health.UNJUDGED : worst;
   }
 
-  List<Event> standingOldestFirst() {
-    List<Event> oldestFirst = standing();
+  List<FindingsLine> standingOldestFirst() {
+    List<FindingsLine> oldestFirst = standing();
     oldestFirst.sort(Comparator.comparing(event -> event.time));
     return oldestFirst;
   }
 
   /** By topic, each partition as its state, or a standing finding that is newer, saw it. */
-  Map<String, List<Tally>> tallies(Accounts accounts) {
+  Map<String, List<OffsetCounts>> offsetCounts(Accounts accounts) {
     Map<Partition, PartitionState> seen = new TreeMap<>();
     Map<String, TopicAccount> accountsByTopic = new HashMap<>();
-    StreamRecord state = state();
+    StreamSnapshot state = state();
     if (state != null) {
-      for (TopicRecord topic : state.topics) {
+      for (TopicSnapshot topic : state.topics) {
         accountsByTopic.put(topic.topic, accounts.of(job, state, topic));
         topic.partitions.forEach(
             each -> add(new Partition(topic.topic, each.partition), each, seen));
@@ -157,22 +158,22 @@ public final class StreamStatus {
         .filter(found -> found.time.isAfter(stateTime()))
         .forEachOrdered(
             found -> found.partitions.forEach(each -> seen.put(each.partition(), each)));
-    Map<String, List<Tally>> byTopic = new TreeMap<>();
+    Map<String, List<OffsetCounts>> byTopic = new TreeMap<>();
     seen.forEach(
         (partition, each) -> {
           TopicAccount account = accountsByTopic.get(partition.topic());
           byTopic
               .computeIfAbsent(partition.topic(), any -> new ArrayList<>())
               .add(
-                  new Tally(
+                  new OffsetCounts(
                       each, account == null ? null : account.partitions().get(partition.number())));
         });
     return byTopic;
   }
 
   private static void add(
-      Partition partition, PartitionRecord record, Map<Partition, PartitionState> seen) {
-    boolean unread = record.reading == PartitionRecord.Reading.UNREAD;
+      Partition partition, PartitionSnapshot record, Map<Partition, PartitionState> seen) {
+    boolean unread = record.reading == PartitionSnapshot.Reading.UNREAD;
     if (record.start != null && record.end != null && (unread || record.position != null)) {
       Bounds log = new Bounds(record.start, record.end);
       seen.put(partition, new PartitionState(partition, unread ? null : record.position, log));

@@ -17,7 +17,7 @@ final class TopicSection {
   private static final int NAMES_UNFOLDED = 2;
 
   /** A wider topic is drawn by a sample of its partitions. */
-  private static final int MOST_CELLS = 200;
+  private static final int MAX_CELLS = 200;
 
   private final Html html;
 
@@ -87,7 +87,7 @@ final class TopicSection {
 
   /** Ends the row. */
   private void strip(TopicStatus topic, String text, IntFunction<String> kindOf) {
-    int cells = Math.min(topic.count, MOST_CELLS);
+    int cells = Math.min(topic.count, MAX_CELLS);
     html.add("<div class=\"bar\">");
     String kind = "";
     int length = 0;

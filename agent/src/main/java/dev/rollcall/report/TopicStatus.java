@@ -17,16 +17,16 @@ import lombok.EqualsAndHashCode;
 /** One topic across the fleet: who reads which of its partitions. */
 final class TopicStatus {
   /** A count beyond this comes from a damaged line. */
-  private static final int MOST_PARTITIONS = 1_000_000;
+  private static final int MAX_PARTITIONS = 1_000_000;
 
   /** Each pair of them is compared. */
-  private static final int MOST_PARTS_COMPARED = 1_000;
+  private static final int MAX_PARTS_COMPARED = 1_000;
 
   /** The newest that knows the topic's size. */
-  final Sighting newest;
+  final ObservedTopic newest;
 
   final int count;
-  final List<Sighting> sightings;
+  final List<ObservedTopic> observations;
 
   /** The jobs, by what they read. */
   final Map<Part, List<String>> jobs = new LinkedHashMap<>();
@@ -59,22 +59,22 @@ final class TopicStatus {
     }
   }
 
-  private TopicStatus(List<Sighting> sightings) {
-    this.sightings = sightings;
+  private TopicStatus(List<ObservedTopic> observations) {
+    this.observations = observations;
     newest =
         Collections.max(
-            sightings,
-            Comparator.comparing((Sighting each) -> each.count > 0)
+            observations,
+            Comparator.comparing((ObservedTopic each) -> each.count > 0)
                 .thenComparing(each -> each.time));
-    count = Math.min(newest.count, MOST_PARTITIONS);
+    count = Math.min(newest.count, MAX_PARTITIONS);
     Map<String, Part> parts = new TreeMap<>();
-    for (Sighting sighting : sightings) {
-      Part part = parts.computeIfAbsent(sighting.job, any -> new Part());
-      part.subscribes |= sighting.subscribes;
-      part.hasShare |= sighting.hasShare && !sighting.subscribes;
-      if (!sighting.subscribes) {
-        part.held.addAll(sighting.held);
-        part.own.addAll(sighting.own);
+    for (ObservedTopic observed : observations) {
+      Part part = parts.computeIfAbsent(observed.job, any -> new Part());
+      part.subscribes |= observed.subscribes;
+      part.hasShare |= observed.hasShare && !observed.subscribes;
+      if (!observed.subscribes) {
+        part.held.addAll(observed.held);
+        part.own.addAll(observed.own);
       }
     }
     parts.forEach((job, part) -> jobs.computeIfAbsent(part, any -> new ArrayList<>()).add(job));
@@ -90,18 +90,19 @@ final class TopicStatus {
 
   /** Those with something wrong come first, then those with the most jobs. */
   static List<TopicStatus> of(Collection<JobStatus> jobs) {
-    Map<String, List<List<Sighting>>> byName = new TreeMap<>();
+    Map<String, List<List<ObservedTopic>>> byName = new TreeMap<>();
     jobs.stream()
         .flatMap(job -> job.streams().stream())
-        .flatMap(stream -> Sighting.of(stream).stream())
-        .sorted(Comparator.comparing(sighting -> sighting.cluster.isEmpty()))
+        .flatMap(stream -> ObservedTopic.of(stream).stream())
+        .sorted(Comparator.comparing(observed -> observed.cluster.isEmpty()))
         .forEachOrdered(
             each -> add(each, byName.computeIfAbsent(each.topic, any -> new ArrayList<>())));
     return byName.values().stream()
         .flatMap(List::stream)
         .map(TopicStatus::new)
         .sorted(
-            Comparator.comparing(TopicStatus::isFine).thenComparing(each -> -each.sightings.size()))
+            Comparator.comparing(TopicStatus::isFine)
+                .thenComparing(each -> -each.observations.size()))
         .collect(Collectors.toList());
   }
 
@@ -110,23 +111,23 @@ final class TopicStatus {
   }
 
   /** Whether the topic has grown since. */
-  boolean outdates(Sighting sighting) {
-    return sighting.count > 0 && sighting.count < newest.count;
+  boolean outdates(ObservedTopic observed) {
+    return observed.count > 0 && observed.count < newest.count;
   }
 
-  private static void add(Sighting sighting, List<List<Sighting>> namesakes) {
-    for (List<Sighting> topic : namesakes) {
-      if (topic.get(0).isOfTheSameTopicAs(sighting)) {
-        topic.add(sighting);
+  private static void add(ObservedTopic observed, List<List<ObservedTopic>> namesakes) {
+    for (List<ObservedTopic> topic : namesakes) {
+      if (topic.get(0).isOfTheSameTopicAs(observed)) {
+        topic.add(observed);
         return;
       }
     }
-    namesakes.add(new ArrayList<>(Collections.singleton(sighting)));
+    namesakes.add(new ArrayList<>(Collections.singleton(observed)));
   }
 
   private void findOverlap() {
     List<Map.Entry<Part, List<String>>> all =
-        jobs.entrySet().stream().limit(MOST_PARTS_COMPARED).collect(Collectors.toList());
+        jobs.entrySet().stream().limit(MAX_PARTS_COMPARED).collect(Collectors.toList());
     for (Map.Entry<Part, List<String>> one : all) {
       for (Map.Entry<Part, List<String>> other : all) {
         Set<Integer> held = other.getKey().held;

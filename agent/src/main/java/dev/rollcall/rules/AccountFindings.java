@@ -64,7 +64,11 @@ public final class AccountFindings {
 
   /** It gives no rows to insert: they would be behind by the time that somebody reads them. */
   public static Finding storeDrops(
-      String topic, Style style, List<PartitionState> dropped, String ledger, String job) {
+      String topic,
+      ReaderType readerType,
+      List<PartitionState> dropped,
+      String ledger,
+      String job) {
     Map<Integer, Long> offsets = new TreeMap<>();
     dropped.forEach(state -> offsets.put(state.partition().number(), state.offset()));
     List<String> pairs = new ArrayList<>();
@@ -76,7 +80,7 @@ public final class AccountFindings {
     String fix =
         "Each start reads from the group's commit there, or without one from the log's start."
             + " Extend the job's own list of partitions.";
-    if (style.readsInBatches()) {
+    if (readerType.readsInBatches()) {
       message += ": its store has no offset there. This run began at " + Words.list(pairs);
       fix =
           String.format(
@@ -122,8 +126,7 @@ public final class AccountFindings {
         (partition, ranges) ->
             ranges.list().forEach(range -> each.add(range + " in partition " + partition)));
     boolean joined =
-        byPartition.values().stream()
-            .anyMatch(ranges -> ranges.list().size() >= Ranges.MOST_RANGES);
+        byPartition.values().stream().anyMatch(ranges -> ranges.list().size() >= Ranges.MAX_RANGES);
     return (joined ? "up to " : "")
         + Words.count(sum(byPartition), "offset")
         + " of "

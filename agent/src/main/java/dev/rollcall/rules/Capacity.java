@@ -16,14 +16,14 @@ final class Capacity {
   private static final long HEAP_PER_FETCHED_BYTE = 2;
 
   /** Far above any heap, and low enough that no sum below overflows. */
-  private static final long MOST_BYTES = 1L << 60;
+  private static final long MAX_BYTES = 1L << 60;
 
   private Capacity() {}
 
   /** {@code unbounded} says that {@code fetch.max.bytes} does not cap a response. */
   static Optional<Finding> heap(
       Fetcher fetcher, long fetchSize, long partitions, boolean unbounded) {
-    Workers workers = fetcher.workers();
+    FetchingJvms workers = fetcher.workers();
     if (workers == null || workers.heapBytes() <= 0 || partitions == 0) {
       return Optional.empty();
     }
@@ -35,12 +35,12 @@ final class Capacity {
       long chunks = queuedChunks(fetcher);
       copies = chunks + 1;
       reason += ", each with " + Words.count(chunks, "queued chunk") + " and one in flight";
-    } else if (workers.kind() != Workers.Kind.PLAIN_JVM) {
+    } else if (workers.kind() != FetchingJvms.Kind.PLAIN_JVM) {
       atOnce = Math.min(partitions, Math.max(1, workers.coresPerExecutor()));
       reason = Words.count(atOnce, "task") + " at a time";
     }
-    long worst = (long) Math.min((double) fetchSize * atOnce * copies, (double) MOST_BYTES);
-    if (!unbounded && workers.kind() == Workers.Kind.PLAIN_JVM) {
+    long worst = (long) Math.min((double) fetchSize * atOnce * copies, (double) MAX_BYTES);
+    if (!unbounded && workers.kind() == FetchingJvms.Kind.PLAIN_JVM) {
       long response = Math.max(fetchSize, fetcher.number("fetch.max.bytes", STOCK_RESPONSE_SIZE));
       reason += response < worst ? ", as far as fetch.max.bytes allows" : "";
       worst = Math.min(worst, response);
@@ -52,9 +52,9 @@ final class Capacity {
 
   /** A receiver's tasks follow its blocks, not Kafka's partitions, so this does not judge one. */
   static Optional<Finding> parallelism(Fetcher fetcher, long partitions) {
-    Workers workers = fetcher.workers();
+    FetchingJvms workers = fetcher.workers();
     if (workers == null
-        || workers.kind() == Workers.Kind.PLAIN_JVM
+        || workers.kind() == FetchingJvms.Kind.PLAIN_JVM
         || fetcher.kind() == Fetcher.Kind.SCALA_RECEIVER
         || partitions == 0) {
       return Optional.empty();
@@ -65,7 +65,7 @@ final class Capacity {
     if (cores > 0 && partitions > cores) {
       long executors = (partitions + workers.coresPerExecutor() - 1) / workers.coresPerExecutor();
       String option =
-          workers.kind() == Workers.Kind.SPARK_LOCAL
+          workers.kind() == FetchingJvms.Kind.SPARK_LOCAL
               ? "--master local[" + partitions + "]"
               : String.format(
                   "spark.executor.instances=%s (spark.cores.max=%s on a standalone cluster)",
@@ -88,7 +88,7 @@ final class Capacity {
   }
 
   private static Finding heapAtRisk(
-      Fetcher fetcher, Workers workers, long fetchSize, long worst, String reason) {
+      Fetcher fetcher, FetchingJvms workers, long fetchSize, long worst, String reason) {
     long gigabytes = (worst * HEAP_PER_FETCHED_BYTE + GIGABYTE - 1) / GIGABYTE;
     // The heap that a JVM reports is somewhat below its -Xmx.
     gigabytes +=
@@ -118,11 +118,11 @@ final class Capacity {
     return Math.min(chunks, Integer.MAX_VALUE);
   }
 
-  private static String heapOption(Workers.Kind kind) {
-    if (kind == Workers.Kind.PLAIN_JVM) {
+  private static String heapOption(FetchingJvms.Kind kind) {
+    if (kind == FetchingJvms.Kind.PLAIN_JVM) {
       return "-Xmx";
     }
-    return kind == Workers.Kind.SPARK_LOCAL ? "--driver-memory " : "--executor-memory ";
+    return kind == FetchingJvms.Kind.SPARK_LOCAL ? "--driver-memory " : "--executor-memory ";
   }
 
   private static String megabytes(long bytes) {

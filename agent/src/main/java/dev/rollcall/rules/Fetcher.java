@@ -29,7 +29,7 @@ public final class Fetcher {
   private final boolean oldClient;
   @Getter private final boolean canRaise;
   @Getter private final int receiverThreads;
-  @Getter private final @Nullable Workers workers;
+  @Getter private final @Nullable FetchingJvms workers;
 
   /** The one size property that this client honours. */
   public String property() {
@@ -62,6 +62,6 @@ public final class Fetcher {
   boolean readsInBatches() {
     return kind != Kind.SCALA_RECEIVER
         && workers != null
-        && workers.kind() != Workers.Kind.PLAIN_JVM;
+        && workers.kind() != FetchingJvms.Kind.PLAIN_JVM;
   }
 }

@@ -36,7 +36,7 @@ public final class KafkaSettings {
   }
 
   public Fetcher fetcher(
-      Fetcher.Kind kind, boolean oldClient, int receiverThreads, @Nullable Workers workers) {
+      Fetcher.Kind kind, boolean oldClient, int receiverThreads, @Nullable FetchingJvms workers) {
     return new Fetcher(kind, values, oldClient, canRaise, receiverThreads, workers);
   }
 

@@ -7,7 +7,7 @@ import dev.rollcall.model.LogSample;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Retention;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -53,9 +53,9 @@ public final class LagRules {
     return first.bytes().isPresent() && !first.firstTimestamp().isPresent();
   }
 
-  public static LagRecord measure(
+  public static LagSnapshot measure(
       Collection<PartitionState> states, Map<Partition, LogSample> firsts, Retention retention) {
-    LagRecord lag = new LagRecord();
+    LagSnapshot lag = new LagSnapshot();
     long records = 0;
     long oldest = Long.MAX_VALUE;
     long lostUntil = -1;
@@ -86,7 +86,7 @@ public final class LagRules {
   }
 
   /** From how many fewer offsets wait now than so many milliseconds ago. */
-  public static void estimateCatchUp(LagRecord lag, double gained, long millis) {
+  public static void estimateCatchUp(LagSnapshot lag, double gained, long millis) {
     Long records = lag.records;
     if (records != null && records > 0 && millis > 0) {
       lag.gaining = gained > 0;
@@ -117,7 +117,7 @@ public final class LagRules {
     if (near.isEmpty()) {
       return null;
     }
-    LagRecord lag = measure(near, firsts, retention);
+    LagSnapshot lag = measure(near, firsts, retention);
     long waiting = near.stream().mapToLong(PartitionState::waiting).sum();
     String message =
         String.format(

@@ -3,7 +3,7 @@ package dev.rollcall.rules;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Times;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,14 +14,14 @@ public final class LagWords {
   private LagWords() {}
 
   /** All that is known, and why the rest is not. */
-  public static List<String> sentences(LagRecord lag, long now) {
+  public static List<String> sentences(LagSnapshot lag, long now) {
     List<String> sentences = ofWaiting(lag, now);
     sentences.addAll(ofLost(lag));
     return sentences;
   }
 
   /** Adds the times to a finding about records that wait or have expired, and to no other. */
-  public static Finding amend(Finding finding, LagRecord lag, long now) {
+  public static Finding amend(Finding finding, LagSnapshot lag, long now) {
     List<String> sentences = new ArrayList<>();
     Map<String, Long> numbers = new LinkedHashMap<>();
     if (finding.code() == Code.RECORDS_EXPIRED) {
@@ -39,7 +39,7 @@ public final class LagWords {
     return sentences.isEmpty() ? finding : finding.amended(String.join(" ", sentences), numbers);
   }
 
-  public static List<String> ofLost(LagRecord lag) {
+  public static List<String> ofLost(LagSnapshot lag) {
     List<String> sentences = new ArrayList<>();
     Long from = lag.lostFrom;
     Long until = lag.lostUntil;
@@ -50,7 +50,7 @@ public final class LagWords {
     return sentences;
   }
 
-  public static List<String> ofWaiting(LagRecord lag, long now) {
+  public static List<String> ofWaiting(LagSnapshot lag, long now) {
     List<String> sentences = new ArrayList<>();
     if (lag.oldestUnreadAt != null) {
       String age = "The oldest unread record is " + Times.duration(now - lag.oldestUnreadAt);
@@ -67,7 +67,7 @@ public final class LagWords {
     return sentences;
   }
 
-  static Map<String, Long> numbers(LagRecord lag) {
+  static Map<String, Long> numbers(LagSnapshot lag) {
     Map<String, Long> numbers = new LinkedHashMap<>();
     if (lag.oldestUnreadAt != null) {
       numbers.put("oldestUnreadAt", lag.oldestUnreadAt);
@@ -85,7 +85,7 @@ public final class LagWords {
     return code == Code.PARTITIONS_UNREAD || code == Code.PARTITIONS_ADDED;
   }
 
-  private static String expiry(LagRecord lag, long now) {
+  private static String expiry(LagSnapshot lag, long now) {
     Long at = lag.expiresAt;
     if (at == null) {
       return "";

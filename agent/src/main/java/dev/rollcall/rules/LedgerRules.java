@@ -2,8 +2,8 @@ package dev.rollcall.rules;
 
 import dev.rollcall.findings.Words;
 import dev.rollcall.model.Bounds;
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicLayout;
@@ -53,7 +53,7 @@ public final class LedgerRules {
     for (Map.Entry<Integer, Long> each : before.entrySet()) {
       long now = supplied.getOrDefault(each.getKey(), LedgerEntry.NO_OFFSET);
       // To go back for skipped records is to follow a finding's advice.
-      Ranges skipped = entry.ranges(Fate.SKIPPED).getOrDefault(each.getKey(), Ranges.NONE);
+      Ranges skipped = entry.ranges(OffsetOutcome.SKIPPED).getOrDefault(each.getKey(), Ranges.NONE);
       if (now != LedgerEntry.NO_OFFSET
           && now < each.getValue()
           && skipped.within(new OffsetRange(now, now + 1)).isEmpty()) {

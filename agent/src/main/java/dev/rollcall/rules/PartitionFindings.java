@@ -22,21 +22,25 @@ public final class PartitionFindings {
 
   /** The states cover the topic's partitions that have a leader; unread ones have no offset. */
   public static Finding unread(
-      Supply supply, Set<Integer> unread, Reason why, Collection<PartitionState> states) {
+      TopicAssignment assignment,
+      Set<Integer> unread,
+      Reason why,
+      Collection<PartitionState> states) {
     long waiting = waitingIn(unread, states);
     String backlog = why == Reason.NO_LEADER ? "" : " (" + waiting(waiting) + ")";
-    String seen = covers(supply) + " It does not read " + Words.partitions(unread) + backlog;
-    return Finding.of(Code.PARTITIONS_UNREAD, supply.topic, seen + ". " + because(why, supply))
-        .fix(fix(why, supply))
+    String seen = covers(assignment) + " It does not read " + Words.partitions(unread) + backlog;
+    return Finding.of(
+            Code.PARTITIONS_UNREAD, assignment.topic, seen + ". " + because(why, assignment))
+        .fix(fix(why, assignment))
         .gist(
             why
                 + " "
-                + supply.count
+                + assignment.count
                 + " "
                 + unread.hashCode()
                 + Words.ranges(unread)
-                + supply.split)
-        .number("partitionCount", supply.count)
+                + assignment.split)
+        .number("partitionCount", assignment.count)
         .number("unread", unread.size())
         .number("waiting", waiting)
         .partitions(states)
@@ -45,21 +49,24 @@ public final class PartitionFindings {
 
   /** For partitions that the job holds, but enters at their end. */
   public static Finding skipped(
-      Supply supply, Set<Integer> late, Reason why, Collection<PartitionState> states) {
+      TopicAssignment assignment,
+      Set<Integer> late,
+      Reason why,
+      Collection<PartitionState> states) {
     long waiting = waitingIn(late, states);
     String message =
         String.format(
             "%s, and the job has no offset for %s. With its auto.offset.reset it does"
                 + " not read what was written there before it arrived (up to %s). %s",
-            has(supply),
+            has(assignment),
             Words.partitions(late),
             Words.count(waiting, "record"),
-            because(why, supply));
-    return Finding.of(Code.PARTITIONS_UNREAD, supply.topic, message)
+            because(why, assignment));
+    return Finding.of(Code.PARTITIONS_UNREAD, assignment.topic, message)
         .subject("start")
-        .fix(fix(why, supply))
+        .fix(fix(why, assignment))
         .gist(why + " " + Words.ranges(late))
-        .number("partitionCount", supply.count)
+        .number("partitionCount", assignment.count)
         .number("unread", late.size())
         .number("waiting", waiting)
         .partitions(states)
@@ -68,30 +75,35 @@ public final class PartitionFindings {
 
   /** The states are those after the change. */
   public static Finding added(
-      Supply supply, Map<Integer, Start> starts, Reason why, Collection<PartitionState> states) {
-    Set<Integer> before = new TreeSet<>(supply.held);
+      TopicAssignment assignment,
+      Map<Integer, StartOffset> starts,
+      Reason why,
+      Collection<PartitionState> states) {
+    Set<Integer> before = new TreeSet<>(assignment.held);
     before.removeAll(starts.keySet());
-    Map<Start.Source, List<Integer>> bySource = new EnumMap<>(Start.Source.class);
+    Map<StartOffset.Source, List<Integer>> bySource = new EnumMap<>(StartOffset.Source.class);
     starts.forEach((p, s) -> bySource.computeIfAbsent(s.source(), k -> new ArrayList<>()).add(p));
     StringJoiner reading = new StringJoiner(" and ");
     bySource.forEach((source, some) -> reading.add(Words.partitions(some) + " " + source.phrase()));
-    long waiting = starts.values().stream().mapToLong(Start::waiting).sum();
-    long skipped = starts.values().stream().mapToLong(Start::skipped).sum();
+    long waiting = starts.values().stream().mapToLong(StartOffset::waiting).sum();
+    long skipped = starts.values().stream().mapToLong(StartOffset::skipped).sum();
     String seen =
         why == Reason.STARTS_AT_END
-            ? has(supply)
+            ? has(assignment)
                 + ", and the job has no offset for "
                 + (starts.size() == 1 ? "one." : "some.")
-            : covers(supply);
+            : covers(assignment);
     String skips = skipped == 0 ? "" : " That skips " + Words.count(skipped, "record") + ".";
     String message = seen + " Now reading " + reading + " (" + waiting(waiting) + ")." + skips;
-    if (why == Reason.GREW_AT_END && supply.commitsUnknown) {
+    if (why == Reason.GREW_AT_END && assignment.commitsUnknown) {
       message += " The group's commits could not be read, so another reader would not show there.";
     }
-    return Finding.of(Code.PARTITIONS_ADDED, supply.topic, message)
+    return Finding.of(Code.PARTITIONS_ADDED, assignment.topic, message)
         .fix(
-            supply.hasShare ? "" : "If another job reads them, set " + keepTo(supply, before) + ".")
-        .number("partitionCount", supply.count)
+            assignment.hasShare
+                ? ""
+                : "If another job reads them, set " + keepTo(assignment, before) + ".")
+        .number("partitionCount", assignment.count)
         .number("added", starts.size())
         .number("waiting", waiting)
         .number("skipped", skipped)
@@ -180,22 +192,22 @@ public final class PartitionFindings {
         .build();
   }
 
-  private static String because(Reason why, Supply supply) {
+  private static String because(Reason why, TopicAssignment assignment) {
     switch (why) {
       case UNCHANGEABLE:
-        return ReaderFindings.whyUnread(supply.style);
+        return ReaderFindings.whyUnread(assignment.readerType);
       case ONLY_IF_ASKED:
         return "Rollcall adds them only if a setting asks for it, since the query's checkpoint"
             + " would then name partitions that its assign option lacks.";
       case COMPACTED:
         return "The topic is compacted or transactional, and gaps in its offsets would fail this stream.";
-      case KEEPS_BOOKS:
+      case LIBRARY_ASSIGNS:
         return "The library that drives it keeps its own list, and would not take more.";
       case UNKNOWN_LIBRARY:
         return "It is not known how the library that drives it takes an added partition.";
       case TAKES_OWN_ONLY:
         return "It did not take the records of an added partition, so Rollcall took that back.";
-      case FIGHTS:
+      case RESTORES_ASSIGNMENT:
         return "It restored its own assignment, so Rollcall took back what it had added.";
       case KEEPS_PAUSED:
         return "It keeps what Rollcall has added paused.";
@@ -210,16 +222,16 @@ public final class PartitionFindings {
       case BAD_SETTING:
         return "Rollcall only reports, because one of its settings is wrong.";
       case OTHER_JOB:
-        List<String> others = new ArrayList<>(supply.split.keySet());
-        others.remove(supply.job);
+        List<String> others = new ArrayList<>(assignment.split.keySet());
+        others.remove(assignment.job);
         return "It seems to split the topic with " + Words.list(others) + ", in the same ledger.";
       case LOOKS_SHARDED:
-        return "Its share (" + Words.ranges(supply.held) + ") looks chosen on purpose.";
+        return "Its share (" + Words.ranges(assignment.held) + ") looks chosen on purpose.";
       case ASSIGNED_BY_HAND:
         return "It assigns its own partitions, so Rollcall adds more only if a setting asks for it.";
       case CRASH_LOOP:
         return "Its last "
-            + supply.failedStarts
+            + assignment.failedStarts
             + " starts ended before their first batch with added partitions had succeeded, so"
             + " Rollcall only reports. Its store may refuse a new row.";
       case ONLY_REPORTING:
@@ -237,33 +249,35 @@ public final class PartitionFindings {
     }
   }
 
-  private static String fix(Reason why, Supply supply) {
+  private static String fix(Reason why, TopicAssignment assignment) {
     String readWhole =
-        "-Drollcall.topics=" + (supply.topicsSetting == null ? supply.topic : supply.topicsSetting);
-    String orShare = " If another job reads the rest, set " + keepTo(supply, supply.held) + ".";
+        "-Drollcall.topics="
+            + (assignment.topicsSetting == null ? assignment.topic : assignment.topicsSetting);
+    String orShare =
+        " If another job reads the rest, set " + keepTo(assignment, assignment.held) + ".";
     switch (why) {
       case UNCHANGEABLE:
-        return supply.style.hidesAssignment()
+        return assignment.readerType.hidesAssignment()
             ? "Set auto.offset.reset=smallest in the job's Kafka settings."
-            : ReaderFindings.howToRead(supply.style) + orShare;
+            : ReaderFindings.howToRead(assignment.readerType) + orShare;
       case ONLY_IF_ASKED:
         return "Subscribe to the topic, list every partition, or set " + readWhole + "." + orShare;
       case COMPACTED:
         String gapFix =
-            supply.gapFix != null
-                ? supply.gapFix
+            assignment.gapFix != null
+                ? assignment.gapFix
                 : "On Spark 2.4 or newer with the 0-10 connector, set "
                     + GapSupport.SETTING
                     + "=true.";
         return gapFix + " To add them despite the risk, set " + readWhole + ".";
-      case KEEPS_BOOKS:
+      case LIBRARY_ASSIGNS:
       case TAKES_OWN_ONLY:
-      case FIGHTS:
+      case RESTORES_ASSIGNMENT:
       case KEEPS_PAUSED:
         return "Extend the job's own list of partitions, or restart it if it asks the cluster."
             + orShare;
       case OTHER_JOB:
-        return ShareFindings.split(supply) + " To read the whole topic, set " + readWhole + ".";
+        return ShareFindings.split(assignment) + " To read the whole topic, set " + readWhole + ".";
       case RAN_ON:
         return "If it is the same job, set "
             + readWhole
@@ -300,13 +314,14 @@ public final class PartitionFindings {
         .sum();
   }
 
-  private static String has(Supply supply) {
-    return supply.topic + " has " + Words.count(supply.count, "partition");
+  private static String has(TopicAssignment assignment) {
+    return assignment.topic + " has " + Words.count(assignment.count, "partition");
   }
 
-  private static String covers(Supply supply) {
-    long covered = supply.held.stream().filter(partition -> partition < supply.count).count();
-    return has(supply) + ", the job covers " + Words.number(covered) + ".";
+  private static String covers(TopicAssignment assignment) {
+    long covered =
+        assignment.held.stream().filter(partition -> partition < assignment.count).count();
+    return has(assignment) + ", the job covers " + Words.number(covered) + ".";
   }
 
   private static String waiting(long records) {
@@ -314,10 +329,10 @@ public final class PartitionFindings {
   }
 
   /** The setting that keeps the job to these partitions. A subscriber can have no share. */
-  private static String keepTo(Supply supply, Set<Integer> partitions) {
-    return supply.style.subscribes() || partitions.isEmpty()
-        ? exclude(supply.topic)
-        : ShareFindings.setting(Share.keeping(supply.topic, partitions, supply.count));
+  private static String keepTo(TopicAssignment assignment, Set<Integer> partitions) {
+    return assignment.readerType.subscribes() || partitions.isEmpty()
+        ? exclude(assignment.topic)
+        : ShareFindings.setting(Share.keeping(assignment.topic, partitions, assignment.count));
   }
 
   private static String exclude(String topic) {

@@ -10,66 +10,70 @@ import java.util.TreeSet;
  * duplicates, so where the two look alike it only reports.
  */
 public final class PartitionRules {
-  static final int MOST_FAILED_STARTS = 2;
+  static final int MAX_FAILED_STARTS = 2;
 
   private PartitionRules() {}
 
   /** The partitions that nobody in this job reads, and that the user has not ruled out. */
-  public static Set<Integer> missing(Supply supply, Settings settings) {
-    Share share = settings.shareOf(supply.topic);
+  public static Set<Integer> missing(TopicAssignment assignment, Settings settings) {
+    Share share = settings.shareOf(assignment.topic);
     // A share may have taken all that the job supplies.
-    boolean idle = supply.held.isEmpty() && (share == null || !supply.style.canBeNarrowed());
-    if (settings.excludes(supply.topic) || idle || supply.style.subscribes()) {
+    boolean idle =
+        assignment.held.isEmpty() && (share == null || !assignment.readerType.canBeNarrowed());
+    if (settings.excludes(assignment.topic) || idle || assignment.readerType.subscribes()) {
       return new TreeSet<>();
     }
-    Set<Integer> missing = share == null ? supply.all() : share.among(supply.count);
-    missing.removeIf(supply.held::contains);
+    Set<Integer> missing = share == null ? assignment.all() : share.among(assignment.count);
+    missing.removeIf(assignment.held::contains);
     return missing;
   }
 
   /** What {@code repair} mode does about the missing partitions. */
-  public static Reason judge(Supply supply, Settings settings) {
-    if (!supply.style.isChangeable()) {
+  public static Reason judge(TopicAssignment assignment, Settings settings) {
+    if (!assignment.readerType.isChangeable()) {
       return Reason.UNCHANGEABLE;
     }
-    if (supply.caller == Caller.BOOKKEEPER || supply.caller == Caller.BLIND_BOOKKEEPER) {
-      return Reason.KEEPS_BOOKS;
+    if (assignment.caller == Caller.SELF_DISCOVERING
+        || assignment.caller == Caller.FIXED_LIST_LIBRARY) {
+      return Reason.LIBRARY_ASSIGNS;
     }
-    if (supply.refusal != null) {
-      return supply.refusal;
+    if (assignment.refusal != null) {
+      return assignment.refusal;
     }
-    if (settings.insistsOn(supply.topic)) {
+    if (settings.insistsOn(assignment.topic)) {
       return Reason.NAMED;
     }
-    boolean hasShare = settings.shareOf(supply.topic) != null;
-    if (!hasShare && !supply.split.isEmpty()) {
+    boolean hasShare = settings.shareOf(assignment.topic) != null;
+    if (!hasShare && !assignment.split.isEmpty()) {
       return Reason.OTHER_JOB;
     }
-    if (!hasShare && supply.style.checkpointsAdded()) {
+    if (!hasShare && assignment.readerType.checkpointsAdded()) {
       return Reason.ONLY_IF_ASKED;
     }
-    if (!hasShare && supply.caller == Caller.UNKNOWN_LIBRARY) {
+    if (!hasShare && assignment.caller == Caller.UNKNOWN_LIBRARY) {
       return Reason.UNKNOWN_LIBRARY;
     }
-    if (supply.gapsWouldFail) {
+    if (assignment.gapsWouldFail) {
       return Reason.COMPACTED;
     }
-    Reason why = hasShare ? Reason.NAMED : byShape(supply);
-    if (why.adds() && supply.failedStarts >= MOST_FAILED_STARTS) {
+    Reason why = hasShare ? Reason.NAMED : byShape(assignment);
+    if (why.adds() && assignment.failedStarts >= MAX_FAILED_STARTS) {
       return Reason.CRASH_LOOP;
     }
     // A share says whose the partitions are, but not that the ledger is this job's.
-    return why.adds() && supply.evidence != null && (!hasShare || supply.evidence == Reason.RAN_ON)
-        ? supply.evidence
+    return why.adds()
+            && assignment.evidence != null
+            && (!hasShare || assignment.evidence == Reason.RAN_ON)
+        ? assignment.evidence
         : why;
   }
 
   /** What {@code repair} mode does about partitions that would start at their end. */
-  public static Reason judgeLate(Supply supply, Settings settings) {
-    if (!supply.style.isChangeable()) {
+  public static Reason judgeLate(TopicAssignment assignment, Settings settings) {
+    if (!assignment.readerType.isChangeable()) {
       return Reason.UNCHANGEABLE;
     }
-    boolean unsafe = supply.gapsWouldFail && !settings.insistsOn(supply.topic);
+    boolean unsafe = assignment.gapsWouldFail && !settings.insistsOn(assignment.topic);
     return unsafe ? Reason.COMPACTED : Reason.STARTS_AT_END;
   }
 
@@ -78,14 +82,16 @@ public final class PartitionRules {
     return isPrefix(held) && isPrefix(withOffset);
   }
 
-  private static Reason byShape(Supply supply) {
-    if (!supply.style.readsInBatches()) {
+  private static Reason byShape(TopicAssignment assignment) {
+    if (!assignment.readerType.readsInBatches()) {
       return Reason.ASSIGNED_BY_HAND;
     }
     // A store may have got a row for one added partition, and none yet for one before it.
-    Set<Integer> ownOrAdded = new TreeSet<>(supply.own);
-    ownOrAdded.addAll(supply.addedByDefault);
-    return isPrefix(supply.own) || isPrefix(ownOrAdded) ? Reason.GREW_AT_END : Reason.LOOKS_SHARDED;
+    Set<Integer> ownOrAdded = new TreeSet<>(assignment.own);
+    ownOrAdded.addAll(assignment.addedByDefault);
+    return isPrefix(assignment.own) || isPrefix(ownOrAdded)
+        ? Reason.GREW_AT_END
+        : Reason.LOOKS_SHARDED;
   }
 
   private static boolean isPrefix(Set<Integer> partitions) {

@@ -46,8 +46,8 @@ public final class ReaderFindings {
   }
 
   /** Why a reader that Rollcall does not widen lacks partitions. */
-  static String whyUnread(Style style) {
-    switch (style) {
+  static String whyUnread(ReaderType readerType) {
+    switch (readerType) {
       case RANGES:
         return "Its ranges run to the log's end, so its list of partitions looks stale. Rollcall"
             + " adds no range, since the job would not store it.";
@@ -60,8 +60,8 @@ public final class ReaderFindings {
   }
 
   /** What mends that. */
-  static String howToRead(Style style) {
-    switch (style) {
+  static String howToRead(ReaderType readerType) {
+    switch (readerType) {
       case RANGES:
         return "Make a range for each partition that the cluster lists, from offset 0 where none"
             + " is stored.";

@@ -20,10 +20,10 @@ public enum Reason {
   LOOKS_SHARDED(false),
   ASSIGNED_BY_HAND(false),
   CRASH_LOOP(false),
-  KEEPS_BOOKS(false),
+  LIBRARY_ASSIGNS(false),
   UNKNOWN_LIBRARY(false),
   TAKES_OWN_ONLY(false),
-  FIGHTS(false),
+  RESTORES_ASSIGNMENT(false),
   KEEPS_PAUSED(false),
 
   ONLY_REPORTING(false),
@@ -43,5 +43,10 @@ public enum Reason {
   /** Why nothing is changed under these settings, which do not repair. */
   public static Reason forReporting(Settings settings) {
     return settings.problems().isEmpty() ? ONLY_REPORTING : BAD_SETTING;
+  }
+
+  /** As findings files spell it. */
+  public String stored() {
+    return this == RESTORES_ASSIGNMENT ? "FIGHTS" : name();
   }
 }

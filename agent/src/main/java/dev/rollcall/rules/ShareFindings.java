@@ -20,7 +20,7 @@ public final class ShareFindings {
   private static final int LONGEST_SETTING = 100;
 
   /** An operator cleans up by this list, so it is cut much later than others. */
-  private static final int MOST_RANGES = 100;
+  private static final int MAX_RANGES = 100;
 
   private ShareFindings() {}
 
@@ -52,8 +52,8 @@ public final class ShareFindings {
                 + " they are doubled.",
             Words.count(sum, "offset"),
             topic,
-            String.join(", ", each.subList(0, Math.min(each.size(), MOST_RANGES))),
-            each.size() > MOST_RANGES ? ", and more that the findings file names" : "");
+            String.join(", ", each.subList(0, Math.min(each.size(), MAX_RANGES))),
+            each.size() > MAX_RANGES ? ", and more that the findings file names" : "");
     Finding.Builder finding = Finding.of(Code.RECORDS_REPEATED, topic, message).subject(SUBJECT);
     processed.forEach((number, ranges) -> ranges.list().forEach(one -> finding.range(number, one)));
     return finding
@@ -125,19 +125,20 @@ public final class ShareFindings {
   }
 
   /** For added partitions that turn out to be other jobs' own. */
-  public static Finding overlap(Supply supply, Set<Integer> twice, Collection<String> jobs) {
+  public static Finding overlap(
+      TopicAssignment assignment, Set<Integer> twice, Collection<String> jobs) {
     String message =
         String.format(
             "Rollcall added %s of %s to this job, and the ledger now shows %s reading there. If"
                 + " the jobs split the topic between them, those records are read twice.",
-            Words.partitions(twice), supply.topic, Words.list(jobs));
-    return Finding.of(Code.RECORDS_REPEATED, supply.topic, message)
+            Words.partitions(twice), assignment.topic, Words.list(jobs));
+    return Finding.of(Code.RECORDS_REPEATED, assignment.topic, message)
         .subject("overlap")
         .fix(
             String.format(
                 "%s The attach command does that with no restart. If this job must read the whole"
                     + " topic, set -Drollcall.topics=%s.",
-                split(supply), supply.topic))
+                split(assignment), assignment.topic))
         .number("readTwice", twice.size())
         .build();
   }
@@ -174,11 +175,11 @@ public final class ShareFindings {
   }
 
   /** The settings that keep this job and its partners apart, as a sentence. */
-  static String split(Supply supply) {
+  static String split(TopicAssignment assignment) {
     List<String> each = new ArrayList<>();
-    supply.split.forEach(
+    assignment.split.forEach(
         (job, share) ->
-            each.add(setting(share) + " on " + (job.equals(supply.job) ? "this job" : job)));
+            each.add(setting(share) + " on " + (job.equals(assignment.job) ? "this job" : job)));
     return "Set " + Words.list(each) + ".";
   }
 

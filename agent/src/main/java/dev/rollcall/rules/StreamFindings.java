@@ -19,7 +19,7 @@ public final class StreamFindings {
   private StreamFindings() {}
 
   public static Finding ok(
-      Style style,
+      ReaderType readerType,
       Map<String, Integer> counts,
       List<PartitionState> states,
       boolean mayHideGaps,
@@ -48,7 +48,7 @@ public final class StreamFindings {
         settings.checksFetch()
             ? "No record within the broker's limit can block it."
             : "Its fetch size is not checked.";
-    String verb = style.subscribes() ? "subscribes to" : "reads";
+    String verb = readerType.subscribes() ? "subscribes to" : "reads";
     String message =
         "The job "
             + verb

@@ -2,10 +2,10 @@ package dev.rollcall.runtime;
 
 import dev.rollcall.core.Core;
 import dev.rollcall.core.Effects;
-import dev.rollcall.core.Question;
+import dev.rollcall.core.LookupRequest;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.Status;
+import dev.rollcall.core.ReaderStatus;
 import dev.rollcall.core.TimeSearch;
 import dev.rollcall.findings.FindingSink;
 import dev.rollcall.ledger.Ledger;
@@ -40,7 +40,7 @@ final class CoreLoop implements Effects {
   private final Core core;
   private final Map<ReaderSpec, ReaderHandle> handles = new LinkedHashMap<>();
   private final Map<Object, Lookups> connections = new HashMap<>();
-  private final Map<ReaderSpec, Status> unpublished = new LinkedHashMap<>();
+  private final Map<ReaderSpec, ReaderStatus> unpublished = new LinkedHashMap<>();
   private final AtomicInteger voidingEvents = new AtomicInteger();
   private Runnable cancelWake = () -> {};
   private long wakeAt = Long.MAX_VALUE;
@@ -124,13 +124,13 @@ final class CoreLoop implements Effects {
   }
 
   @Override
-  public void askCluster(Question question) {
-    connection(question.connection).check(question);
+  public void askCluster(LookupRequest request) {
+    connection(request.connection).check(request);
   }
 
   @Override
   public void askBounds(Object connection, Set<Partition> partitions) {
-    connection(connection).glance(connection, partitions);
+    connection(connection).refreshLogStarts(connection, partitions);
   }
 
   @Override
@@ -170,7 +170,7 @@ final class CoreLoop implements Effects {
   }
 
   @Override
-  public void publish(ReaderSpec reader, Status status) {
+  public void publish(ReaderSpec reader, ReaderStatus status) {
     unpublished.put(reader, status);
   }
 

@@ -1,11 +1,11 @@
 package dev.rollcall.runtime;
 
-import dev.rollcall.core.LedgerAnswer;
+import dev.rollcall.core.LedgerResponse;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.findings.Words;
 import dev.rollcall.ledger.Ledger;
 import dev.rollcall.ledger.LedgerKey;
-import dev.rollcall.ledger.Neighbours;
+import dev.rollcall.ledger.OtherJobsCache;
 import dev.rollcall.ledger.UnusableEntryException;
 import dev.rollcall.model.LedgerEntry;
 import java.io.IOException;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** This JVM's use of the ledger: one thread, and one connection per place. */
 final class LedgerWorker {
-  private static final long LEAST_PATIENCE_MILLIS = 2_000;
+  private static final long MIN_TIMEOUT_MILLIS = 2_000;
 
   private final Readers readers;
   private final BiFunction<String, Long, Ledger> open;
   private final Executor worker;
-  private final Neighbours neighbours = new Neighbours();
+  private final OtherJobsCache otherJobs = new OtherJobsCache();
   private final AtomicInteger unfinished = new AtomicInteger();
 
   /** By reader and topic. The core's thread alone uses it. */
@@ -57,7 +57,7 @@ final class LedgerWorker {
     Use use = uses.computeIfAbsent(Arrays.asList(spec, key.topic()), any -> new Use(place, key));
     worker.execute(
         () -> {
-          LedgerAnswer answer = new LedgerAnswer();
+          LedgerResponse answer = new LedgerResponse();
           try {
             active.add(use);
             read(use, answer);
@@ -101,7 +101,7 @@ final class LedgerWorker {
         });
   }
 
-  private void read(Use use, LedgerAnswer answer) throws IOException {
+  private void read(Use use, LedgerResponse answer) throws IOException {
     Ledger ledger = ledgerOf(use);
     answer.place = ledger.placeOf(use.key);
     try {
@@ -111,8 +111,8 @@ final class LedgerWorker {
       answer.unusable = String.valueOf(unusable.getMessage());
       answer.newer = unusable.isNewer();
     }
-    answer.neighbours =
-        neighbours.of(
+    answer.otherJobs =
+        otherJobs.of(
             ledger, use.place, use.key, readers.now(), readers.settings().discoveryMillis());
   }
 
@@ -128,8 +128,8 @@ final class LedgerWorker {
   }
 
   private Ledger ledgerOf(Use use) {
-    long patience = Math.max(LEAST_PATIENCE_MILLIS, readers.settings().timeoutMillis());
-    return ledgers.computeIfAbsent(use.place, place -> open.apply(place, patience));
+    long timer = Math.max(MIN_TIMEOUT_MILLIS, readers.settings().timeoutMillis());
+    return ledgers.computeIfAbsent(use.place, place -> open.apply(place, timer));
   }
 
   private void awaited(Runnable task) {

@@ -1,8 +1,8 @@
 package dev.rollcall.runtime;
 
 import dev.rollcall.cluster.Cluster;
-import dev.rollcall.core.ClusterAnswer;
-import dev.rollcall.core.Question;
+import dev.rollcall.core.LookupRequest;
+import dev.rollcall.core.LookupResponse;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.core.TimeSearch;
 import dev.rollcall.findings.Words;
@@ -46,14 +46,14 @@ final class Lookups {
   }
 
   /** The limits come second, so that a slow ZooKeeper holds up no partition. */
-  void check(Question question) {
+  void check(LookupRequest request) {
     used = true;
     asked = true;
     worker.execute(
         () -> {
-          ClusterAnswer answer = new ClusterAnswer();
-          answer.failure = failureOf(open -> ask(open, question, answer));
-          loop.post(false, (core, now) -> core.answered(question, answer, now));
+          LookupResponse answer = new LookupResponse();
+          answer.failure = failureOf(open -> ask(open, request, answer));
+          loop.post(false, (core, now) -> core.answered(request, answer, now));
           Map<String, TopicLimits> limits = new HashMap<>();
           boolean known =
               answer.failure == null
@@ -61,8 +61,7 @@ final class Lookups {
                           open ->
                               limits.putAll(open.limits(answer.layouts.keySet(), loop.settings())))
                       == null;
-          loop.post(
-              false, (core, now) -> core.limitsAnswered(question, known ? limits : null, now));
+          loop.post(false, (core, now) -> core.limitsAnswered(request, known ? limits : null, now));
         });
   }
 
@@ -85,7 +84,7 @@ final class Lookups {
   }
 
   /** A failure is left for the next check to report. */
-  void glance(Object connection, Set<Partition> partitions) {
+  void refreshLogStarts(Object connection, Set<Partition> partitions) {
     worker.execute(
         () -> {
           Map<Partition, Bounds> bounds = new HashMap<>();
@@ -139,29 +138,29 @@ final class Lookups {
     }
   }
 
-  private void ask(Cluster open, Question question, ClusterAnswer answer) throws IOException {
-    Set<String> topics = new TreeSet<>(question.topics);
-    if (!question.patterns.isEmpty()) {
+  private void ask(Cluster open, LookupRequest request, LookupResponse answer) throws IOException {
+    Set<String> topics = new TreeSet<>(request.topics);
+    if (!request.patterns.isEmpty()) {
       answer.listing.addAll(open.topicNames());
-      for (Pattern pattern : question.patterns) {
+      for (Pattern pattern : request.patterns) {
         answer.listing.stream()
-            .filter(name -> Question.matches(pattern, name))
+            .filter(name -> LookupRequest.matches(pattern, name))
             .forEach(topics::add);
       }
     }
     answer.layouts.putAll(open.topics(topics));
-    if (question.confirmsAbsence
+    if (request.confirmsAbsence
         && answer.listing.isEmpty()
         && answer.layouts.size() < topics.size()) {
       failureOf(same -> answer.listing.addAll(same.topicNames()));
     }
-    for (String name : question.doubtedNames) {
+    for (String name : request.doubtedNames) {
       // Each by itself, since a login that may not describe one gets no answer at all.
       failureOf(
           same -> answer.confirmedNames.addAll(same.topics(Collections.singleton(name)).keySet()));
     }
     Set<Partition> all = Partitions.all(answer.layouts);
-    question.commits.forEach(
+    request.commits.forEach(
         (group, its) -> {
           Set<Partition> asked =
               all.stream().filter(p -> its.contains(p.topic())).collect(Collectors.toSet());
@@ -173,7 +172,7 @@ final class Lookups {
     if (!all.isEmpty()) {
       Map<Partition, Bounds> bounds = open.bounds(all);
       answer.bounds.putAll(Partitions.byTopic(bounds));
-      answer.lookedAt.putAll(question.toLookAt(answer));
+      answer.lookedAt.putAll(request.toLookAt(answer));
       if (!answer.lookedAt.isEmpty()) {
         failureOf(same -> answer.firstRecords.putAll(same.firstRecords(answer.lookedAt, bounds)));
       }

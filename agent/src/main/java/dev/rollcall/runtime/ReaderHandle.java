@@ -1,10 +1,10 @@
 package dev.rollcall.runtime;
 
 import dev.rollcall.boot.StrictFailure;
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.Status;
+import dev.rollcall.core.ReaderStatus;
 import dev.rollcall.findings.Board;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Gauges;
@@ -37,7 +37,7 @@ public final class ReaderHandle {
 
   private final Readers readers;
   private final Gauges gauges = new Gauges();
-  private volatile Status status = new Status();
+  private volatile ReaderStatus status = new ReaderStatus();
   private volatile boolean hasPlan;
   private volatile boolean wantsPositions;
 
@@ -74,22 +74,22 @@ public final class ReaderHandle {
   }
 
   /** Waits until all that was told is decided. Returns the plan, if there is a valid one. */
-  public @Nullable Status await(Patience patience) {
-    AtomicReference<@Nullable Status> decided = new AtomicReference<>();
+  public @Nullable ReaderStatus await(Timer timer) {
+    AtomicReference<@Nullable ReaderStatus> decided = new AtomicReference<>();
     BooleanSupplier isDecided =
         () -> {
-          Status current = plan();
+          ReaderStatus current = plan();
           decided.set(current);
           return current != null && !current.waiting;
         };
-    if (!waitFor(isDecided, patience)) {
+    if (!waitFor(isDecided, timer)) {
       report(ReaderState::waitTimedOut);
     }
     return decided.get();
   }
 
   /** The latest status, or null while an event that may change its plan is on its way. */
-  public @Nullable Status plan() {
+  public @Nullable ReaderStatus plan() {
     return readers.loop.isUpToDate() ? status : null;
   }
 
@@ -127,7 +127,10 @@ public final class ReaderHandle {
 
   /** Has the adapter set the fetch size, if the plan raises it. */
   public void applyRaise(
-      Status plan, KafkaSettings kafka, Supplier<Fetcher> fetcher, ObjLongConsumer<String> set) {
+      ReaderStatus plan,
+      KafkaSettings kafka,
+      Supplier<Fetcher> fetcher,
+      ObjLongConsumer<String> set) {
     SizeVerdict verdict = plan.raise;
     if (verdict == null || !readers.settings().repairs()) {
       return;
@@ -150,14 +153,14 @@ public final class ReaderHandle {
    * Has the adapter make the plan's moves, and returns those that were made. A reader that has got
    * past an expired offset by itself stays put.
    */
-  public Map<Partition, Move> applyMoves(
-      Status plan,
+  public Map<Partition, AssignmentChange> applyMoves(
+      ReaderStatus plan,
       Function<Set<Partition>, Map<Partition, Long>> positions,
-      Consumer<Map<Partition, Move>> make) {
+      Consumer<Map<Partition, AssignmentChange>> make) {
     if (plan.moves.isEmpty() || !readers.settings().repairs()) {
       return new TreeMap<>();
     }
-    Map<Partition, Move> moves = new TreeMap<>(plan.moves);
+    Map<Partition, AssignmentChange> moves = new TreeMap<>(plan.moves);
     try {
       Map<Partition, Long> left = positions.apply(moves.keySet());
       moves
@@ -177,13 +180,13 @@ public final class ReaderHandle {
   }
 
   /** Waits until what was told has reached the sinks, since the job may be about to end. */
-  public void flushFindings(Patience patience) {
-    waitFor(readers.loop::isUpToDate, patience);
+  public void flushFindings(Timer timer) {
+    waitFor(readers.loop::isUpToDate, timer);
   }
 
   /** Waits for that, and for the ledger's writes. */
-  public void flush(Patience patience) {
-    waitFor(() -> readers.loop.isUpToDate() && readers.loop.ledger.isIdle(), patience);
+  public void flush(Timer timer) {
+    waitFor(() -> readers.loop.isUpToDate() && readers.loop.ledger.isIdle(), timer);
   }
 
   /** In strict mode, fails the job if an ERROR finding stands. */
@@ -205,7 +208,7 @@ public final class ReaderHandle {
   }
 
   /** The findings go out first: a job that sees the status may end at once. */
-  void publish(Status decided) {
+  void publish(ReaderStatus decided) {
     Origin named = Objects.requireNonNull(origin);
     Objects.requireNonNull(board).replace(decided.findings);
     decided.gauges.forEach(gauges::set);
@@ -221,7 +224,7 @@ public final class ReaderHandle {
   }
 
   void withdrawPlan() {
-    Status without = new Status();
+    ReaderStatus without = new ReaderStatus();
     without.findings.addAll(status.findings);
     without.catchingUp.addAll(status.catchingUp);
     status = without;
@@ -234,11 +237,11 @@ public final class ReaderHandle {
     }
   }
 
-  private boolean waitFor(BooleanSupplier condition, Patience patience) {
+  private boolean waitFor(BooleanSupplier condition, Timer timer) {
     long from = readers.now();
-    long left = readers.settings().timeoutMillis() - patience.spentMillis.get();
+    long left = readers.settings().timeoutMillis() - timer.spentMillis.get();
     boolean holds = readers.threads.await(condition, Math.max(0, left));
-    patience.spentMillis.addAndGet(readers.now() - from);
+    timer.spentMillis.addAndGet(readers.now() - from);
     return holds;
   }
 }

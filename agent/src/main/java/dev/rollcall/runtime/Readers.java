@@ -5,9 +5,9 @@ import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.findings.Board;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.FindingSink;
+import dev.rollcall.findings.FindingSinks;
 import dev.rollcall.findings.Gauges;
 import dev.rollcall.findings.Origin;
-import dev.rollcall.findings.Outlets;
 import dev.rollcall.ledger.Ledger;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.StreamFindings;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** All the readers that the agent knows in this JVM, as the adapters see them. */
 public final class Readers {
   final Threads threads;
-  final Outlets sink;
+  final FindingSinks sink;
   final CoreLoop loop;
 
   private final Supplier<Settings> settings;
@@ -38,7 +38,7 @@ public final class Readers {
   /** A ledger is opened by its place and the milliseconds that one call to it may take. */
   public Readers(
       Supplier<Settings> settings,
-      Outlets sink,
+      FindingSinks sink,
       Threads threads,
       BiFunction<String, Long, Ledger> ledgers) {
     this.settings = settings;

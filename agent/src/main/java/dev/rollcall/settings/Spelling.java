@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** Tells how far apart two names are. */
 final class Spelling {
-  private static final int MOST_EDITS_IN_A_SLIP = 2;
+  private static final int MAX_EDITS_IN_A_SLIP = 2;
 
   private Spelling() {}
 
@@ -12,7 +12,7 @@ final class Spelling {
   static boolean isNear(String name, String other) {
     return !name.equals(other)
         && distance(name.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT))
-            <= MOST_EDITS_IN_A_SLIP;
+            <= MAX_EDITS_IN_A_SLIP;
   }
 
   /** The fewest letters to insert, delete or replace. */

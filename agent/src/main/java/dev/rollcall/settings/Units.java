@@ -12,7 +12,7 @@ public final class Units {
   private static final String[] SIZE_UNITS = {"", "k", "m", "g", "t"};
   private static final String[] TIME_UNITS = {"ms", "s", "m", "min", "h"};
   private static final long[] TIME_FACTORS = {1, 1_000, 60_000, 60_000, 3_600_000};
-  private static final int MOST_DIGITS = 18;
+  private static final int MAX_DIGITS = 18;
 
   private Units() {}
 
@@ -58,7 +58,7 @@ public final class Units {
 
   private static long scaled(String text, long factor) {
     String digits = digits(text);
-    if (digits.isEmpty() || digits.length() > MOST_DIGITS) {
+    if (digits.isEmpty() || digits.length() > MAX_DIGITS) {
       return INVALID;
     }
     long number = Long.parseLong(digits);

@@ -26,9 +26,9 @@ final class AttachReply implements FindingSink {
   private static final Pattern ADDRESS = Pattern.compile("(\\d{1,5}),([\\w-]+),(\\d{1,9})");
   private static final int CONNECT_MILLIS = 5_000;
   private static final long POLL_MILLIS = 100;
-  private static final int MOST_LINES = 10_000;
+  private static final int MAX_LINES = 10_000;
 
-  private final BlockingQueue<String> outbox = new LinkedBlockingQueue<>(MOST_LINES);
+  private final BlockingQueue<String> outbox = new LinkedBlockingQueue<>(MAX_LINES);
   private volatile boolean live;
 
   private AttachReply() {}
@@ -41,9 +41,11 @@ final class AttachReply implements FindingSink {
       long waitMillis = Long.parseLong(address.group(3));
       reply.live = true;
       reply.send(address.group(2) + "\n");
-      reply.send(Reply.VERSION.line(Reply.JVM, Launcher.version()));
-      settings.problems().forEach(problem -> reply.send(Reply.PROBLEM.line(Reply.JVM, problem)));
-      reply.send(Reply.MODE.line(Reply.JVM, settings.mode().keyword()));
+      reply.send(AttachMessage.VERSION.line(AttachMessage.JVM, Launcher.version()));
+      settings
+          .problems()
+          .forEach(problem -> reply.send(AttachMessage.PROBLEM.line(AttachMessage.JVM, problem)));
+      reply.send(AttachMessage.MODE.line(AttachMessage.JVM, settings.mode().keyword()));
       Worker worker = new Worker("rollcall-attach");
       worker.run(() -> reply.deliver(port, waitMillis), 0);
       worker.retire();
@@ -53,12 +55,12 @@ final class AttachReply implements FindingSink {
 
   @Override
   public void opened(Origin origin) {
-    send(Reply.OPENED.line(origin.stream(), ""));
+    send(AttachMessage.OPENED.line(origin.stream(), ""));
   }
 
   @Override
   public void found(Origin origin, Finding finding) {
-    if (origin.stream().equals(Reply.JVM)) {
+    if (origin.stream().equals(AttachMessage.JVM)) {
       send(lineOf(origin, finding));
     }
   }
@@ -68,17 +70,17 @@ final class AttachReply implements FindingSink {
     if (live) {
       StringBuilder verdict = new StringBuilder();
       standing.forEach(finding -> verdict.append(lineOf(origin, finding)));
-      send(verdict + Reply.CHECKED.line(origin.stream(), ""));
+      send(verdict + AttachMessage.CHECKED.line(origin.stream(), ""));
     }
   }
 
   @Override
   public void closed(Origin origin) {
-    send(Reply.CLOSED.line(origin.stream(), ""));
+    send(AttachMessage.CLOSED.line(origin.stream(), ""));
   }
 
   private static String lineOf(Origin origin, Finding finding) {
-    return Reply.FINDING.line(origin.stream(), finding.level() + " " + finding.line());
+    return AttachMessage.FINDING.line(origin.stream(), finding.level() + " " + finding.line());
   }
 
   private void send(String lines) {

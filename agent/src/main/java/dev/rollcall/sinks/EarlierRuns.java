@@ -3,9 +3,9 @@ package dev.rollcall.sinks;
 import dev.rollcall.account.Accounts;
 import dev.rollcall.account.TopicAccount;
 import dev.rollcall.model.Ranges;
-import dev.rollcall.recorded.AccountRecord;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.HistorySnapshot;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,21 +20,21 @@ import java.util.Map;
 final class EarlierRuns {
   static final String RUN = "earlier";
 
-  private static final int MOST_OPEN_RANGES = 256;
+  private static final int MAX_OPEN_RANGES = 256;
 
   private EarlierRuns() {}
 
   /** Folding a stream a second time changes nothing, since a write may be repeated. */
   static List<StoredStream> fold(String job, List<StoredStream> streams) throws IOException {
     Accounts accounts = new Accounts();
-    Map<TopicAccount, AccountRecord> records = new HashMap<>();
+    Map<TopicAccount, HistorySnapshot> records = new HashMap<>();
     Map<TopicAccount, Instant> times = new HashMap<>();
     streams.sort(Comparator.comparing(stream -> stream.stateTime));
     for (StoredStream stream : streams) {
-      StreamRecord state = stream.state;
+      StreamSnapshot state = stream.state;
       if (state != null) {
         accounts.add(job, stream.run, stream.name, stream.stateTime, state);
-        for (TopicRecord topic : state.topics) {
+        for (TopicSnapshot topic : state.topics) {
           TopicAccount account = accounts.of(job, state, topic);
           records.merge(account, topic.account, EarlierRuns::withOpenRangesOf);
           times.put(account, stream.stateTime);
@@ -45,7 +45,7 @@ final class EarlierRuns {
     for (TopicAccount account : accounts.of(job)) {
       String name = account.topic() + "@" + account.cluster() + "#" + (account.slot() + 1);
       Instant time = times.getOrDefault(account, Instant.EPOCH);
-      StreamRecord state = stateOf(account, records.getOrDefault(account, new AccountRecord()));
+      StreamSnapshot state = stateOf(account, records.getOrDefault(account, new HistorySnapshot()));
       for (String event : Arrays.asList("opened", "state", "closed")) {
         Map<String, Object> details =
             event.equals("state") ? Collections.singletonMap(event, state) : Collections.emptyMap();
@@ -56,8 +56,8 @@ final class EarlierRuns {
   }
 
   /** What became of a failed batch may show only in a run that is still kept. */
-  private static AccountRecord withOpenRangesOf(AccountRecord older, AccountRecord newer) {
-    AccountRecord both = new AccountRecord();
+  private static HistorySnapshot withOpenRangesOf(HistorySnapshot older, HistorySnapshot newer) {
+    HistorySnapshot both = new HistorySnapshot();
     both.topicId = newer.topicId == null ? older.topicId : newer.topicId;
     both.recreatedAt = newer.recreatedAt == null ? older.recreatedAt : newer.recreatedAt;
     boolean sameTopic =
@@ -71,13 +71,13 @@ final class EarlierRuns {
     List<List<Long>> rows = new ArrayList<>(older);
     rows.removeAll(newer);
     rows.addAll(newer);
-    return rows.subList(Math.max(0, rows.size() - MOST_OPEN_RANGES), rows.size());
+    return rows.subList(Math.max(0, rows.size() - MAX_OPEN_RANGES), rows.size());
   }
 
-  private static StreamRecord stateOf(TopicAccount account, AccountRecord carried) {
-    TopicRecord topic = new TopicRecord();
+  private static StreamSnapshot stateOf(TopicAccount account, HistorySnapshot carried) {
+    TopicSnapshot topic = new TopicSnapshot();
     topic.topic = account.topic();
-    AccountRecord record = topic.account;
+    HistorySnapshot record = topic.account;
     record.slot = account.slot();
     record.topicId = carried.topicId;
     record.recreatedAt = carried.recreatedAt;
@@ -93,7 +93,7 @@ final class EarlierRuns {
               add(record.repeated, number, partition.repeated());
               record.passed.add(Arrays.asList((long) number, partition.unknown().until()));
             });
-    StreamRecord state = new StreamRecord();
+    StreamSnapshot state = new StreamSnapshot();
     state.cluster = account.cluster();
     state.topics.add(topic);
     return state;

@@ -1,7 +1,7 @@
 package dev.rollcall.sinks;
 
 import dev.rollcall.findings.Origin;
-import dev.rollcall.recorded.RecordJson;
+import dev.rollcall.recorded.SnapshotJson;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -36,6 +36,6 @@ final class EventLine {
     line.put("run", run);
     line.put("stream", stream);
     line.putAll(details);
-    return RecordJson.FIELDS.asString(line);
+    return SnapshotJson.FIELDS.asString(line);
   }
 }

@@ -5,7 +5,7 @@ import dev.rollcall.findings.FindingSink;
 import dev.rollcall.findings.Gauges;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.findings.Words;
-import dev.rollcall.recorded.StreamRecord;
+import dev.rollcall.recorded.StreamSnapshot;
 import dev.rollcall.worker.Worker;
 import java.io.IOException;
 import java.time.Instant;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 @RequiredArgsConstructor
 final class FindingsFile implements FindingSink {
   /** It waits at all because a job may exit right after a finding, as strict mode makes it. */
-  private static final long PATIENCE_MILLIS = 1_000;
+  private static final long TIMEOUT_MILLIS = 1_000;
 
   private static final int LONGEST_BACKLOG = 1_000;
 
@@ -30,10 +30,10 @@ final class FindingsFile implements FindingSink {
   private volatile boolean lagging;
 
   /** The worker alone uses it. */
-  private @Nullable Journal journal;
+  private @Nullable FindingsWriter writer;
 
   private interface Step {
-    void on(Journal journal, Instant time) throws IOException;
+    void on(FindingsWriter writer, Instant time) throws IOException;
   }
 
   @Override
@@ -58,7 +58,7 @@ final class FindingsFile implements FindingSink {
   }
 
   @Override
-  public void recorded(Origin origin, StreamRecord state) {
+  public void recorded(Origin origin, StreamSnapshot state) {
     record((file, time) -> file.recorded(origin, state, time));
   }
 
@@ -83,18 +83,18 @@ final class FindingsFile implements FindingSink {
     Instant time = Instant.ofEpochMilli(System.currentTimeMillis());
     if (lagging) {
       worker.run(() -> write(path, step, time), 0);
-    } else if (!worker.run(() -> write(path, step, time), PATIENCE_MILLIS)) {
+    } else if (!worker.run(() -> write(path, step, time), TIMEOUT_MILLIS)) {
       lagging = true;
     }
   }
 
   private void write(String path, Step step, Instant time) {
     try {
-      if (journal == null || !journal.isAt(path)) {
-        journal = new Journal(path);
+      if (writer == null || !writer.isAt(path)) {
+        writer = new FindingsWriter(path);
         complained.set(false);
       }
-      step.on(journal, time);
+      step.on(writer, time);
     } catch (IOException | RuntimeException failure) {
       complain(path, Words.cause(failure));
     }

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** What this JVM has still to write to ZooKeeper, and when it may. It has no lock and no clock. */
 final class FleetBacklog {
   static final long NEVER = Long.MAX_VALUE;
-  static final int MOST_JOBS = 100;
-  static final int MOST_ENDED = 1_000;
+  static final int MAX_JOBS = 100;
+  static final int MAX_ENDED = 1_000;
   static final int BURST = 10;
   static final long SPACING_MILLIS = 10_000;
   static final long NEWS_MILLIS = 1_000;
@@ -56,7 +56,7 @@ final class FleetBacklog {
    * @param change returns whether it is news, and not mere progress
    */
   boolean apply(Origin origin, Instant time, long now, Predicate<LiveStream> change) {
-    if (jobs.size() >= MOST_JOBS && !jobs.containsKey(origin.job())) {
+    if (jobs.size() >= MAX_JOBS && !jobs.containsKey(origin.job())) {
       return false;
     }
     Job job = jobs.computeIfAbsent(origin.job(), name -> new Job());
@@ -64,7 +64,7 @@ final class FleetBacklog {
     long pause = change.test(stream) ? NEWS_MILLIS : PROGRESS_MILLIS;
     job.changed = true;
     job.dueAt = Math.min(job.dueAt, Math.max(now, job.writtenAt + pause));
-    if (stream.hasEnded() && ended.add(stream) && ended.size() > MOST_ENDED) {
+    if (stream.hasEnded() && ended.add(stream) && ended.size() > MAX_ENDED) {
       LiveStream eldest = ended.iterator().next();
       forget(ended.stream().filter(each -> !each.hasTrouble()).findFirst().orElse(eldest).origin);
     }
@@ -86,7 +86,8 @@ final class FleetBacklog {
   }
 
   private static boolean hasStreams(Job job) {
-    return job.streams.keySet().stream().anyMatch(origin -> !origin.stream().equals(Reply.JVM));
+    return job.streams.keySet().stream()
+        .anyMatch(origin -> !origin.stream().equals(AttachMessage.JVM));
   }
 
   /** The write that is due, if any. A JVM's last words do not wait for their turn. */

@@ -4,7 +4,7 @@ import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.FindingSink;
 import dev.rollcall.findings.Gauges;
 import dev.rollcall.findings.Origin;
-import dev.rollcall.recorded.StreamRecord;
+import dev.rollcall.recorded.StreamSnapshot;
 import dev.rollcall.worker.Worker;
 import java.time.Instant;
 import java.util.List;
@@ -38,7 +38,7 @@ final class FleetSink implements FindingSink {
   }
 
   @Override
-  public void recorded(Origin origin, StreamRecord record) {
+  public void recorded(Origin origin, StreamSnapshot record) {
     note(origin, (stream, time) -> stream.recorded(record, time));
   }
 

@@ -23,7 +23,7 @@ import org.apache.zookeeper.data.Stat;
 /** A fleet's findings in ZooKeeper: one node for each job. An exception's message is a clause. */
 public final class FleetStore implements Closeable {
   /** Their names must fit one answer, which a client takes up to 1 MiB. */
-  static final int MOST_JOBS = 10_000;
+  static final int MAX_JOBS = 10_000;
 
   private static final Duration DEAD_WHEN_FULL = Duration.ofDays(1);
   private static final int PRUNED_AT_A_TIME = 100;
@@ -41,13 +41,13 @@ public final class FleetStore implements Closeable {
   }
 
   /** Does no I/O. The place is {@code zk://hosts/path}. */
-  public FleetStore(String place, long patienceMillis) {
+  public FleetStore(String place, long timeoutMillis) {
     String address = place.substring(Settings.ZOOKEEPER_SCHEME.length());
     int slash = (address + "/").indexOf('/');
     hosts = address.substring(0, slash);
     // One level down, so that a ledger can have the same path.
     jobs = (address.substring(slash) + "/jobs").replaceAll("/+", "/");
-    servers = new ZooKeepers(hosts, patienceMillis);
+    servers = new ZooKeepers(hosts, timeoutMillis);
   }
 
   /** Returns how many jobs there are. It writes nothing. */
@@ -103,7 +103,7 @@ public final class FleetStore implements Closeable {
     if (isFull()) {
       prune(now.minus(DEAD_WHEN_FULL));
       if (isFull()) {
-        throw new IOException("it holds " + Words.count(MOST_JOBS, "job") + ", and takes no more");
+        throw new IOException("it holds " + Words.count(MAX_JOBS, "job") + ", and takes no more");
       }
     }
     return servers.call(client -> Nodes.create(client, path, data, CreateMode.PERSISTENT));
@@ -113,7 +113,7 @@ public final class FleetStore implements Closeable {
     return servers.call(
         client -> {
           Stat parent = client.exists(jobs, false);
-          return parent != null && parent.getNumChildren() >= MOST_JOBS;
+          return parent != null && parent.getNumChildren() >= MAX_JOBS;
         });
   }
 

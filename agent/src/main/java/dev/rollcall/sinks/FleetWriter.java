@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the backlog on a thread of its own. Its lock is never held while ZooKeeper is asked. */
 @RequiredArgsConstructor
 final class FleetWriter {
-  private static final long PATIENCE_MILLIS = 4_000;
+  private static final long TIMEOUT_MILLIS = 4_000;
   private static final long LINGER_MILLIS = 2_000;
   private static final long PRUNE_MILLIS = TimeUnit.DAYS.toMillis(1);
 
@@ -43,7 +43,7 @@ final class FleetWriter {
       complain(
           "names",
           "this JVM has used more than "
-              + FleetBacklog.MOST_JOBS
+              + FleetBacklog.MAX_JOBS
               + " job names, and further ones are left out; set rollcall.job");
     } else if (hasThread) {
       notifyAll();
@@ -75,7 +75,7 @@ final class FleetWriter {
   }
 
   private void run() {
-    try (FleetStore store = new FleetStore(place, PATIENCE_MILLIS)) {
+    try (FleetStore store = new FleetStore(place, TIMEOUT_MILLIS)) {
       for (Write write = next(); write != null; write = next()) {
         String failure = send(store, write);
         if (finished(write, failure) && now() >= pruneAt) {

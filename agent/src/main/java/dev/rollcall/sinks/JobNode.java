@@ -28,8 +28,8 @@ import java.util.zip.GZIPOutputStream;
 /** The content of a job's node, and its bounds. {@code docs/fleet.md} describes both. */
 final class JobNode {
   static final Duration LONG_DEAD = Duration.ofDays(45);
-  static final int MOST_STREAMS = 500;
-  static final int MOST_OVER = 100;
+  static final int MAX_STREAMS = 500;
+  static final int MAX_OVER = 100;
 
   private static final int VERSION = 1;
   private static final String HEADER = "rollcall-fleet ";
@@ -39,8 +39,8 @@ final class JobNode {
   private static final Duration SILENCE = Duration.ofMinutes(20);
 
   private static final int KEPT_OF_A_KIND = 3;
-  private static final int MOST_BYTES = 512 << 10;
-  private static final int MOST_TEXT_BYTES = 8 << 20;
+  private static final int MAX_BYTES = 512 << 10;
+  private static final int MAX_TEXT_BYTES = 8 << 20;
 
   private JobNode() {}
 
@@ -58,7 +58,7 @@ final class JobNode {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(data))) {
       byte[] chunk = new byte[8_192];
-      for (int n = in.read(chunk); n > 0 && bytes.size() <= MOST_TEXT_BYTES; n = in.read(chunk)) {
+      for (int n = in.read(chunk); n > 0 && bytes.size() <= MAX_TEXT_BYTES; n = in.read(chunk)) {
         bytes.write(chunk, 0, n);
       }
     } catch (IOException damaged) {
@@ -69,7 +69,7 @@ final class JobNode {
     if (header.lookingAt() && Integer.parseInt(header.group(1)) > VERSION) {
       throw new NewerException(header.group(1));
     }
-    if (!header.lookingAt() || bytes.size() > MOST_TEXT_BYTES) {
+    if (!header.lookingAt() || bytes.size() > MAX_TEXT_BYTES) {
       throw new IOException("it is damaged, or is not Rollcall's");
     }
     return text.substring(header.end());
@@ -83,14 +83,14 @@ final class JobNode {
       StoredStream.parse(some).forEach(stream -> byIdentity.put(stream.identity(), stream));
     }
     List<StoredStream> streams = new ArrayList<>(byIdentity.values());
-    for (int most = MOST_STREAMS; most > 0; most /= 2) {
+    for (int most = MAX_STREAMS; most > 0; most /= 2) {
       byte[] text = textOf(bounded(job, streams, most, now));
       byte[] packed = pack(text);
-      if (text.length <= MOST_TEXT_BYTES && packed.length <= MOST_BYTES) {
+      if (text.length <= MAX_TEXT_BYTES && packed.length <= MAX_BYTES) {
         return packed;
       }
     }
-    throw new IOException("one stream takes more than " + Words.count(MOST_BYTES, "byte"));
+    throw new IOException("one stream takes more than " + Words.count(MAX_BYTES, "byte"));
   }
 
   private static List<String> linesOf(byte[] data) throws NewerException {
@@ -121,7 +121,7 @@ final class JobNode {
         keep =
             !isLongDead(stream, now)
                 && ofAKind.merge(kind, 1, Integer::sum) <= KEPT_OF_A_KIND
-                && ++over <= MOST_OVER;
+                && ++over <= MAX_OVER;
       }
       (keep ? kept : dropped).add(stream);
     }

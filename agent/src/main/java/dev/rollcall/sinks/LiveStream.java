@@ -3,7 +3,7 @@ package dev.rollcall.sinks;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.Level;
 import dev.rollcall.findings.Origin;
-import dev.rollcall.recorded.StreamRecord;
+import dev.rollcall.recorded.StreamSnapshot;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 @RequiredArgsConstructor
 final class LiveStream {
   /** With more, a stream's rows would crowd its findings out of the node. */
-  static final int MOST_PARTITIONS = 5_000;
+  static final int MAX_PARTITIONS = 5_000;
 
   final Origin origin;
   private final Instant opened;
   private final Map<String, Found> standing = new LinkedHashMap<>();
-  private @Nullable StreamRecord state;
+  private @Nullable StreamSnapshot state;
   private Instant stateTime = Instant.MIN;
   private @Nullable Instant checked;
   private @Nullable Instant closed;
@@ -49,7 +49,7 @@ final class LiveStream {
   }
 
   /** Returns whether it is more than progress. */
-  boolean recorded(StreamRecord newer, Instant time) {
+  boolean recorded(StreamSnapshot newer, Instant time) {
     boolean news = stateIsNews || state == null || !outlineOf(state).equals(outlineOf(newer));
     state = newer;
     stateTime = time;
@@ -99,14 +99,14 @@ final class LiveStream {
     lines.add(EventLine.of("opened", origin, opened, Collections.emptyMap()));
     for (Found found : standing.values()) {
       Map<String, Object> fields = FindingJson.of(found.finding);
-      if (found.finding.partitions().size() > MOST_PARTITIONS) {
+      if (found.finding.partitions().size() > MAX_PARTITIONS) {
         fields.remove("partitions");
       }
       lines.add(EventLine.of("found", origin, found.time, fields));
     }
     if (state != null
         && state.topics.stream().mapToInt(topic -> topic.partitions.size()).sum()
-            <= MOST_PARTITIONS) {
+            <= MAX_PARTITIONS) {
       lines.add(EventLine.of("state", origin, stateTime, Collections.singletonMap("state", state)));
     }
     if (checked != null) {
@@ -118,7 +118,7 @@ final class LiveStream {
     return lines;
   }
 
-  private static List<String> outlineOf(StreamRecord state) {
+  private static List<String> outlineOf(StreamSnapshot state) {
     return state.topics.stream()
         .map(topic -> topic.topic + " " + topic.count + " " + topic.partitions.size())
         .collect(Collectors.toList());

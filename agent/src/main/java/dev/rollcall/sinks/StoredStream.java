@@ -2,9 +2,9 @@ package dev.rollcall.sinks;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import dev.rollcall.findings.Level;
-import dev.rollcall.recorded.RecordJson;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.SnapshotJson;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class StoredStream {
   boolean hasEnded;
   boolean hasVerdict;
   boolean hasTrouble;
-  @Nullable StreamRecord state;
+  @Nullable StreamSnapshot state;
   Instant stateTime;
 
   private StoredStream(Map<String, Object> first) {
@@ -57,7 +57,7 @@ final class StoredStream {
     Object event = fields.get("event");
     Object recorded = fields.get("state");
     if (recorded != null) {
-      state = RecordJson.from(recorded);
+      state = SnapshotJson.from(recorded);
       stateTime = time;
     }
     heard = time.isAfter(heard) ? time : heard;
@@ -79,7 +79,7 @@ final class StoredStream {
   Set<String> work() {
     Set<String> work = new TreeSet<>();
     if (state != null) {
-      for (TopicRecord topic : state.topics) {
+      for (TopicSnapshot topic : state.topics) {
         StringBuilder part = new StringBuilder(accountKey(state, topic));
         if (!state.subscribes) {
           topic.partitions.forEach(
@@ -93,14 +93,14 @@ final class StoredStream {
 
   Set<String> accountKeys() {
     Set<String> keys = new TreeSet<>();
-    StreamRecord known = state;
+    StreamSnapshot known = state;
     if (known != null) {
       known.topics.forEach(topic -> keys.add(accountKey(known, topic)));
     }
     return keys;
   }
 
-  private static String accountKey(StreamRecord state, TopicRecord topic) {
+  private static String accountKey(StreamSnapshot state, TopicSnapshot topic) {
     return state.cluster + " " + topic.topic + " " + topic.account.slot;
   }
 }

@@ -1,14 +1,14 @@
 package dev.rollcall.spark;
 
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.Status;
+import dev.rollcall.core.ReaderStatus;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
-import dev.rollcall.rules.Pace;
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.rules.CatchUpLimiter;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,9 +29,9 @@ public final class BatchReader {
   private final boolean subscribes;
 
   /** The streams of one application share it. */
-  private final Patience patience;
+  private final Timer timer;
 
-  private final Pace pace = new Pace();
+  private final CatchUpLimiter pace = new CatchUpLimiter();
   private final Set<Partition> held = new HashSet<>();
   private final Map<Partition, Long> announcedEnds = new HashMap<>();
   private final AtomicBoolean failedBefore = new AtomicBoolean();
@@ -40,7 +40,7 @@ public final class BatchReader {
   private final Map<Partition, Long> next = new HashMap<>();
 
   /** Withheld partitions that stay in the stream, unread, since it cannot run without any. */
-  private final Map<Partition, Move> idle = new TreeMap<>();
+  private final Map<Partition, AssignmentChange> idle = new TreeMap<>();
 
   private boolean computedBefore;
   private volatile boolean lostABatch;
@@ -74,10 +74,10 @@ public final class BatchReader {
   public void decide() {
     if (readers.settings().hasShares()) {
       // A share waits for no answer, so it holds however little patience is left.
-      handle.flushFindings(new Patience());
+      handle.flushFindings(new Timer());
       apply(handle.plan());
     }
-    apply(handle.await(patience));
+    apply(handle.await(timer));
     handle.tell(ReaderState::wentOn);
   }
 
@@ -135,7 +135,7 @@ public final class BatchReader {
         });
     if (lostABatch) {
       lostABatch = false;
-      failed(lost, new Patience());
+      failed(lost, new Timer());
     }
     handle.reportBatch(ranges, stream.offsets());
     Map<Partition, Long> ends = pace.ends();
@@ -146,13 +146,13 @@ public final class BatchReader {
   }
 
   /** A batch could not be made. It may have used up its offsets all the same. */
-  public void failedToMake(Patience atFailure) {
+  public void failedToMake(Timer atFailure) {
     lostABatch = true;
     failed(Collections.emptyMap(), atFailure);
   }
 
   /** The job may end as soon as this returns, so its first failure waits for a verdict. */
-  private void failed(Map<Partition, OffsetRange> ranges, Patience atFailure) {
+  private void failed(Map<Partition, OffsetRange> ranges, Timer atFailure) {
     boolean first = !failedBefore.getAndSet(true);
     handle.tell(reader -> reader.batchFailed(ranges, first));
     if (first) {
@@ -174,23 +174,24 @@ public final class BatchReader {
     return true;
   }
 
-  private void apply(@Nullable Status plan) {
+  private void apply(@Nullable ReaderStatus plan) {
     if (plan != null && plan.hasPlan()) {
       handle.applyRaise(plan, stream.kafka(), stream::fetcher, stream::setForExecutors);
-      Map<Partition, Move> made = handle.applyMoves(plan, any -> stream.offsets(), this::make);
+      Map<Partition, AssignmentChange> made =
+          handle.applyMoves(plan, any -> stream.offsets(), this::make);
       // The pace must be known before the batch is made, whatever time is left.
-      handle.flushFindings(new Patience());
-      if (!Move.of(Move.Kind.ADD, made).isEmpty()) {
+      handle.flushFindings(new Timer());
+      if (!AssignmentChange.of(AssignmentChange.Kind.ADD, made).isEmpty()) {
         // After a kill, the next start must find that this run began and did not end.
-        handle.flush(patience);
+        handle.flush(timer);
       }
     }
   }
 
-  private void make(Map<Partition, Move> moves) {
-    Map<Partition, Move> all = new TreeMap<>(idle);
+  private void make(Map<Partition, AssignmentChange> moves) {
+    Map<Partition, AssignmentChange> all = new TreeMap<>(idle);
     all.putAll(moves);
-    Set<Partition> outside = Move.of(Move.Kind.WITHHOLD, all);
+    Set<Partition> outside = AssignmentChange.of(AssignmentChange.Kind.WITHHOLD, all);
     if (outside.containsAll(held) && outside.size() == all.size()) {
       idle.putAll(all);
     } else {
@@ -231,7 +232,7 @@ public final class BatchReader {
       handle.report(reader -> reader.batchSucceeded(ranges, safeToRecord, reached));
     }
 
-    void failed(Patience atFailure) {
+    void failed(Timer atFailure) {
       BatchReader.this.failed(ranges, atFailure);
     }
   }

@@ -40,7 +40,7 @@ public final class BatchRun<T> {
   }
 
   /** An output that dies of a fatal error is never reported, and must not pin all that follow. */
-  static final int MOST_OPEN = 10_000;
+  static final int MAX_OPEN = 10_000;
 
   private final Deque<Batch> open = new ArrayDeque<>();
   private final Listener<T> listener;
@@ -53,7 +53,7 @@ public final class BatchRun<T> {
   public synchronized Batch submit(T content, int outputs) {
     Batch batch = new Batch(content, outputs);
     open.add(batch);
-    if (open.size() > MOST_OPEN) {
+    if (open.size() > MAX_OPEN) {
       open.removeFirst();
       broken = true;
     }

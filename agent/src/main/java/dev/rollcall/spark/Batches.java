@@ -1,6 +1,6 @@
 package dev.rollcall.spark;
 
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.runtime.Timer;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +35,8 @@ public final class Batches {
 
     batch.outputEnded(success);
     if (!success) {
-      Patience patience = new Patience();
-      batch.content().parts.forEach(part -> part.failed(patience));
+      Timer timer = new Timer();
+      batch.content().parts.forEach(part -> part.failed(timer));
     }
   }
 

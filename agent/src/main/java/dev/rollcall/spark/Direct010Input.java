@@ -1,13 +1,13 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.cluster.JobClient;
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.RebalanceListener;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Fetcher;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.Settings;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -52,8 +52,8 @@ final class Direct010Input extends DirectInput implements RebalanceListener.Step
 
   @Override
   void open() {
-    Style assigning = strategy.isSparks() ? Style.SPARK_ASSIGN : Style.FIXED;
-    open(subscribes ? Style.SPARK_SUBSCRIBE : assigning, client, strategy.pattern());
+    ReaderType assigning = strategy.isSparks() ? ReaderType.SPARK_ASSIGN : ReaderType.FIXED;
+    open(subscribes ? ReaderType.SPARK_SUBSCRIBE : assigning, client, strategy.pattern());
 
     List<String> topics = strategy.topics();
     handle().tell(state -> state.subscribed(topics));
@@ -117,11 +117,12 @@ final class Direct010Input extends DirectInput implements RebalanceListener.Step
   }
 
   @Override
-  void prepare(Map<Partition, Move> moves) {
+  void prepare(Map<Partition, AssignmentChange> moves) {
     Object consumer = consumer();
-    Set<Partition> added = Move.of(Move.Kind.ADD, moves);
+    Set<Partition> added = AssignmentChange.of(AssignmentChange.Kind.ADD, moves);
     List<Object> outside =
-        partitions.append(Collections.emptyList(), Move.of(Move.Kind.WITHHOLD, moves));
+        partitions.append(
+            Collections.emptyList(), AssignmentChange.of(AssignmentChange.Kind.WITHHOLD, moves));
     if (added.isEmpty() && outside.isEmpty()) {
       seek(consumer, moves);
       return;
@@ -195,10 +196,10 @@ final class Direct010Input extends DirectInput implements RebalanceListener.Step
     }
   }
 
-  private void seek(Object consumer, Map<Partition, Move> moves) {
+  private void seek(Object consumer, Map<Partition, AssignmentChange> moves) {
     moves.forEach(
         (partition, move) -> {
-          if (move.kind != Move.Kind.WITHHOLD) {
+          if (move.kind != AssignmentChange.Kind.WITHHOLD) {
             Reflect.run(consumer, "seek", partitions.write(partition), move.start.offset());
           }
         });

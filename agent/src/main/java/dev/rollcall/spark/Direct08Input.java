@@ -1,13 +1,13 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.cluster.JobClient;
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Fetcher;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -38,7 +38,7 @@ final class Direct08Input extends DirectInput {
 
   @Override
   void open() {
-    open(Style.SPARK_ASSIGN, JobClient.scala(kafka.asMap()), null);
+    open(ReaderType.SPARK_ASSIGN, JobClient.scala(kafka.asMap()), null);
     Map<Partition, Long> offsets = offsets();
     reader().hold(offsets.keySet(), offsets);
     if (app.readers.settings().repairs()) {
@@ -57,16 +57,16 @@ final class Direct08Input extends DirectInput {
 
   /** A recovery looks up leaders for {@code fromOffsets}, and fails on a partition not in there. */
   @Override
-  void prepare(Map<Partition, Move> moves) {
-    Set<Partition> added = Move.of(Move.Kind.ADD, moves);
+  void prepare(Map<Partition, AssignmentChange> moves) {
+    Set<Partition> added = AssignmentChange.of(AssignmentChange.Kind.ADD, moves);
     if (!added.isEmpty()) {
       append(TopicPartitions.readAll(lastRanges));
       append(TopicPartitions.readAll(Scala.map(Reflect.get(stream, "currentOffsets")).keySet()));
       append(added);
     }
     Object from = Reflect.get(stream, "fromOffsets");
-    for (Map.Entry<Partition, Move> move : moves.entrySet()) {
-      if (move.getValue().kind == Move.Kind.ADD) {
+    for (Map.Entry<Partition, AssignmentChange> move : moves.entrySet()) {
+      if (move.getValue().kind == AssignmentChange.Kind.ADD) {
         from = Scala.updated(from, partitions.write(move.getKey()), move.getValue().start.offset());
       }
     }

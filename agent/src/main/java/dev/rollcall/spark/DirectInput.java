@@ -1,7 +1,7 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.cluster.JobClient;
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
@@ -9,8 +9,8 @@ import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.rules.StreamFindings;
-import dev.rollcall.rules.Style;
 import dev.rollcall.settings.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
   }
 
   /** Makes the stream's other parts agree with these moves, before its offsets are changed. */
-  abstract void prepare(Map<Partition, Move> moves);
+  abstract void prepare(Map<Partition, AssignmentChange> moves);
 
   abstract long offsetIn(Object end);
 
@@ -53,18 +53,18 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
   /** Whatever the first batch of this run needs before the stream touches its consumer. */
   void beforeFirstBatch() {}
 
-  final void open(Style style, JobClient client, @Nullable Pattern pattern) {
+  final void open(ReaderType readerType, JobClient client, @Nullable Pattern pattern) {
     open(
-        spec(style, client)
+        spec(readerType, client)
             .batches(
                 app.batchMillis,
-                style.readsInBatches() ? app.facts.gapSupport(stream) : null,
+                readerType.readsInBatches() ? app.facts.gapSupport(stream) : null,
                 app.recovered)
             .matching(pattern),
         client);
-    reader = new BatchReader(app.readers, handle(), this, style.subscribes(), app.patience);
+    reader = new BatchReader(app.readers, handle(), this, readerType.subscribes(), app.timer);
     Settings settings = app.readers.settings();
-    if (app.recovered && style.canBeNarrowed() && settings.repairs() && settings.hasShares()) {
+    if (app.recovered && readerType.canBeNarrowed() && settings.repairs() && settings.hasShares()) {
       restoredBatches.forEach(rdd -> keepToShares(rdd, settings));
     }
   }
@@ -137,14 +137,14 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
   }
 
   @Override
-  public final void move(Map<Partition, Move> moves) {
+  public final void move(Map<Partition, AssignmentChange> moves) {
     Object offsets = currentOffsets();
     // Until the 0-10 stream starts its map is empty, and it fills it only if it still is.
     boolean filled = Scala.size(offsets) > 0;
-    for (Map.Entry<Partition, Move> move : moves.entrySet()) {
+    for (Map.Entry<Partition, AssignmentChange> move : moves.entrySet()) {
       Object key = partitions.write(move.getKey());
       offsets =
-          move.getValue().kind == Move.Kind.WITHHOLD
+          move.getValue().kind == AssignmentChange.Kind.WITHHOLD
               ? Reflect.call(offsets, "$minus", key)
               : Scala.updated(offsets, key, move.getValue().start.offset());
     }

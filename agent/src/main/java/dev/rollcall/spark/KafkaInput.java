@@ -2,13 +2,13 @@ package dev.rollcall.spark;
 
 import dev.rollcall.cluster.JobClient;
 import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.Status;
+import dev.rollcall.core.ReaderStatus;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import java.util.List;
 import java.util.Objects;
@@ -40,8 +40,8 @@ abstract class KafkaInput {
   /** A batch is about to be handed to the executors. */
   abstract void submitted(Object time, List<BatchReader.Part> parts);
 
-  final ReaderSpec spec(Style style, JobClient client) {
-    return new ReaderSpec(style, client.clusterName(), client.sharingKey(), job(), kafka);
+  final ReaderSpec spec(ReaderType readerType, JobClient client) {
+    return new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job(), kafka);
   }
 
   final void open(ReaderSpec spec, JobClient client) {
@@ -61,7 +61,7 @@ abstract class KafkaInput {
     return new KafkaSettings(Scala.map(Reflect.get(stream, "kafkaParams")));
   }
 
-  final void applyRaise(@Nullable Status plan) {
+  final void applyRaise(@Nullable ReaderStatus plan) {
     if (plan != null) {
       handle().applyRaise(plan, kafka, this::fetcher, this::setForExecutors);
     }

@@ -1,20 +1,20 @@
 package dev.rollcall.spark;
 
-import dev.rollcall.core.Choice;
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.core.QueryEvents;
 import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.Status;
+import dev.rollcall.core.ReaderStatus;
+import dev.rollcall.core.SeekTarget;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
 import dev.rollcall.rules.GapSupport;
 import dev.rollcall.rules.QueryFindings;
-import dev.rollcall.rules.Style;
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import dev.rollcall.settings.Mode;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.settings.Share;
@@ -43,7 +43,7 @@ final class QueryReader {
   private final Set<Partition> held = new HashSet<>();
   private final Set<Partition> resumedUntold = new HashSet<>();
   private final QueryOffsets offsets = new QueryOffsets();
-  private final QueryPace pace = new QueryPace();
+  private final QueryCatchUpLimiter pace = new QueryCatchUpLimiter();
 
   /** The batch that is running, if any. */
   private Map<Partition, OffsetRange> running = Collections.emptyMap();
@@ -60,7 +60,7 @@ final class QueryReader {
     this.handle =
         source.strategy.open(
             readers,
-            source.strategy.assigns() ? Style.QUERY_ASSIGN : Style.QUERY_SUBSCRIBE,
+            source.strategy.assigns() ? ReaderType.QUERY_ASSIGN : ReaderType.QUERY_SUBSCRIBE,
             // The checkpoint is its only store, so the ledger's offsets must never stand in.
             spec -> spec.batches(interval, gaps, true).startingAt(source.startingTimestamp()),
             run::hasEnded);
@@ -150,12 +150,12 @@ final class QueryReader {
             });
     begun = true;
     source.strategy.begin(readers, handle);
-    handle.await(new Patience());
+    handle.await(new Timer());
   }
 
   /** The query ends. Its last batch has succeeded, has failed, or was cut short. */
   void stopped(boolean lastBatchSucceeded) {
-    Patience patience = new Patience();
+    Timer timer = new Timer();
     Map<Partition, Long> next = new HashMap<>();
     running.forEach(
         (partition, range) ->
@@ -168,10 +168,10 @@ final class QueryReader {
       Map<Partition, OffsetRange> at = new HashMap<>();
       next.forEach((partition, from) -> at.put(partition, new OffsetRange(from, from)));
       handle.tell(reader -> reader.batchFailed(at, true));
-      handle.await(patience);
+      handle.await(timer);
     }
     handle.close();
-    handle.flush(patience);
+    handle.flush(timer);
   }
 
   private boolean isAskedFor(Partition partition) {
@@ -223,7 +223,7 @@ final class QueryReader {
       source.strategy.begin(readers, handle);
     }
     if (first || changed) {
-      apply(handle.await(new Patience()), starts, mayAdd);
+      apply(handle.await(new Timer()), starts, mayAdd);
       handle.tell(ReaderState::wentOn);
     } else if (handle.hasPlan()) {
       apply(handle.plan(), starts, mayAdd);
@@ -245,7 +245,7 @@ final class QueryReader {
         .filter(partition -> !held.contains(partition))
         .forEach(partition -> positions.put(partition, starts.getOrDefault(partition, 0L)));
     Map<Partition, Long> choices = new HashMap<>(positions);
-    choices.replaceAll((partition, offset) -> atEnd ? Choice.LOG_END : offset);
+    choices.replaceAll((partition, offset) -> atEnd ? SeekTarget.LOG_END : offset);
     held.clear();
     held.addAll(own);
     handle.tell(
@@ -259,24 +259,26 @@ final class QueryReader {
   }
 
   /** A batch that is redone has its ends, so a new partition waits for the next trigger. */
-  private void apply(@Nullable Status plan, Map<Partition, Long> starts, boolean mayAdd) {
+  private void apply(@Nullable ReaderStatus plan, Map<Partition, Long> starts, boolean mayAdd) {
     if (plan == null || !plan.hasPlan()) {
       return;
     }
     handle.applyRaise(
         plan, source.strategy.kafka, source.strategy::fetcher, source::setForExecutors);
-    Status moves = new Status();
+    ReaderStatus moves = new ReaderStatus();
     moves.moves.putAll(plan.moves);
-    moves.moves.values().removeIf(move -> move.kind == Move.Kind.ADD && !mayAdd);
-    if (!Move.of(Move.Kind.ADD, handle.applyMoves(moves, any -> starts, this::move)).isEmpty()) {
+    moves.moves.values().removeIf(move -> move.kind == AssignmentChange.Kind.ADD && !mayAdd);
+    if (!AssignmentChange.of(
+            AssignmentChange.Kind.ADD, handle.applyMoves(moves, any -> starts, this::move))
+        .isEmpty()) {
       tellOfList();
     }
     // The pace must be known before the batch is made, whatever time is left.
-    handle.flushFindings(new Patience());
+    handle.flushFindings(new Timer());
   }
 
-  private void move(Map<Partition, Move> moves) {
-    Set<Partition> added = Move.of(Move.Kind.ADD, moves);
+  private void move(Map<Partition, AssignmentChange> moves) {
+    Set<Partition> added = AssignmentChange.of(AssignmentChange.Kind.ADD, moves);
     if (!added.isEmpty()) {
       source.widen(added);
       offsets.added.addAll(added);

@@ -206,9 +206,9 @@ final class QuerySource {
   }
 
   /** An interrupt is how a query is stopped, so it must outlive the agent's question. */
-  private static Map<Partition, Long> ask(Supplier<Object> question) {
+  private static Map<Partition, Long> ask(Supplier<Object> request) {
     try {
-      return read(question.get());
+      return read(request.get());
     } catch (ReflectionFailure failure) {
       if (failure.getCause() instanceof InterruptedException) {
         Thread.currentThread().interrupt();

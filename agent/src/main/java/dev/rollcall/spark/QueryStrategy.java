@@ -9,7 +9,7 @@ import dev.rollcall.reflect.Scala;
 import dev.rollcall.reflect.TopicPartitions;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
 import java.util.Collections;
@@ -68,7 +68,10 @@ final class QueryStrategy {
 
   /** Makes the query and the topics that it subscribes to known to the core. */
   ReaderHandle open(
-      Readers readers, Style style, UnaryOperator<ReaderSpec> details, BooleanSupplier gone) {
+      Readers readers,
+      ReaderType readerType,
+      UnaryOperator<ReaderSpec> details,
+      BooleanSupplier gone) {
     Pattern pattern =
         is("SubscribePatternStrategy")
             ? Pattern.compile((String) Reflect.get(strategy, "topicPattern"))
@@ -80,7 +83,7 @@ final class QueryStrategy {
                 .collect(Collectors.toList())
             : Collections.emptyList();
     ReaderSpec spec =
-        new ReaderSpec(style, client.clusterName(), client.sharingKey(), job(readers), kafka);
+        new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job(readers), kafka);
     ReaderHandle handle =
         readers.open(details.apply(spec.matching(pattern)), fetcher(), client::connect, gone);
     handle.tell(reader -> reader.subscribed(topics));

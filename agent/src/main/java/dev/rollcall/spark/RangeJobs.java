@@ -1,7 +1,7 @@
 package dev.rollcall.spark;
 
-import dev.rollcall.runtime.Patience;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import dev.rollcall.settings.Mode;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,7 +73,7 @@ public final class RangeJobs {
   }
 
   private void endAll() {
-    Patience atEnd = new Patience();
+    Timer atEnd = new Timer();
     byKey.values().forEach(reader -> reader.end(atEnd));
   }
 

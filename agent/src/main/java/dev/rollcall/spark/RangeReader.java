@@ -1,8 +1,8 @@
 package dev.rollcall.spark;
 
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.Status;
+import dev.rollcall.core.ReaderStatus;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
@@ -10,11 +10,11 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.reflect.TopicPartitions;
-import dev.rollcall.rules.Style;
-import dev.rollcall.rules.Workers;
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.rules.FetchingJvms;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import dev.rollcall.settings.Mode;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class RangeReader {
   private final Readers readers;
   private final RangeSource source;
-  private final Workers workers;
+  private final FetchingJvms workers;
   private final Runnable forget;
   private final ReaderHandle handle;
-  private final Patience patience = new Patience();
+  private final Timer timer = new Timer();
 
   /** Null once the reader has begun. */
   private @Nullable Origin origin;
@@ -45,7 +45,7 @@ final class RangeReader {
     this.forget = forget;
     ReaderSpec spec =
         new ReaderSpec(
-                Style.RANGES,
+                ReaderType.RANGES,
                 source.client.clusterName(),
                 source.client.sharingKey(),
                 job,
@@ -68,12 +68,12 @@ final class RangeReader {
       origin = null;
     }
     Object[] toRead = given.clone();
-    Status plan = handle.await(patience);
+    ReaderStatus plan = handle.await(timer);
     boolean moved = plan != null && apply(plan, toRead);
     handle.tell(reader -> reader.ranges.taken());
-    handle.flushFindings(new Patience());
+    handle.flushFindings(new Timer());
     if (plan != null && !plan.waiting) {
-      patience.renew();
+      timer.renew();
     }
     handle.enforce();
     return moved ? toRead : given;
@@ -95,7 +95,7 @@ final class RangeReader {
     return copy;
   }
 
-  void end(Patience atEnd) {
+  void end(Timer atEnd) {
     handle.tell(reader -> reader.ranges.complete());
     handle.close();
     handle.flush(atEnd);
@@ -112,7 +112,7 @@ final class RangeReader {
   }
 
   /** Returns whether a range was moved. */
-  private boolean apply(Status plan, Object[] ranges) {
+  private boolean apply(ReaderStatus plan, Object[] ranges) {
     handle.applyRaise(
         plan,
         source.kafka,
@@ -127,10 +127,10 @@ final class RangeReader {
   }
 
   /** A range that has expired whole stays as an empty one, so the RDD keeps its partitions. */
-  private void moveUp(Object[] ranges, Map<Partition, Move> moves) {
+  private void moveUp(Object[] ranges, Map<Partition, AssignmentChange> moves) {
     for (int i = 0; i < ranges.length; i++) {
       Partition partition = TopicPartitions.read(ranges[i]);
-      Move move = moves.get(partition);
+      AssignmentChange move = moves.get(partition);
       if (move != null) {
         OffsetRange range = offsetsOf(ranges[i]);
         ranges[i] =

@@ -4,8 +4,8 @@ import dev.rollcall.cluster.JobClient;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.FetchingJvms;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Workers;
 import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ final class RangeSource {
     return Arrays.asList(sparkContext, client.sharingKey(), fetcher(null).fetchSize());
   }
 
-  Fetcher fetcher(@Nullable Workers workers) {
+  Fetcher fetcher(@Nullable FetchingJvms workers) {
     return kafka.fetcher(kind, client.isOld(), 0, workers);
   }
 

@@ -4,7 +4,7 @@ import dev.rollcall.cluster.JobClient;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
 import dev.rollcall.rules.Fetcher;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +23,7 @@ final class ReceiverInput extends KafkaInput {
 
   @Override
   void open() {
-    open(spec(Style.RECEIVER, client), client);
+    open(spec(ReaderType.RECEIVER, client), client);
     Set<String> topics =
         threadsByTopic.keySet().stream().map(Object::toString).collect(Collectors.toSet());
     handle().tell(reader -> reader.subscribed(topics));

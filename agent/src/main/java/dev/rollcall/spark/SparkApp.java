@@ -3,8 +3,8 @@ package dev.rollcall.spark;
 import dev.rollcall.findings.Words;
 import dev.rollcall.reflect.Reflect;
 import dev.rollcall.reflect.Scala;
-import dev.rollcall.runtime.Patience;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -22,7 +22,7 @@ final class SparkApp {
   final Batches batches = new Batches();
 
   final Readers readers;
-  final Patience patience = new Patience();
+  final Timer timer = new Timer();
   private final List<Object> outputs;
   private final List<KafkaInput> inputs = new CopyOnWriteArrayList<>();
   private final Set<Object> tried = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -71,7 +71,7 @@ final class SparkApp {
       return;
     }
     Object time = Reflect.call(jobSet, "time");
-    patience.renew();
+    timer.renew();
     List<BatchReader.Part> parts = new ArrayList<>();
     inputs.forEach(input -> input.submitted(time, parts));
     List<Object> jobs = Scala.list(Reflect.call(jobSet, "jobs"));
@@ -84,7 +84,7 @@ final class SparkApp {
     if (!whileMakingABatch) {
       return;
     }
-    Patience atFailure = new Patience();
+    Timer atFailure = new Timer();
     for (KafkaInput input : inputs) {
       if (input instanceof DirectInput) {
         ((DirectInput) input).reader().failedToMake(atFailure);
@@ -93,7 +93,7 @@ final class SparkApp {
   }
 
   void close() {
-    Patience atEnd = new Patience();
+    Timer atEnd = new Timer();
     inputs.forEach(input -> input.handle().close());
     inputs.forEach(input -> input.handle().flush(atEnd));
   }

@@ -1,15 +1,15 @@
 package dev.rollcall.spark;
 
 import dev.rollcall.reflect.Reflect;
+import dev.rollcall.rules.FetchingJvms;
 import dev.rollcall.rules.GapSupport;
-import dev.rollcall.rules.Workers;
 
 /** What an application's configuration says about where its records are fetched. */
 final class SparkFacts {
   private static final long MEGABYTE = 1 << 20;
 
   final String appName;
-  final Workers workers;
+  final FetchingJvms workers;
 
   /** Whether the job asks for it. {@link #gapSupport} says whether a stream can comply. */
   final boolean allowsGaps;
@@ -21,8 +21,8 @@ final class SparkFacts {
     String master = text(conf, "spark.master");
     workers =
         master.matches("local(\\[.*)?")
-            ? new Workers(
-                Workers.Kind.SPARK_LOCAL, Runtime.getRuntime().maxMemory(), 1, threads(master))
+            ? new FetchingJvms(
+                FetchingJvms.Kind.SPARK_LOCAL, Runtime.getRuntime().maxMemory(), 1, threads(master))
             : executors(conf, (Integer) Reflect.call(sparkContext, "executorMemory") * MEGABYTE);
   }
 
@@ -38,7 +38,7 @@ final class SparkFacts {
     return Math.max(1, number(master.replaceAll("^local\\[?\\s*(\\d*).*", "$1")));
   }
 
-  private static Workers executors(Object conf, long heap) {
+  private static FetchingJvms executors(Object conf, long heap) {
     int cores = number(text(conf, "spark.executor.cores"));
     int executors = number(text(conf, "spark.executor.instances"));
     String master = text(conf, "spark.master");
@@ -48,7 +48,7 @@ final class SparkFacts {
       cores = Math.max(cores, 1);
     }
     boolean varies = Boolean.parseBoolean(text(conf, "spark.dynamicAllocation.enabled"));
-    return new Workers(Workers.Kind.SPARK_EXECUTORS, heap, varies ? 0 : executors, cores);
+    return new FetchingJvms(FetchingJvms.Kind.SPARK_EXECUTORS, heap, varies ? 0 : executors, cores);
   }
 
   private static String text(Object conf, String name) {

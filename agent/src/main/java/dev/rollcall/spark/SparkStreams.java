@@ -42,7 +42,7 @@ public final class SparkStreams {
     boolean raises = settings.repairs() && settings.asksToRaiseFetch();
     for (KafkaInput input : app.inputs()) {
       if (raises || settings.mode() == Mode.STRICT) {
-        input.applyRaise(input.handle().await(app.patience));
+        input.applyRaise(input.handle().await(app.timer));
       }
     }
     try {

@@ -1,6 +1,6 @@
 package dev.rollcall.spark;
 
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
@@ -21,7 +21,7 @@ public interface StreamControl {
   /** Where the job asked to start, for a stream that also takes partitions without an offset. */
   Map<Partition, Long> givenOffsets();
 
-  void move(Map<Partition, Move> moves);
+  void move(Map<Partition, AssignmentChange> moves);
 
   void setForExecutors(String name, long value);
 }

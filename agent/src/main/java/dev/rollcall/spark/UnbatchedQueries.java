@@ -3,10 +3,10 @@ package dev.rollcall.spark;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.model.Partition;
 import dev.rollcall.rules.QueryFindings;
-import dev.rollcall.rules.Style;
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
+import dev.rollcall.runtime.Timer;
 import dev.rollcall.settings.Mode;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
@@ -49,7 +49,7 @@ public final class UnbatchedQueries {
     Optional<ReaderHandle> handle = byOffsetReader.remove(offsetReader);
     if (handle != null && handle.isPresent()) {
       handle.get().close();
-      handle.get().flush(new Patience());
+      handle.get().flush(new Timer());
     }
   }
 
@@ -60,13 +60,13 @@ public final class UnbatchedQueries {
             ? fixed(strategy, offsetReader)
             : unjudged(strategy, "continuous or real-time", offsetReader);
     byOffsetReader.put(offsetReader, Optional.of(handle));
-    handle.await(new Patience());
+    handle.await(new Timer());
     handle.enforce();
   }
 
   private ReaderHandle fixed(QueryStrategy strategy, Object offsetReader) {
     List<Partition> assigned = strategy.assigned();
-    ReaderHandle handle = open(strategy, Style.FIXED, offsetReader);
+    ReaderHandle handle = open(strategy, ReaderType.FIXED, offsetReader);
     handle.tell(
         reader -> {
           reader.assigned(assigned, Collections.emptyMap());
@@ -78,16 +78,16 @@ public final class UnbatchedQueries {
 
   private ReaderHandle unjudged(QueryStrategy strategy, String kind, Object offsetReader) {
     Finding finding = QueryFindings.notChecked(kind, strategy.toString());
-    ReaderHandle handle = open(strategy, Style.UNJUDGED, offsetReader);
+    ReaderHandle handle = open(strategy, ReaderType.UNJUDGED, offsetReader);
     handle.tell(reader -> reader.hindered(finding));
     strategy.begin(readers, handle);
     return handle;
   }
 
-  private ReaderHandle open(QueryStrategy strategy, Style style, Object offsetReader) {
+  private ReaderHandle open(QueryStrategy strategy, ReaderType readerType, Object offsetReader) {
     WeakReference<Object> alive = new WeakReference<>(offsetReader);
     strategy.kafka.forbidRaise();
-    return strategy.open(readers, style, UnaryOperator.identity(), () -> alive.get() == null);
+    return strategy.open(readers, readerType, UnaryOperator.identity(), () -> alive.get() == null);
   }
 
   private boolean isOn() {

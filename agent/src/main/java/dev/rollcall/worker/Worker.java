@@ -34,12 +34,12 @@ public final class Worker {
   }
 
   /** Returns the task's result. A task that has not begun when the time is up never runs. */
-  public <T> T call(Callable<T> work, long patienceMillis)
+  public <T> T call(Callable<T> work, long timeoutMillis)
       throws ExecutionException, TimeoutException {
     FutureTask<T> task = new FutureTask<>(work);
     executor.execute(task);
     try {
-      return await(task, patienceMillis);
+      return await(task, timeoutMillis);
     } catch (TimeoutException late) {
       executor.remove(task);
       throw late;
@@ -47,11 +47,11 @@ public final class Worker {
   }
 
   /** Runs the task in its turn, however late. Returns whether it ended within the patience. */
-  public boolean run(Runnable work, long patienceMillis) {
+  public boolean run(Runnable work, long timeoutMillis) {
     FutureTask<Boolean> task = new FutureTask<>(work, true);
     executor.execute(task);
     try {
-      return await(task, patienceMillis);
+      return await(task, timeoutMillis);
     } catch (ExecutionException | TimeoutException failedOrLate) {
       return task.isDone();
     }
@@ -73,9 +73,9 @@ public final class Worker {
   }
 
   /** A job that is stopping interrupts its threads, and its last words still count. */
-  private static <T> T await(Future<T> task, long patienceMillis)
+  private static <T> T await(Future<T> task, long timeoutMillis)
       throws ExecutionException, TimeoutException {
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceMillis);
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
     boolean interrupted = false;
     try {
       while (true) {

@@ -40,16 +40,16 @@ public final class ZooKeepers implements Closeable {
   }
 
   private final String address;
-  private final int patienceMillis;
+  private final int timeoutMillis;
   private @Nullable CuratorFramework curator;
   private long connectByNanos;
   private boolean closed;
 
   /** Does no I/O. The address is {@code host:port,...}, with or without a chroot. */
-  public ZooKeepers(String address, long patienceMillis) {
+  public ZooKeepers(String address, long timeoutMillis) {
     this.address = address;
     // To the client, 0 means for ever.
-    this.patienceMillis = (int) Math.max(1, Math.min(patienceMillis, Integer.MAX_VALUE));
+    this.timeoutMillis = (int) Math.max(1, Math.min(timeoutMillis, Integer.MAX_VALUE));
   }
 
   /** A node's data, or null if there is no such node. */
@@ -80,7 +80,7 @@ public final class ZooKeepers implements Closeable {
           }
           List<Node> nodes = new ArrayList<>();
           for (int left = paths.size(); left > 0; left--) {
-            Answer answer = answers.poll(patienceMillis, TimeUnit.MILLISECONDS);
+            Answer answer = answers.poll(timeoutMillis, TimeUnit.MILLISECONDS);
             if (answer == null) {
               throw KeeperException.create(KeeperException.Code.REQUESTTIMEOUT);
             }
@@ -164,7 +164,7 @@ public final class ZooKeepers implements Closeable {
       }
       if (curator == null) {
         curator = start();
-        connectByNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceMillis);
+        connectByNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
       }
       client = curator;
       waitMillis = TimeUnit.NANOSECONDS.toMillis(connectByNanos - System.nanoTime());
@@ -184,13 +184,13 @@ public final class ZooKeepers implements Closeable {
       throw new IllegalArgumentException("no host is named");
     }
     ZKClientConfig config = new ZKClientConfig();
-    config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, String.valueOf(patienceMillis));
+    config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, String.valueOf(timeoutMillis));
     CuratorFramework client =
         CuratorFrameworkFactory.builder()
             .connectString(address)
             .zkClientConfig(config)
             .sessionTimeoutMs(SESSION_MILLIS)
-            .connectionTimeoutMs(Math.min(patienceMillis, SESSION_MILLIS))
+            .connectionTimeoutMs(Math.min(timeoutMillis, SESSION_MILLIS))
             .retryPolicy(new RetryNTimes(0, 0))
             // It would ask 3.4 servers for their configuration, and replace the user's addresses.
             .ensembleTracker(false)

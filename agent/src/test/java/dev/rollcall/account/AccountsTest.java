@@ -5,7 +5,7 @@ import static dev.rollcall.account.States.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.model.Ranges;
-import dev.rollcall.recorded.AccountRecord;
+import dev.rollcall.recorded.HistorySnapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -118,7 +118,7 @@ class AccountsTest {
   @Test
   void forgottenRangesBecomeUnknownAndNeverSkipped() {
     run(0, a -> a.skipped.add(row(0, 1)));
-    for (long n = 0; n <= PartitionAccount.MOST_RANGES; n++) {
+    for (long n = 0; n <= PartitionAccount.MAX_RANGES; n++) {
       long from = 2 * n;
       run(n + 1, a -> a.processed.add(row(from, from + 1)));
     }
@@ -136,7 +136,7 @@ class AccountsTest {
     boolean[] skipped = new boolean[60];
     Accounts joined = new Accounts();
     List<Runnable> states = new ArrayList<>();
-    for (int run = 0; run < PartitionAccount.MOST_SOURCES; run++) {
+    for (int run = 0; run < PartitionAccount.MAX_SOURCES; run++) {
       int from = random.nextInt(30);
       int until = from + random.nextInt(20);
       int lost = random.nextInt(50);
@@ -187,11 +187,11 @@ class AccountsTest {
         .isEqualTo(LongStream.range(0, 60).filter(offsets).toArray());
   }
 
-  private void run(long since, Consumer<AccountRecord> fill) {
+  private void run(long since, Consumer<HistorySnapshot> fill) {
     add(accounts, since, fill);
   }
 
-  private static void add(Accounts to, long since, Consumer<AccountRecord> fill) {
+  private static void add(Accounts to, long since, Consumer<HistorySnapshot> fill) {
     to.add("job", "run-" + since, "stream-0", Instant.ofEpochMilli(since), state(since, fill));
   }
 

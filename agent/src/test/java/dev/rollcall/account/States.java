@@ -1,9 +1,9 @@
 package dev.rollcall.account;
 
-import dev.rollcall.recorded.AccountRecord;
-import dev.rollcall.recorded.PartitionRecord;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.HistorySnapshot;
+import dev.rollcall.recorded.PartitionSnapshot;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -11,17 +11,17 @@ import java.util.function.Consumer;
 public final class States {
   private States() {}
 
-  public static StreamRecord state(long since, Consumer<AccountRecord> fill) {
-    PartitionRecord partition = new PartitionRecord();
-    partition.reading = PartitionRecord.Reading.OWN;
+  public static StreamSnapshot state(long since, Consumer<HistorySnapshot> fill) {
+    PartitionSnapshot partition = new PartitionSnapshot();
+    partition.reading = PartitionSnapshot.Reading.OWN;
     partition.end = 100L;
-    TopicRecord topic = new TopicRecord();
+    TopicSnapshot topic = new TopicSnapshot();
     topic.topic = "orders";
     topic.count = 1;
     topic.partitions.add(partition);
     topic.account.since = since;
     fill.accept(topic.account);
-    StreamRecord state = new StreamRecord();
+    StreamSnapshot state = new StreamSnapshot();
     state.topics.add(topic);
     return state;
   }

@@ -26,7 +26,7 @@ class AttachTest {
   private static final Origin STREAM = new Origin("billing", "stream-0", null);
 
   private final StringWriter out = new StringWriter();
-  private final Verdict verdict = new Verdict(new PrintWriter(out), "4711");
+  private final AttachResult verdict = new AttachResult(new PrintWriter(out), "4711");
 
   @Test
   void settingsComeInEveryFormAndPathsAreTheOperators() {

@@ -5,13 +5,13 @@ import static dev.rollcall.account.States.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.jr.ob.JSON;
-import dev.rollcall.recorded.AccountRecord;
-import dev.rollcall.recorded.NeedRecord;
-import dev.rollcall.recorded.NeedRecord.Cause;
-import dev.rollcall.recorded.PartitionRecord.Reading;
-import dev.rollcall.recorded.RecordJson;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.AgentNeed;
+import dev.rollcall.recorded.AgentNeed.Cause;
+import dev.rollcall.recorded.HistorySnapshot;
+import dev.rollcall.recorded.PartitionSnapshot.Reading;
+import dev.rollcall.recorded.SnapshotJson;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -101,9 +101,9 @@ class AuditCommandTest {
 
   @ParameterizedTest
   @MethodSource("doubts")
-  void whatWasNotSeenToBeFineIsUnknown(String why, Consumer<TopicRecord> change)
+  void whatWasNotSeenToBeFineIsUnknown(String why, Consumer<TopicSnapshot> change)
       throws IOException {
-    StreamRecord state = state(1, any -> {});
+    StreamSnapshot state = state(1, any -> {});
     change.accept(state.topics.get(0));
     run(1, state);
 
@@ -144,7 +144,7 @@ class AuditCommandTest {
   @CsvSource({"true, unknown", "false, no"})
   void aCheckpointCountsUntilAStartWithoutItSuppliesThePartition(boolean recovers, String answer)
       throws IOException {
-    StreamRecord widened = state(1, any -> {});
+    StreamSnapshot widened = state(1, any -> {});
     widened.topics.get(0).partitions.get(0).reading = Reading.ADDED;
     run(1, widened);
     run(2, state(2, account -> account.recovered = recovers));
@@ -159,7 +159,7 @@ class AuditCommandTest {
   void anotherJobShowsThatTheTopicHasGrownButLendsNoLoss() throws IOException {
     run(1, state(1, any -> {}));
     job = "shipping";
-    StreamRecord later = state(2, account -> account.expired.add(row(0, 5)));
+    StreamSnapshot later = state(2, account -> account.expired.add(row(0, 5)));
     later.topics.get(0).count = 12;
     run(2, later);
 
@@ -192,18 +192,18 @@ class AuditCommandTest {
     assertThat(out.toString()).contains("a\"b needs  needs the agent");
   }
 
-  private static Arguments doubt(String why, Consumer<TopicRecord> change) {
+  private static Arguments doubt(String why, Consumer<TopicSnapshot> change) {
     return Arguments.of(why, change);
   }
 
-  private static Consumer<AccountRecord> noting(String cause) {
-    NeedRecord need = new NeedRecord();
+  private static Consumer<HistorySnapshot> noting(String cause) {
+    AgentNeed need = new AgentNeed();
     need.cause = cause;
     need.partitions.add(0);
     return account -> account.needs.add(need);
   }
 
-  private void run(int run, StreamRecord state) throws IOException {
+  private void run(int run, StreamSnapshot state) throws IOException {
     event(run, "state", Map.of("state", state));
     event(run, "checked", Map.of());
     event(run, "closed", Map.of());
@@ -213,7 +213,7 @@ class AuditCommandTest {
     Map<String, Object> line = new HashMap<>(details);
     line.putAll(Map.of("version", 1, "event", kind, "job", job, "run", "r" + run, "stream", "s"));
     line.put("time", Instant.ofEpochSecond(lines.size()).toString());
-    lines.add(RecordJson.FIELDS.asString(line));
+    lines.add(SnapshotJson.FIELDS.asString(line));
   }
 
   private int audit(String... flags) throws IOException {

@@ -3,7 +3,7 @@ package dev.rollcall.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.RecordedJob;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +13,8 @@ class PlanCommandTest {
   private static final String FIXTURES = "src/test/resources/fixtures/";
   private static final String GROW = "--grow orders=12";
 
-  private final String billing = new RecordedJob("billing", Style.SPARK_ASSIGN).whole().findings();
+  private final String billing =
+      new RecordedJob("billing", ReaderType.SPARK_ASSIGN).whole().findings();
 
   @ParameterizedTest
   @CsvSource(
@@ -47,7 +48,10 @@ class PlanCommandTest {
   void theWorstJobComesFirstAndThoseOnOtherTopicsAreOnlyCounted() {
     String findings =
         billing
-            + new RecordedJob("tax", Style.PLAIN_ASSIGN).settings("mode=report").whole().findings()
+            + new RecordedJob("tax", ReaderType.PLAIN_ASSIGN)
+                .settings("mode=report")
+                .whole()
+                .findings()
             + billing.replace("billing", "web").replace("orders", "clicks");
 
     PlanRun run = PlanRun.onText(GROW, findings);
@@ -71,9 +75,9 @@ class PlanCommandTest {
 
   @Test
   void aNewListOfTopicsKeepsThoseThatTheJobAlreadyNames() {
-    String orders = new RecordedJob("job", Style.PLAIN_ASSIGN).reading(1).findings();
+    String orders = new RecordedJob("job", ReaderType.PLAIN_ASSIGN).reading(1).findings();
     String clicks =
-        new RecordedJob("job", Style.PLAIN_ASSIGN)
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
             .settings("topics=orders")
             .reading(1)
             .findings()
@@ -139,7 +143,7 @@ class PlanCommandTest {
   @Test
   void aNameStaysText() {
     String name = "a\"b\nsafe      c";
-    String findings = new RecordedJob(name, Style.SPARK_ASSIGN).whole().findings();
+    String findings = new RecordedJob(name, ReaderType.SPARK_ASSIGN).whole().findings();
 
     assertThat(PlanRun.onText(GROW, findings).out()).startsWith("repaired  a\"b safe");
     assertThat(PlanRun.onText(GROW + " --json", findings).job(name).outcome())
@@ -149,7 +153,7 @@ class PlanCommandTest {
   @Test
   void noLoginIsRecorded() {
     String findings =
-        new RecordedJob("job", Style.PLAIN_ASSIGN)
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
             .settings("ledger=zk://secret-host/path;zookeeper=secret-host;broker.config=/secret")
             .kafka("sasl.jaas.config", "password=secret")
             .kafka("fetch.max.bytes", "secret")

@@ -8,8 +8,8 @@ import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.Partition;
 import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.GapSupport;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.rules.Reason;
-import dev.rollcall.rules.Style;
 import dev.rollcall.settings.SettingSources;
 import java.util.List;
 import java.util.Set;
@@ -60,9 +60,17 @@ class PlanGrowthTest {
           QUERY_SUBSCRIBE | earliest | mode=report          | safe     | ''           | finds the new partitions
           """)
   void aJobThatReadsTheWholeTopic(
-      Style style, String reset, String settings, String outcome, String remedy, String why) {
+      ReaderType readerType,
+      String reset,
+      String settings,
+      String outcome,
+      String remedy,
+      String why) {
     RecordedJob job =
-        new RecordedJob("job", style).settings(settings).kafka("auto.offset.reset", reset).whole();
+        new RecordedJob("job", readerType)
+            .settings(settings)
+            .kafka("auto.offset.reset", reset)
+            .whole();
 
     PlanRun.Job planned = PlanRun.of(GROW, job).job("job");
 
@@ -74,17 +82,18 @@ class PlanGrowthTest {
 
   @Property(tries = 300, seed = "10", edgeCases = EdgeCasesMode.NONE)
   void thePredictionIsWhatTheRecordedCoreThenDoesAndTheFixHolds(
-      @ForAll Style style,
+      @ForAll ReaderType readerType,
       @ForAll("settings") String settings,
       @ForAll boolean latest,
       @ForAll boolean compacted,
       @ForAll Caller caller,
       @ForAll @Size(min = 1, max = 4) Set<@IntRange(max = 3) Integer> own,
       @ForAll @IntRange(min = 5, max = 9) int count) {
-    Assume.that(style.isJudged() && caller != Caller.BOOKKEEPER && !style.readsRanges());
+    Assume.that(
+        readerType.isJudged() && caller != Caller.SELF_DISCOVERING && !readerType.readsRanges());
     Function<String, RecordedJob> run =
         given ->
-            new RecordedJob("job", style)
+            new RecordedJob("job", readerType)
                 .settings(given)
                 .cluster(
                     1, compacted ? Cleanup.COMPACTED : Cleanup.NOT_COMPACTED, BrokerLimits.UNKNOWN)
@@ -92,7 +101,7 @@ class PlanGrowthTest {
                 .spec(
                     spec ->
                         spec.calledBy(caller)
-                            .batches(0, style.readsInBatches() ? GapSupport.ON : null, false))
+                            .batches(0, readerType.readsInBatches() ? GapSupport.ON : null, false))
                 .reading(own.stream().mapToInt(number -> number).toArray());
     RecordedJob job = run.apply(settings);
 
@@ -118,11 +127,17 @@ class PlanGrowthTest {
   @Test
   void aFixedShareMissesNewPartitionsUnlessAPartnersShareHasThem() {
     RecordedJob first =
-        new RecordedJob("first", Style.SPARK_ASSIGN).settings("share=orders:0-1").reading(0, 1);
+        new RecordedJob("first", ReaderType.SPARK_ASSIGN)
+            .settings("share=orders:0-1")
+            .reading(0, 1);
     RecordedJob fixed =
-        new RecordedJob("second", Style.SPARK_ASSIGN).settings("share=orders:2-3").reading(2, 3);
+        new RecordedJob("second", ReaderType.SPARK_ASSIGN)
+            .settings("share=orders:2-3")
+            .reading(2, 3);
     RecordedJob open =
-        new RecordedJob("second", Style.SPARK_ASSIGN).settings("share=orders:2-99").reading(2, 3);
+        new RecordedJob("second", ReaderType.SPARK_ASSIGN)
+            .settings("share=orders:2-99")
+            .reading(2, 3);
 
     assertThat(PlanRun.of("--grow orders=8", first).job("first").settings())
         .containsEntry("share", "orders:0-1,4-7");
@@ -137,7 +152,8 @@ class PlanGrowthTest {
 
   @Test
   void aSubsetThatIsAssignedByHandNeedsTwoSettingsAndGetsACaveat() {
-    RecordedJob job = new RecordedJob("job", Style.PLAIN_ASSIGN).settings("mode=report").reading(1);
+    RecordedJob job =
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN).settings("mode=report").reading(1);
 
     assertThat(PlanRun.of(GROW, job).job("job").fix())
         .startsWith("Run it with -Drollcall.mode=repair -Drollcall.topics=orders.")
@@ -146,7 +162,7 @@ class PlanGrowthTest {
 
   @Test
   void siblingsAreJudgedOnTheirUnion() {
-    RecordedJob job = new RecordedJob("job", Style.SPARK_ASSIGN).reading(0, 2).reading(1, 3);
+    RecordedJob job = new RecordedJob("job", ReaderType.SPARK_ASSIGN).reading(0, 2).reading(1, 3);
 
     assertThat(PlanRun.of(GROW, job).job("job").outcome()).isEqualTo("repaired");
   }
@@ -154,7 +170,7 @@ class PlanGrowthTest {
   @Test
   void aConsumerThatAssignsMissesNewPartitionsUntilItsTopicIsNamed() {
     PlanRun.Job planned =
-        PlanRun.of(GROW, new RecordedJob("job", Style.PLAIN_ASSIGN).whole()).job("job");
+        PlanRun.of(GROW, new RecordedJob("job", ReaderType.PLAIN_ASSIGN).whole()).job("job");
 
     assertThat(planned.outcome()).isEqualTo("misses");
     assertThat(planned.why()).contains("unless each run takes its partitions from the cluster");
@@ -164,10 +180,13 @@ class PlanGrowthTest {
   @Test
   void aJobThatHasTurnedAPartitionDownIsNotToldToForceIt() {
     RecordedJob job =
-        new RecordedJob("job", Style.PLAIN_ASSIGN)
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
             .settings("topics=orders")
             .reading(0, 1, 2)
-            .then(reader -> reader.refused(List.of(new Partition("orders", 3)), Reason.FIGHTS));
+            .then(
+                reader ->
+                    reader.refused(
+                        List.of(new Partition("orders", 3)), Reason.RESTORES_ASSIGNMENT));
 
     PlanRun.Job planned = PlanRun.of(GROW, job).job("job");
 
@@ -179,7 +198,7 @@ class PlanGrowthTest {
   @Test
   void aStreamThatWouldFailAtGapsIsToldOfThoseAndNotOfTheMode() {
     RecordedJob job =
-        new RecordedJob("job", Style.SPARK_ASSIGN)
+        new RecordedJob("job", ReaderType.SPARK_ASSIGN)
             .settings("mode=report")
             .cluster(1, Cleanup.COMPACTED, BrokerLimits.UNKNOWN)
             .spec(spec -> spec.batches(0, GapSupport.OFF, false))
@@ -195,8 +214,8 @@ class PlanGrowthTest {
   @Test
   void aLibraryThatKeepsItsOwnBooksIsUnknown() {
     RecordedJob job =
-        new RecordedJob("job", Style.PLAIN_ASSIGN)
-            .spec(spec -> spec.calledBy(Caller.BOOKKEEPER))
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
+            .spec(spec -> spec.calledBy(Caller.SELF_DISCOVERING))
             .whole();
 
     PlanRun run = PlanRun.of(GROW, job);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.core.RecordedJob;
 import dev.rollcall.model.BrokerLimits;
 import dev.rollcall.model.Cleanup;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.SettingSources;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,8 +32,8 @@ class PlanLimitTest {
           RECEIVER     | fetch=raise;fetch.limit=10m      | repaired | ''
           UNJUDGED     | fetch=raise                      | repaired | ''
           """)
-  void anOldClient(Style style, String settings, String outcome, String remedy) {
-    RecordedJob job = new RecordedJob("job", style).settings(settings).oldClient().whole();
+  void anOldClient(ReaderType readerType, String settings, String outcome, String remedy) {
+    RecordedJob job = new RecordedJob("job", readerType).settings(settings).oldClient().whole();
 
     PlanRun.Job planned = PlanRun.of(LIMIT, job).job("job");
 
@@ -48,8 +48,8 @@ class PlanLimitTest {
     PlanRun run =
         PlanRun.of(
             LIMIT,
-            new RecordedJob("new", Style.PLAIN_ASSIGN).settings("fetch=raise").whole(),
-            new RecordedJob("old", Style.PLAIN_ASSIGN)
+            new RecordedJob("new", ReaderType.PLAIN_ASSIGN).settings("fetch=raise").whole(),
+            new RecordedJob("old", ReaderType.PLAIN_ASSIGN)
                 .cluster(0, Cleanup.UNKNOWN, new BrokerLimits(true, 0, 0, 0))
                 .whole());
 
@@ -61,7 +61,7 @@ class PlanLimitTest {
   @Test
   void aNewClientIsUnknownWhereTheBrokersWereNeverAsked() {
     String findings =
-        new RecordedJob("job", Style.PLAIN_ASSIGN)
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
             .whole()
             .findings()
             .replace("\"cleanup\":\"NOT_COMPACTED\",", "");
@@ -73,7 +73,7 @@ class PlanLimitTest {
   @Test
   void aFetchSizeEqualToTheLimitIsEnough() {
     RecordedJob job =
-        new RecordedJob("job", Style.PLAIN_ASSIGN)
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
             .oldClient()
             .kafka("max.partition.fetch.bytes", "10485760")
             .whole();
@@ -87,8 +87,11 @@ class PlanLimitTest {
     PlanRun run =
         PlanRun.of(
             "--limit 200m",
-            new RecordedJob("old", Style.PLAIN_ASSIGN).settings("fetch=raise").oldClient().whole(),
-            new RecordedJob("new", Style.PLAIN_ASSIGN).whole());
+            new RecordedJob("old", ReaderType.PLAIN_ASSIGN)
+                .settings("fetch=raise")
+                .oldClient()
+                .whole(),
+            new RecordedJob("new", ReaderType.PLAIN_ASSIGN).whole());
 
     assertThat(run.job("old").outcome()).isEqualTo("stops");
     assertThat(run.job("old").fix()).startsWith("Set fetch.max.bytes above 209715200");
@@ -99,7 +102,7 @@ class PlanLimitTest {
   @Test
   void bothChangesGiveTheWorseOutcomeAndOneFix() {
     RecordedJob job =
-        new RecordedJob("job", Style.SPARK_ASSIGN).settings("mode=report").oldClient().whole();
+        new RecordedJob("job", ReaderType.SPARK_ASSIGN).settings("mode=report").oldClient().whole();
 
     PlanRun.Job planned = PlanRun.of("--grow orders=12 --limit orders=10m", job).job("job");
 

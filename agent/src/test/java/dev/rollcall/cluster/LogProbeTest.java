@@ -97,10 +97,10 @@ class LogProbeTest {
     }
     LogProbe.Walker silent =
         (walks, bytesEach, stop) ->
-            assertThat((long) walks.size() * bytesEach).isLessThan(LogProbe.MOST_BYTES_IN_A_PASS);
+            assertThat((long) walks.size() * bytesEach).isLessThan(LogProbe.MAX_BYTES_IN_A_PASS);
 
     assertThat(LogProbe.run(silent, from, bounds, new Deadline(60_000)).values())
-        .hasSize(LogProbe.MOST_PARTITIONS)
+        .hasSize(LogProbe.MAX_PARTITIONS)
         .allSatisfy(
             sample -> assertThat(sample).usingRecursiveComparison().isEqualTo(LogSample.UNKNOWN));
   }

@@ -24,16 +24,16 @@ class CallersTest {
     "org.apache.kafka.streams.processor.internals.StreamThread, FRAMEWORK",
     "org.apache.kafka.connect.runtime.WorkerSinkTask, FRAMEWORK",
     "shaded.org.apache.beam.sdk.io.kafka.KafkaUnboundedReader, FRAMEWORK",
-    "org.apache.storm.kafka.spout.KafkaSpout, BOOKKEEPER",
-    "shaded.org.apache.samza.system.kafka.KafkaSystemConsumer, BOOKKEEPER",
-    "org.apache.druid.indexing.kafka.KafkaRecordSupplier, BOOKKEEPER",
-    "org.apache.pinot.plugin.stream.Handler, BOOKKEEPER",
-    "io.druid.indexing.kafka.KafkaIndexTask, BOOKKEEPER",
-    "io.trino.plugin.kafka.KafkaRecordSet, BOOKKEEPER",
-    "io.prestosql.plugin.kafka.KafkaRecordSet, BOOKKEEPER",
-    "com.facebook.presto.kafka.KafkaRecordSet, BOOKKEEPER",
-    "akka.kafka.internal.KafkaConsumerActor, BLIND_BOOKKEEPER",
-    "org.apache.pekko.kafka.internal.KafkaConsumerActor, BLIND_BOOKKEEPER",
+    "org.apache.storm.kafka.spout.KafkaSpout, SELF_DISCOVERING",
+    "shaded.org.apache.samza.system.kafka.KafkaSystemConsumer, SELF_DISCOVERING",
+    "org.apache.druid.indexing.kafka.KafkaRecordSupplier, SELF_DISCOVERING",
+    "org.apache.pinot.plugin.stream.Handler, SELF_DISCOVERING",
+    "io.druid.indexing.kafka.KafkaIndexTask, SELF_DISCOVERING",
+    "io.trino.plugin.kafka.KafkaRecordSet, SELF_DISCOVERING",
+    "io.prestosql.plugin.kafka.KafkaRecordSet, SELF_DISCOVERING",
+    "com.facebook.presto.kafka.KafkaRecordSet, SELF_DISCOVERING",
+    "akka.kafka.internal.KafkaConsumerActor, FIXED_LIST_LIBRARY",
+    "org.apache.pekko.kafka.internal.KafkaConsumerActor, FIXED_LIST_LIBRARY",
     "org.apache.nifi.processors.kafka.pubsub.ConsumerPool, UNKNOWN_LIBRARY"
   })
   void aCallerIsKnownByItsPackage(String name, Caller expected) {
@@ -57,7 +57,7 @@ class CallersTest {
       })
   void whatStandsBetweenIsLookedThrough(String name) {
     assertThat(Callers.of(List.of(name, "org.apache.storm.kafka.spout.KafkaSpout")))
-        .isEqualTo(Caller.BOOKKEEPER);
+        .isEqualTo(Caller.SELF_DISCOVERING);
   }
 
   @Test

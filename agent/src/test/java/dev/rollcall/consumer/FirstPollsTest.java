@@ -2,7 +2,7 @@ package dev.rollcall.consumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.Choice;
+import dev.rollcall.core.SeekTarget;
 import dev.rollcall.model.Partition;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -66,7 +66,7 @@ class FirstPollsTest {
   void aSeekToTheEndDoesNotUndoWhatAnotherSeekShowed() {
     polls.opened(false);
     assertThat(polls.seeking(PARTITION, 500, false)).isTrue();
-    polls.seeking(new Partition("orders", 1), Choice.LOG_END, true);
+    polls.seeking(new Partition("orders", 1), SeekTarget.LOG_END, true);
     assertThat(polls.takeThrownAway()).isTrue();
   }
 

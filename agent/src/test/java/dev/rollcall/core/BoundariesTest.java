@@ -6,7 +6,7 @@ import dev.rollcall.findings.Code;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Where added partitions go on, given what became of the job's store between two runs. */
-class BoundariesTest extends Stage {
+class BoundariesTest extends CoreFixture {
   @Test
   void aStoreThatWasRestoredAfterOnlyAddedPartitionsMovedLosesNothing() {
     end(batch(batch(widenedAt(10), 10, 25, 0, 25), 25, 25, 25, 50));
@@ -130,7 +130,7 @@ class BoundariesTest extends Stage {
   }
 
   private Job startAt(long own) {
-    return job(Style.SPARK_ASSIGN).start(at(own, 0, 1, 2)).checked();
+    return job(ReaderType.SPARK_ASSIGN).start(at(own, 0, 1, 2)).checked();
   }
 
   private Job widenedAt(long own) {
@@ -140,7 +140,7 @@ class BoundariesTest extends Stage {
   private Job startWithRow(long own, long added) {
     Map<Partition, Long> store = new HashMap<>(at(own, 0, 1, 2));
     store.put(partition(3), added);
-    return job(Style.SPARK_ASSIGN).start(store).checked();
+    return job(ReaderType.SPARK_ASSIGN).start(store).checked();
   }
 
   /** The ledger keeps what was saved before the job's end. */

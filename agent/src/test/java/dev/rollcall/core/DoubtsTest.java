@@ -3,9 +3,9 @@ package dev.rollcall.core;
 import static dev.rollcall.findings.Code.CHECK_FAILED;
 import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.findings.Code.RECORDS_SKIPPED;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.PLAIN_SUBSCRIBE;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.model.Bounds;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What passed while the agent could not look is named, and neither blamed nor repaired. */
-class DoubtsTest extends Stage {
+class DoubtsTest extends CoreFixture {
   @ParameterizedTest
   @CsvSource({"20, true", "21, false"})
   void aFailedBatchIsSkippedOnlyIfNoUnseenRunCameBetween(long otherStart, boolean skipped) {
@@ -106,7 +106,7 @@ class DoubtsTest extends Stage {
     job.tell(
         reader -> {
           reader.read(
-              Map.of(partition(4), List.of(new Stretch(new OffsetRange(2, 2), null, false))));
+              Map.of(partition(4), List.of(new ConsumedRange(new OffsetRange(2, 2), null, false))));
           reader.revoked(partitions(4));
         });
 

@@ -10,15 +10,15 @@ import dev.rollcall.findings.Code;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GivenRangesTest extends Stage {
-  private final Job job = job(Style.RANGES);
+class GivenRangesTest extends CoreFixture {
+  private final Job job = job(ReaderType.RANGES);
 
   @ParameterizedTest
   @CsvSource({
@@ -49,7 +49,7 @@ class GivenRangesTest extends Stage {
     call(0, 100, 1, 2, 3);
     assertThat(job.waits()).isFalse();
     assertThat(job.checked().codes()).containsExactly(STREAM_OK);
-    assertThat(questions).hasSize(1);
+    assertThat(requests).hasSize(1);
   }
 
   @Test
@@ -94,7 +94,7 @@ class GivenRangesTest extends Stage {
 
     call(50, until, 0, 1, 2, 3).checked();
 
-    assertThat(questions).hasSize(asked);
+    assertThat(requests).hasSize(asked);
   }
 
   private Job call(long from, long until, int... numbers) {

@@ -2,8 +2,8 @@ package dev.rollcall.core;
 
 import static dev.rollcall.findings.Code.RECORDS_REPEATED;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Finding;
@@ -18,9 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The job, a sibling or the job's store comes to have a partition that was added. */
-class HandOversTest extends Stage {
+class HandOversTest extends CoreFixture {
   @ParameterizedTest
-  @ValueSource(longs = {Choice.LOG_START, 0, 49})
+  @ValueSource(longs = {SeekTarget.LOG_START, 0, 49})
   void aFirstStartBeforeWhatWasProcessedIsMovedUp(long start) {
     Job job = takingOver().open(at(start, 3));
     assertThat(job.plan()).containsExactly("HAND_OVER 3@50");
@@ -33,7 +33,7 @@ class HandOversTest extends Stage {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {Choice.LOG_END, Choice.UNKNOWN, 50, 60})
+  @ValueSource(longs = {SeekTarget.LOG_END, SeekTarget.UNKNOWN, 50, 60})
   void anyOtherStartIsLeft(long start) {
     Job job = takingOver().open(at(start, 3));
     assertThat(job.plan()).isEmpty();
@@ -72,14 +72,14 @@ class HandOversTest extends Stage {
 
   @Test
   void aSiblingWaitsForTheReleaseAndGoesOnFromThere() {
-    Job lender = widened().process(0, 50, 3);
-    Job sibling = job(PLAIN_ASSIGN).start(at(Choice.LOG_START, 3)).checked();
-    assertThat(lender.plan()).containsExactly("RELEASE 3@0");
+    Job holder = widened().process(0, 50, 3);
+    Job sibling = job(PLAIN_ASSIGN).start(at(SeekTarget.LOG_START, 3)).checked();
+    assertThat(holder.plan()).containsExactly("RELEASE 3@0");
     assertThat(sibling.waits()).isTrue();
     assertThat(sibling.codes()).isEmpty();
-    lender.applyPlan(at(50, 3));
-    assertThat(lender.plan()).isEmpty();
-    assertThat(lender.gauge(Gauge.PARTITIONS_READ)).isEqualTo(3);
+    holder.applyPlan(at(50, 3));
+    assertThat(holder.plan()).isEmpty();
+    assertThat(holder.gauge(Gauge.PARTITIONS_READ)).isEqualTo(3);
     assertThat(sibling.waits()).isFalse();
     assertThat(sibling.plan()).containsExactly("HAND_OVER 3@50");
     assertThat(sibling.applyPlan().codes()).contains(STREAM_OK);
@@ -87,38 +87,38 @@ class HandOversTest extends Stage {
 
   @Test
   void aSiblingWithoutAStartGoesOnFromTheReleaseToo() {
-    Job lender = widened().process(0, 50, 3);
+    Job holder = widened().process(0, 50, 3);
     Job sibling = job(PLAIN_ASSIGN).get(3).begin().checked();
-    lender.applyPlan(at(50, 3));
+    holder.applyPlan(at(50, 3));
     assertThat(sibling.plan()).containsExactly("HAND_OVER 3@50");
   }
 
   @Test
   void aSiblingThatSeeksIntoTheBacklogIsLeftThere() {
-    Job lender = widened().process(0, 50, 3);
+    Job holder = widened().process(0, 50, 3);
     Job sibling = job(PLAIN_ASSIGN).start(at(1, 3)).checked();
-    lender.applyPlan(at(50, 3));
+    holder.applyPlan(at(50, 3));
     assertThat(sibling.plan()).isEmpty();
   }
 
   @Test
   void aSiblingThatCouldNotWaitIsToldWhatItRepeated() {
-    Job lender = widened().process(0, 50, 3);
+    Job holder = widened().process(0, 50, 3);
     Job sibling = job(PLAIN_ASSIGN).start(at(0, 3)).checked().goOn();
     assertThat(sibling.waits()).isFalse();
     sibling.process(0, 60, 3);
-    lender.applyPlan(at(50, 3));
+    holder.applyPlan(at(50, 3));
     assertThat(sibling.plan()).isEmpty();
     assertThat(sibling.names(RECORDS_REPEATED)).isEqualTo("{3=[0 to 49]}");
   }
 
   @Test
   void aStreamCannotLetGoSoTheOverlapIsReported() {
-    Job lender = stream(0, 1, 2).applyPlan();
+    Job holder = stream(0, 1, 2).applyPlan();
     Job sibling = stream(3);
-    assertThat(lender.plan()).isEmpty();
+    assertThat(holder.plan()).isEmpty();
     assertThat(sibling.waits()).isFalse();
-    assertThat(lender.status().findings).extracting(Finding::subject).contains("twice");
+    assertThat(holder.status().findings).extracting(Finding::subject).contains("twice");
   }
 
   @Test
@@ -174,9 +174,9 @@ class HandOversTest extends Stage {
 
   @Test
   void anotherGroupIsHandedNothing() {
-    Job lender = widened().process(0, 50, 3);
+    Job holder = widened().process(0, 50, 3);
     Job other = job(PLAIN_ASSIGN).with("group.id", "audit").start(at(0, 3)).checked();
-    assertThat(lender.plan()).isEmpty();
+    assertThat(holder.plan()).isEmpty();
     assertThat(other.plan()).isEmpty();
     assertThat(other.waits()).isFalse();
   }
@@ -208,11 +208,11 @@ class HandOversTest extends Stage {
   @Test
   void aSiblingThatStartsWhereTheBacklogBeganGoesOnFromTheRelease() {
     logs.put(3, new Bounds(20, 100));
-    Job lender = widened().process(20, 50, 3);
+    Job holder = widened().process(20, 50, 3);
     Job sibling = job(PLAIN_ASSIGN).start(at(20, 3)).checked();
-    lender.applyPlan(at(50, 3));
+    holder.applyPlan(at(50, 3));
     assertThat(sibling.plan()).containsExactly("HAND_OVER 3@50");
-    assertThat(lender.status().catchingUp).isEmpty();
+    assertThat(holder.status().catchingUp).isEmpty();
   }
 
   /** It has processed the added partition 3 up to 50, and now assigns that itself. */

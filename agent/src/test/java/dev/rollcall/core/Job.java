@@ -9,8 +9,8 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.rules.SizeVerdict;
-import dev.rollcall.rules.Style;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,20 +20,21 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * One reader on a {@link Stage}: tells the core what an adapter would, and shows what it is told.
+ * One reader on a {@link CoreFixture}: tells the core what an adapter would, and shows what it is
+ * told.
  */
 final class Job {
-  private final Stage stage;
-  private final Style style;
+  private final CoreFixture stage;
+  private final ReaderType readerType;
   private final Map<String, String> kafka = new HashMap<>(Map.of("group.id", "billing"));
   private Consumer<ReaderSpec> details = any -> {};
   private String cluster = "kafka:9092";
   private boolean oldClient;
   private ReaderSpec spec;
 
-  Job(Stage stage, Style style) {
+  Job(CoreFixture stage, ReaderType readerType) {
     this.stage = stage;
-    this.style = style;
+    this.readerType = readerType;
   }
 
   Job with(String name, String value) {
@@ -58,7 +59,7 @@ final class Job {
 
   Job tell(Consumer<ReaderState> event) {
     if (spec == null) {
-      spec = new ReaderSpec(style, cluster, cluster, "job", new KafkaSettings(kafka));
+      spec = new ReaderSpec(readerType, cluster, cluster, "job", new KafkaSettings(kafka));
       details.accept(spec);
       stage.core.join(spec, fetcher(), stage.now);
     }
@@ -67,7 +68,7 @@ final class Job {
   }
 
   Job assign(int... numbers) {
-    return tell(reader -> reader.assigned(Stage.partitions(numbers), Map.of()));
+    return tell(reader -> reader.assigned(CoreFixture.partitions(numbers), Map.of()));
   }
 
   Job open(Map<Partition, Long> choices) {
@@ -84,7 +85,7 @@ final class Job {
   }
 
   Job subscribe() {
-    return tell(reader -> reader.subscribed(List.of(Stage.TOPIC))).begin();
+    return tell(reader -> reader.subscribed(List.of(CoreFixture.TOPIC))).begin();
   }
 
   /** It gets these partitions, and has no offsets of its own for them. */
@@ -93,7 +94,7 @@ final class Job {
   }
 
   Job lose(int... numbers) {
-    return tell(reader -> reader.revoked(Stage.partitions(numbers)));
+    return tell(reader -> reader.revoked(CoreFixture.partitions(numbers)));
   }
 
   Job checked() {
@@ -114,7 +115,7 @@ final class Job {
   }
 
   Job applyPlan(Map<Partition, Long> left) {
-    Map<Partition, Move> moves = status().moves;
+    Map<Partition, AssignmentChange> moves = status().moves;
     assertThat(moves).isNotEmpty();
     return tell(reader -> reader.moved(moves, left));
   }
@@ -136,11 +137,12 @@ final class Job {
 
   /** It processes offsets 0 to 100, which is all that these partitions hold. */
   Job catchUp(int... numbers) {
-    return process(new OffsetRange(0, 100), Set.copyOf(Stage.partitions(numbers)), numbers);
+    return process(new OffsetRange(0, 100), Set.copyOf(CoreFixture.partitions(numbers)), numbers);
   }
 
-  Job read(int number, Stretch... stretches) {
-    return tell(reader -> reader.read(Map.of(Stage.partition(number), List.of(stretches))));
+  Job read(int number, ConsumedRange... consumedRanges) {
+    return tell(
+        reader -> reader.read(Map.of(CoreFixture.partition(number), List.of(consumedRanges))));
   }
 
   /** A batch with these offsets has failed. */
@@ -156,11 +158,11 @@ final class Job {
     return new KafkaSettings(kafka).fetcher(Fetcher.Kind.KAFKA_CONSUMER, oldClient, 0, null);
   }
 
-  List<Status> history() {
+  List<ReaderStatus> history() {
     return stage.published.getOrDefault(spec, List.of());
   }
 
-  Status status() {
+  ReaderStatus status() {
     return history().get(history().size() - 1);
   }
 
@@ -203,13 +205,14 @@ final class Job {
   }
 
   private Job process(OffsetRange range, Set<Partition> atTheirEnd, int... numbers) {
-    return style.readsInBatches()
+    return readerType.readsInBatches()
         ? tell(reader -> reader.batchSucceeded(each(range, numbers), true, atTheirEnd))
-        : tell(reader -> reader.read(each(List.of(new Stretch(range, null, false)), numbers)));
+        : tell(
+            reader -> reader.read(each(List.of(new ConsumedRange(range, null, false)), numbers)));
   }
 
   private static <V> Map<Partition, V> each(V value, int... numbers) {
-    return Stage.partitions(numbers).stream().collect(Collectors.toMap(p -> p, p -> value));
+    return CoreFixture.partitions(numbers).stream().collect(Collectors.toMap(p -> p, p -> value));
   }
 
   private List<Finding> all(Code code) {

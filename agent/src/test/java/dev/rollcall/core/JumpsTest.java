@@ -7,13 +7,13 @@ import static dev.rollcall.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.findings.Code.RECORDS_REPEATED;
 import static dev.rollcall.findings.Code.RECORDS_SKIPPED;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.PLAIN_SUBSCRIBE;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_SUBSCRIBE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Gauges.Gauge;
 import dev.rollcall.model.Bounds;
-import dev.rollcall.model.Fate;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A consumer's position jumps: at a reset, or over offsets that hold no record. */
-class JumpsTest extends Stage {
+class JumpsTest extends CoreFixture {
   @Test
   void aResetToTheEndHasExpiredAndSkippedOffsets() {
     Job job = consumer("latest");
@@ -32,7 +32,8 @@ class JumpsTest extends Stage {
     assertThat(job.codes()).containsExactly(RECORDS_SKIPPED, RECORDS_EXPIRED);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[40 to 99]}");
     assertThat(job.gauge(Gauge.EXPIRED)).isEqualTo(20);
-    assertThat(saved().account().get(Fate.PROCESSED)).hasToString("{0=[10 to 19, 100 to 104]}");
+    assertThat(saved().account().get(OffsetOutcome.PROCESSED))
+        .hasToString("{0=[10 to 19, 100 to 104]}");
   }
 
   @Test
@@ -53,17 +54,17 @@ class JumpsTest extends Stage {
     pass(1_000);
     assertThat(job.codes()).containsExactly(STREAM_OK);
     job.close();
-    assertThat(saved().account().get(Fate.PROCESSED)).hasToString("{0=[10 to 54]}");
+    assertThat(saved().account().get(OffsetOutcome.PROCESSED)).hasToString("{0=[10 to 54]}");
   }
 
   @Test
   void gapsCostOneExtraCheckAndNoMore() {
     Job job = consumer("latest").read(0, jump(20, 25));
     pass(2_000);
-    assertThat(questions).hasSize(2);
+    assertThat(requests).hasSize(2);
     job.read(1, jump(20, 25));
     pass(2_000);
-    assertThat(questions).hasSize(2);
+    assertThat(requests).hasSize(2);
   }
 
   @ParameterizedTest
@@ -72,10 +73,12 @@ class JumpsTest extends Stage {
     Job job = consumer("latest");
     logs.put(0, new Bounds(40, 200));
     if (widerFirst) {
-      job.read(0, jump(20, 100), stretch(105, 115, new OffsetRange(108, 110)));
+      job.read(0, jump(20, 100), consumed(105, 115, new OffsetRange(108, 110)));
     } else {
       job.read(
-          0, stretch(10, 20, new OffsetRange(12, 14)), stretch(20, 105, new OffsetRange(20, 100)));
+          0,
+          consumed(10, 20, new OffsetRange(12, 14)),
+          consumed(20, 105, new OffsetRange(20, 100)));
     }
     pass(1_000);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[40 to 99]}");
@@ -108,7 +111,7 @@ class JumpsTest extends Stage {
     assertThat(job.gauge(Gauge.EXPIRED)).isEqualTo(30);
     assertThat(saved().account())
         .as("the entry that all members write")
-        .containsOnlyKeys(Fate.EXPIRED);
+        .containsOnlyKeys(OffsetOutcome.EXPIRED);
   }
 
   @Test
@@ -116,14 +119,14 @@ class JumpsTest extends Stage {
     commit(10, 0, 1, 2, 3);
     Job job = subscriber();
     logs.put(0, new Bounds(40, 100));
-    job.read(0, new Stretch(new OffsetRange(90, 100), null, true));
+    job.read(0, new ConsumedRange(new OffsetRange(90, 100), null, true));
     pass(INTERVAL);
     assertThat(job.codes()).containsExactly(STREAM_OK);
   }
 
   @Test
   void theJobsOwnRetryInAnAddedPartitionIsNotReported() {
-    Job job = widened().catchUp(3).read(3, new Stretch(new OffsetRange(90, 100), null, true));
+    Job job = widened().catchUp(3).read(3, new ConsumedRange(new OffsetRange(90, 100), null, true));
     assertThat(job.codes()).doesNotContain(RECORDS_REPEATED);
   }
 
@@ -136,14 +139,14 @@ class JumpsTest extends Stage {
 
   @Test
   void aConsumerThatSeeksOverItsBacklogHasNotCaughtUp() {
-    Job job = widened().read(3, new Stretch(new OffsetRange(90, 100), null, true));
+    Job job = widened().read(3, new ConsumedRange(new OffsetRange(90, 100), null, true));
     assertThat(job.codes()).doesNotContain(CAUGHT_UP);
     assertThat(job.status().catchingUp).isEmpty();
   }
 
   @Test
   void aBacklogWithAJumpIsCaughtUpOnlyOnceThatIsJudged() {
-    Job job = widened().read(3, stretch(0, 100, new OffsetRange(20, 30)));
+    Job job = widened().read(3, consumed(0, 100, new OffsetRange(20, 30)));
     assertThat(job.codes()).doesNotContain(CAUGHT_UP);
     pass(1_000);
     assertThat(job.codes()).contains(CAUGHT_UP);
@@ -170,7 +173,8 @@ class JumpsTest extends Stage {
 
     job.close();
 
-    assertThat(saved().account().get(Fate.PROCESSED)).hasToString("{0=[10 to 19, 40 to 49]}");
+    assertThat(saved().account().get(OffsetOutcome.PROCESSED))
+        .hasToString("{0=[10 to 19, 40 to 49]}");
   }
 
   @Test
@@ -184,22 +188,23 @@ class JumpsTest extends Stage {
     pass(INTERVAL);
 
     assertThat(job.names(RECORDS_EXPIRED)).isEqualTo("{2=[20 to 49]}");
-    assertThat(saved().account().get(Fate.PROCESSED).get(1)).hasToString("[10 to 25]");
+    assertThat(saved().account().get(OffsetOutcome.PROCESSED).get(1)).hasToString("[10 to 25]");
   }
 
   @Test
   void amongManyJumpsTheNarrowestIsGivenUp() {
     Job job = consumer("latest");
     logs.put(0, new Bounds(40, 300));
-    job.read(0, stretch(10, 100, new OffsetRange(20, 99)));
+    job.read(0, consumed(10, 100, new OffsetRange(20, 99)));
     for (long from = 100; from < 200; from += 10) {
-      job.read(0, stretch(from, from + 10, new OffsetRange(from + 2, from + 5)));
+      job.read(0, consumed(from, from + 10, new OffsetRange(from + 2, from + 5)));
     }
 
     pass(INTERVAL);
 
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[40 to 98]}");
-    assertThat(saved().account().get(Fate.PROCESSED)).hasToString("{0=[10 to 19, 99 to 199]}");
+    assertThat(saved().account().get(OffsetOutcome.PROCESSED))
+        .hasToString("{0=[10 to 19, 99 to 199]}");
   }
 
   @Test
@@ -218,7 +223,7 @@ class JumpsTest extends Stage {
     Job job = widened().process(0, 30, 3);
     assertThat(saved().added()).isEqualTo(Map.of(3, 30L));
 
-    job.read(3, stretch(30, 100, new OffsetRange(30, 100)));
+    job.read(3, consumed(30, 100, new OffsetRange(30, 100)));
 
     assertThat(saved().added()).isEqualTo(Map.of(3, 30L));
   }
@@ -249,11 +254,11 @@ class JumpsTest extends Stage {
   }
 
   /** It reads from offset 10, jumps, and reads five more. */
-  private static Stretch jump(long from, long until) {
-    return stretch(10, until + 5, new OffsetRange(from, until));
+  private static ConsumedRange jump(long from, long until) {
+    return consumed(10, until + 5, new OffsetRange(from, until));
   }
 
-  private static Stretch stretch(long from, long until, OffsetRange jump) {
-    return new Stretch(new OffsetRange(from, until), jump, false);
+  private static ConsumedRange consumed(long from, long until, OffsetRange jump) {
+    return new ConsumedRange(new OffsetRange(from, until), jump, false);
   }
 }

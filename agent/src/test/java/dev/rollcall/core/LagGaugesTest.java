@@ -3,7 +3,7 @@ package dev.rollcall.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Gauges.Gauge;
-import dev.rollcall.recorded.LagRecord;
+import dev.rollcall.recorded.LagSnapshot;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -35,10 +35,10 @@ class LagGaugesTest {
         .containsEntry(Gauge.CATCH_UP_SECONDS, gauge);
   }
 
-  private static Map<Gauge, Long> gauges(Long one, Long other, BiConsumer<LagRecord, Long> set) {
+  private static Map<Gauge, Long> gauges(Long one, Long other, BiConsumer<LagSnapshot, Long> set) {
     Map<Gauge, Long> gauges = new EnumMap<>(Gauge.class);
     for (Long value : new Long[] {one, other}) {
-      LagRecord lag = new LagRecord();
+      LagSnapshot lag = new LagSnapshot();
       if (value != null) {
         set.accept(lag, value);
       }

@@ -12,8 +12,8 @@ import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.LogSample;
 import dev.rollcall.model.Retention;
-import dev.rollcall.recorded.LagRecord;
-import dev.rollcall.rules.Style;
+import dev.rollcall.recorded.LagSnapshot;
+import dev.rollcall.rules.ReaderType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
-class LagTest extends Stage {
+class LagTest extends CoreFixture {
   private static final long HOUR = 3_600_000;
   private static final long START = 1_000 * HOUR;
 
@@ -39,9 +39,9 @@ class LagTest extends Stage {
   }
 
   @Override
-  ClusterAnswer answerTo(Question question) {
-    ClusterAnswer answer = super.answerTo(question);
-    answer.lookedAt.putAll(question.toLookAt(answer));
+  LookupResponse answerTo(LookupRequest request) {
+    LookupResponse answer = super.answerTo(request);
+    answer.lookedAt.putAll(request.toLookAt(answer));
     answer.lookedAt.forEach(
         (partition, offset) -> {
           lookedAt.add(offset);
@@ -59,18 +59,19 @@ class LagTest extends Stage {
   }
 
   private Job consumerAt(long offset) {
-    return job(Style.PLAIN_ASSIGN).start(at(offset, 0)).standAt(at(offset, 0)).checked();
+    return job(ReaderType.PLAIN_ASSIGN).start(at(offset, 0)).standAt(at(offset, 0)).checked();
   }
 
   private void nextCheck() {
-    int asked = questions.size();
-    while (questions.size() == asked) {
+    int asked = requests.size();
+    while (requests.size() == asked) {
       pass(1_000);
     }
   }
 
-  private static LagRecord recorded(Job job) {
-    List<Status> told = job.history().stream().filter(status -> status.record != null).toList();
+  private static LagSnapshot recorded(Job job) {
+    List<ReaderStatus> told =
+        job.history().stream().filter(status -> status.record != null).toList();
     return told.get(told.size() - 1).record.topics.get(0).lag;
   }
 

@@ -5,9 +5,9 @@ import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.findings.Code.STORE_DROPS_PARTITION;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.PLAIN_SUBSCRIBE;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Gauges.Gauge;
@@ -21,7 +21,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What the core takes from the ledger, and what it writes there. */
-class LedgerUseTest extends Stage {
+class LedgerUseTest extends CoreFixture {
   @Test
   void anAddedPartitionIsSavedAsFarAsItWasProcessed() {
     Job job = stream(0, 1, 2).applyPlan();

@@ -3,7 +3,7 @@ package dev.rollcall.core;
 import static dev.rollcall.findings.Code.OFFSET_GAPS;
 import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Finding;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a look into the logs means for a direct stream. */
-class LogSamplesTest extends Stage {
+class LogSamplesTest extends CoreFixture {
   @ParameterizedTest
   @CsvSource({
     "OFF, FOUND, false, false",
@@ -51,7 +51,7 @@ class LogSamplesTest extends Stage {
   void theStreamWaitsForTheLookAndNoPlanComesBeforeIt() {
     samples.put(3, sample(LogSample.Gaps.FOUND, false));
     Job job = direct(GapSupport.OFF, 0, 1, 2).checked();
-    assertThat(job.history()).noneMatch(Status::hasPlan);
+    assertThat(job.history()).noneMatch(ReaderStatus::hasPlan);
     assertThat(job.history())
         .filteredOn(status -> status.findings.isEmpty())
         .allMatch(status -> status.waiting);
@@ -111,7 +111,7 @@ class LogSamplesTest extends Stage {
       GapSupport support, Cleanup cleanup, LogSample.Gaps gaps, boolean paced) {
     topicIs(cleanup, Retention.UNKNOWN);
     samples.put(3, sample(gaps, false));
-    Status status = direct(support, 0, 1, 2).checked().applyPlan().status();
+    ReaderStatus status = direct(support, 0, 1, 2).checked().applyPlan().status();
     assertThat(status.catchingUp).containsExactly(partition(3));
     assertThat(status.unpaced).isEqualTo(paced ? Set.of() : status.catchingUp);
   }

@@ -7,9 +7,9 @@ import static dev.rollcall.findings.Code.PARTITIONS_ADDED;
 import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.FIXED;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.FIXED;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
@@ -28,7 +28,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Which partitions that nobody reads are added, and where they start. */
-class MissingPartitionsTest extends Stage {
+class MissingPartitionsTest extends CoreFixture {
   @Test
   void aStaleListIsCompletedFromTheStart() {
     Job job = stream(0, 1);
@@ -131,7 +131,7 @@ class MissingPartitionsTest extends Stage {
   @Test
   void aJobThatWentToTheEndStartsOldPartitionsThereAndNewOnesAtTheirStart() {
     set("topics", TOPIC);
-    Job job = job(PLAIN_ASSIGN).start(at(Choice.LOG_END, 0, 1, 2)).checked();
+    Job job = job(PLAIN_ASSIGN).start(at(SeekTarget.LOG_END, 0, 1, 2)).checked();
     assertThat(job.plan()).containsExactly("ADD 3@100");
     growTo(5);
     pass(INTERVAL);
@@ -244,7 +244,7 @@ class MissingPartitionsTest extends Stage {
 
   @Test
   void storedOffsetsGetTheSameVerdict() {
-    ClusterAnswer answer = new ClusterAnswer();
+    LookupResponse answer = new LookupResponse();
     answer.layouts.put(TOPIC, new TopicLayout(2, Set.of(), null));
     answer.bounds.put(TOPIC, Map.of(0, new Bounds(0, 100), 1, new Bounds(0, 100)));
     Function<Map<Partition, Long>, List<Code>> judge =
@@ -255,7 +255,7 @@ class MissingPartitionsTest extends Stage {
                     answer,
                     Map.of(TOPIC, limits),
                     now)
-                .judge(offsets, "", new LedgerAnswer()).stream().map(Finding::code).toList();
+                .judge(offsets, "", new LedgerResponse()).stream().map(Finding::code).toList();
     assertThat(judge.apply(at(10, 0))).containsExactly(PARTITIONS_UNREAD);
     assertThat(judge.apply(at(10, 0, 1))).containsExactly(STREAM_OK);
     assertThat(judge.apply(at(10, 0, 1, 2))).containsExactly(OFFSET_OUT_OF_RANGE);

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A slip in a setting that should protect a job must not leave the job to be widened. */
-class MisspeltTopicsTest extends Stage {
+class MisspeltTopicsTest extends CoreFixture {
   @ParameterizedTest
   @CsvSource({"exclude, Orders", "exclude, ORDERS_1", "share, order:0-1"})
   void aNameThatIsNearTheJobsTopicAndIsNoTopicRepairsNothing(String setting, String value) {
@@ -17,7 +17,7 @@ class MisspeltTopicsTest extends Stage {
 
     Job job = stream(0, 1);
 
-    assertThat(job.history()).noneMatch(Status::hasPlan);
+    assertThat(job.history()).noneMatch(ReaderStatus::hasPlan);
     assertThat(job.says(Code.CHECK_FAILED)).contains("rollcall." + setting, "reads orders");
     assertThat(job.says(Code.PARTITIONS_UNREAD)).contains("settings is wrong");
     assertThat(saves).isEmpty();

@@ -3,21 +3,21 @@ package dev.rollcall.core;
 import static dev.rollcall.findings.Code.OFFSET_OUT_OF_RANGE;
 import static dev.rollcall.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.PLAIN_SUBSCRIBE;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Gauges.Gauge;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LedgerEntry;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Offsets below a log's start, beyond its end, or of partitions that do not exist. */
-class OutOfRangeTest extends Stage {
+class OutOfRangeTest extends CoreFixture {
   @Test
   void anExpiredStartIsReportedAndNotMoved() {
     logs.put(0, new Bounds(30, 100));
@@ -177,7 +177,8 @@ class OutOfRangeTest extends Stage {
     logs.put(0, new Bounds(30, 100));
     Job job = stream(0, 1, 2);
     assertThat(job.plan()).containsExactly("SKIP 0@30", "ADD 3@0");
-    assertThat(Move.of(Move.Kind.ADD, job.status().moves)).containsExactly(partition(3));
+    assertThat(AssignmentChange.of(AssignmentChange.Kind.ADD, job.status().moves))
+        .containsExactly(partition(3));
   }
 
   @Test
@@ -202,7 +203,7 @@ class OutOfRangeTest extends Stage {
   void aGroupsExpiredCommitIsToldThoughTheMemberHasCommittedAnewSince() {
     commit(10, 0, 1, 2, 3);
     logs.put(0, new Bounds(40, 110));
-    Job job = job(Style.PLAIN_SUBSCRIBE).subscribe().checked();
+    Job job = job(ReaderType.PLAIN_SUBSCRIBE).subscribe().checked();
     commit(110, 0);
 
     job.get(0, 1, 2, 3).goOn().process(100, 110, 0);
@@ -219,7 +220,7 @@ class OutOfRangeTest extends Stage {
     growTo(5);
     logs.put(4, new Bounds(40, 100));
 
-    job.assign(4).checked().open(at(Choice.LOG_START, 4)).checked().goOn().process(40, 100, 4);
+    job.assign(4).checked().open(at(SeekTarget.LOG_START, 4)).checked().goOn().process(40, 100, 4);
     pass(1_000);
 
     assertThat(job.names(Code.RECORDS_EXPIRED)).isEqualTo("{4=[0 to 39]}");

@@ -2,7 +2,7 @@ package dev.rollcall.core;
 
 import static dev.rollcall.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.QUERY_ASSIGN;
+import static dev.rollcall.rules.ReaderType.QUERY_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Gauges.Gauge;
@@ -11,7 +11,7 @@ import dev.rollcall.model.OffsetRange;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class QueryEventsTest extends Stage {
+class QueryEventsTest extends CoreFixture {
   @Test
   void aPartitionThatTheCheckpointHasIsNotAddedAgain() {
     set("topics", TOPIC);

@@ -1,6 +1,6 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.rules.Style.PLAIN_SUBSCRIBE;
+import static dev.rollcall.rules.ReaderType.PLAIN_SUBSCRIBE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** New partitions that change hands in a group before their start is safe. */
-class RebalancesTest extends Stage {
+class RebalancesTest extends CoreFixture {
   @Test
   void aGroupThatCommitsNothingReadsNoNewPartitionTwice() {
     Job job = afterGrowth().checked().applyPlan().readFrom(at(0, 4)).lose(4).get(4).checked();

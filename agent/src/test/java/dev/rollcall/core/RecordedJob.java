@@ -5,9 +5,9 @@ import dev.rollcall.model.BrokerLimits;
 import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.Retention;
 import dev.rollcall.model.TopicLimits;
-import dev.rollcall.recorded.RecordJson;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.rules.Style;
+import dev.rollcall.recorded.SnapshotJson;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.SettingSources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,15 +22,15 @@ import java.util.stream.IntStream;
 /** A job on a real core and a topic {@code orders} of 4 partitions, and what its agent records. */
 public final class RecordedJob {
   private final String name;
-  private final Style style;
-  private final Stage stage = new Stage();
+  private final ReaderType readerType;
+  private final CoreFixture stage = new CoreFixture();
   private final List<Job> readers = new ArrayList<>();
   private Job next;
 
-  public RecordedJob(String name, Style style) {
+  public RecordedJob(String name, ReaderType readerType) {
     this.name = name;
-    this.style = style;
-    next = stage.job(style);
+    this.readerType = readerType;
+    next = stage.job(readerType);
     cluster(1_048_588, Cleanup.NOT_COMPACTED, new BrokerLimits(false, 104_857_600, 0, 57_671_680));
   }
 
@@ -62,15 +62,15 @@ public final class RecordedJob {
 
   /** Starts one more reader. One that assigns has offsets for its partitions. */
   public RecordedJob reading(int... partitions) {
-    if (style.hidesAssignment() || !style.isJudged()) {
+    if (readerType.hidesAssignment() || !readerType.isJudged()) {
       next.subscribe();
-    } else if (style.subscribes()) {
+    } else if (readerType.subscribes()) {
       next.subscribe().get(partitions);
     } else {
-      next.start(Stage.at(10, partitions));
+      next.start(CoreFixture.at(10, partitions));
     }
     readers.add(next);
-    next = stage.job(style);
+    next = stage.job(readerType);
     return this;
   }
 
@@ -90,7 +90,7 @@ public final class RecordedJob {
     settle();
     StringBuilder lines = new StringBuilder();
     for (Job reader : readers) {
-      StreamRecord state =
+      StreamSnapshot state =
           reader.history().stream()
               .map(status -> status.record)
               .filter(Objects::nonNull)
@@ -100,7 +100,7 @@ public final class RecordedJob {
       line.putAll(Map.of("event", "state", "time", "2026-03-01T10:00:00Z", "state", state));
       line.putAll(Map.of("job", name, "run", name, "stream", "stream-" + readers.indexOf(reader)));
       try {
-        lines.append(RecordJson.FIELDS.asString(line)).append('\n');
+        lines.append(SnapshotJson.FIELDS.asString(line)).append('\n');
       } catch (IOException impossible) {
         throw new UncheckedIOException(impossible);
       }
@@ -113,7 +113,7 @@ public final class RecordedJob {
     settle();
     stage.growTo(count);
     Job first = readers.get(0);
-    if (style.subscribes() && !style.hidesAssignment()) {
+    if (readerType.subscribes() && !readerType.hidesAssignment()) {
       first.get(IntStream.range(4, count).toArray());
     }
     boolean moved = settle();

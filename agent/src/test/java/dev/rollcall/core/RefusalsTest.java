@@ -4,7 +4,7 @@ import static dev.rollcall.findings.Code.CAUGHT_UP;
 import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.findings.Code.RECORDS_REPEATED;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
@@ -18,9 +18,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs and libraries that do not go along with an added partition. */
-class RefusalsTest extends Stage {
+class RefusalsTest extends CoreFixture {
   @ParameterizedTest
-  @CsvSource({"TAKES_OWN_ONLY, did not take the records", "FIGHTS, restored its own assignment"})
+  @CsvSource({
+    "TAKES_OWN_ONLY, did not take the records",
+    "RESTORES_ASSIGNMENT, restored its own assignment"
+  })
   void aRefusedPartitionIsReportedAndNotOfferedAgain(Reason why, String words) {
     Job job = refusing(why);
     pass(2 * INTERVAL);
@@ -34,13 +37,13 @@ class RefusalsTest extends Stage {
 
   @Test
   void aNamedTopicGetsOneNewTryAtEachStart() {
-    end(refusing(Reason.FIGHTS));
+    end(refusing(Reason.RESTORES_ASSIGNMENT));
     assertThat(job(PLAIN_ASSIGN).start(at(10, 0, 1, 2)).checked().plan())
         .containsExactly("ADD 3@0");
   }
 
   @ParameterizedTest
-  @CsvSource({"FIGHTS, true", "TAKES_OWN_ONLY, false"})
+  @CsvSource({"RESTORES_ASSIGNMENT, true", "TAKES_OWN_ONLY, false"})
   void theRepeatsOfAFightAreTheAgentsDoing(Reason why, boolean reported) {
     Job job = refusing(why).process(10, 30, 0).process(10, 30, 0);
     assertThat(job.codes().contains(RECORDS_REPEATED)).isEqualTo(reported);
@@ -69,8 +72,8 @@ class RefusalsTest extends Stage {
 
   @ParameterizedTest
   @CsvSource({
-    "BOOKKEEPER, true, false, false",
-    "BLIND_BOOKKEEPER, true, false, true",
+    "SELF_DISCOVERING, true, false, false",
+    "FIXED_LIST_LIBRARY, true, false, true",
     "UNKNOWN_LIBRARY, false, false, true",
     "UNKNOWN_LIBRARY, true, true, false"
   })

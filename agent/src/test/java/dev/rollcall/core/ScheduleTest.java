@@ -1,7 +1,7 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.rules.GapSupport;
@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** When the cluster is asked. */
-class ScheduleTest extends Stage {
+class ScheduleTest extends CoreFixture {
   @ParameterizedTest
   @CsvSource({"0, 30000, 60000", "0.5, 22500, 45000", "0.9, 16500, 33000"})
   void jobsThatStartTogetherDriftApartAndNoneLooksLate(double drawn, long second, long third) {
@@ -26,14 +26,14 @@ class ScheduleTest extends Stage {
     stream(0, 1, 2, 3);
     pass(2 * INTERVAL);
     assertThat(askedAt).containsExactly(0L, INTERVAL, 2 * INTERVAL);
-    assertThat(glances).isEmpty();
+    assertThat(logStartRefreshes).isEmpty();
   }
 
   @Test
   void aReaderThatOnlyLooksUpOffsetsIsNeverChecked() {
     job(PLAIN_ASSIGN).get(0);
     pass(INTERVAL);
-    assertThat(questions).isEmpty();
+    assertThat(requests).isEmpty();
   }
 
   @Test
@@ -41,7 +41,7 @@ class ScheduleTest extends Stage {
     job(SPARK_ASSIGN).start(at(10, 0, 1)).close();
     job(SPARK_ASSIGN).start(at(10, 2, 3));
     stall(2 * INTERVAL);
-    assertThat(questions).hasSize(1);
+    assertThat(requests).hasSize(1);
     assertThat(core.wakeAt()).isEqualTo(Long.MAX_VALUE);
   }
 
@@ -67,27 +67,27 @@ class ScheduleTest extends Stage {
   void aSubscriberIsCheckedAtOnceAfterARebalance() {
     subscriber().lose(0).get(0);
     assertThat(askedAt).endsWith(0L);
-    assertThat(questions).hasSize(3);
+    assertThat(requests).hasSize(3);
   }
 
   @Test
   void aBacklogIsWatchedByBoundsAloneUntilItIsRead() {
     Job job = stream(0, 1, 2).applyPlan();
-    questions.clear();
+    requests.clear();
 
     pass(1_000);
-    assertThat(glances).hasSize(4).containsOnly(Set.of(partition(3)));
-    assertThat(questions).isEmpty();
+    assertThat(logStartRefreshes).hasSize(4).containsOnly(Set.of(partition(3)));
+    assertThat(requests).isEmpty();
     job.catchUp(3);
     pass(1_000);
-    assertThat(glances).hasSize(4);
+    assertThat(logStartRefreshes).hasSize(4);
   }
 
   @Test
   void aBacklogIsWatchedTenTimesABatch() {
     job(SPARK_ASSIGN).with(spec -> spec.batches(10_000, GapSupport.ON, false)).start(at(10, 0));
     pass(10_000);
-    assertThat(glances).hasSize(10);
+    assertThat(logStartRefreshes).hasSize(10);
   }
 
   @Test
@@ -95,14 +95,14 @@ class ScheduleTest extends Stage {
     set("topics", TOPIC);
     job(PLAIN_ASSIGN).start(at(10, 0)).checked().applyPlan();
     pass(1_000);
-    assertThat(glances).isEmpty();
+    assertThat(logStartRefreshes).isEmpty();
   }
 
   @Test
   void nothingIsAskedInOffMode() {
     set("mode", "off");
     Job job = stream(0, 1);
-    assertThat(questions).isEmpty();
+    assertThat(requests).isEmpty();
     assertThat(job.waits()).isFalse();
   }
 

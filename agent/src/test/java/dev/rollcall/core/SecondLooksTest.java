@@ -1,22 +1,22 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Gauges.Gauge;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LedgerEntry;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What one answer suggests, and a later fact takes back. */
-class SecondLooksTest extends Stage {
+class SecondLooksTest extends CoreFixture {
   @Test
   void theJobsOwnMetadataAloneDoesNotMakeANamedTopicNew() {
-    Job job = job(Style.PLAIN_SUBSCRIBE).subscribe();
+    Job job = job(ReaderType.PLAIN_SUBSCRIBE).subscribe();
     job.tell(reader -> reader.assigned(List.of(), Map.of("other", 1)));
     stall(5_000);
     assertThat(job.checked().get(0).checked().plan()).isEmpty();
@@ -54,7 +54,7 @@ class SecondLooksTest extends Stage {
   void theLedgersCountStaysBehindUntilTheCommitsAreKnown() {
     ledger.entry = new LedgerEntry(2, "first", Map.of(), Map.of(), Set.of(), 0, 0);
     commitFailure = "the coordinator is moving";
-    job(Style.PLAIN_SUBSCRIBE).subscribe().checked();
+    job(ReaderType.PLAIN_SUBSCRIBE).subscribe().checked();
     assertThat(saved().count()).isEqualTo(2);
   }
 

@@ -7,9 +7,9 @@ import static dev.rollcall.findings.Code.PARTITIONS_WITHHELD;
 import static dev.rollcall.findings.Code.RECORDS_REPEATED;
 import static dev.rollcall.findings.Code.SETTING_IGNORED;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.FIXED;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.FIXED;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Gauges.Gauge;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SharesTest extends Stage {
+class SharesTest extends CoreFixture {
   private static final long DAY = 24 * 60 * 60 * 1_000;
 
   @Test
@@ -65,10 +65,10 @@ class SharesTest extends Stage {
 
     Job next = stream(0, 1);
     assertThat(next.codes()).containsExactly(PARTITIONS_UNREAD);
-    ledger.neighbours = List.of(other(now, 0, 4, 5));
+    ledger.otherJobs = List.of(other(now, 0, 4, 5));
     pass(INTERVAL);
     assertThat(next.codes()).as("a job that does other work").containsExactly(PARTITIONS_UNREAD);
-    ledger.neighbours = List.of(other(now, 2, 3, 4, 5));
+    ledger.otherJobs = List.of(other(now, 2, 3, 4, 5));
     pass(INTERVAL);
     assertThat(next.codes()).containsExactly(STREAM_OK);
     assertThat(saved().count()).isEqualTo(6);
@@ -147,7 +147,10 @@ class SharesTest extends Stage {
     set("share", "orders:0-1");
     Job fixed = job(FIXED).start(at(10, 0, 1, 2)).checked();
     Job library =
-        job(PLAIN_ASSIGN).with(s -> s.calledBy(Caller.BOOKKEEPER)).start(at(10, 0, 1, 2)).checked();
+        job(PLAIN_ASSIGN)
+            .with(s -> s.calledBy(Caller.SELF_DISCOVERING))
+            .start(at(10, 0, 1, 2))
+            .checked();
     for (Job job : List.of(fixed, library, subscriber())) {
       assertThat(job.plan()).isEmpty();
       assertThat(job.codes()).containsExactly(CHECK_FAILED);
@@ -182,7 +185,7 @@ class SharesTest extends Stage {
 
   @Test
   void aDisjointJobInTheLedgerPreventsTheWideningUnlessTheTopicIsNamed() {
-    ledger.neighbours = List.of(other(now - DAY + 1_000, 2, 3));
+    ledger.otherJobs = List.of(other(now - DAY + 1_000, 2, 3));
     Job job = stream(0, 1);
     assertThat(job.plan()).isEmpty();
     assertThat(job.finding(PARTITIONS_UNREAD).fix())
@@ -193,16 +196,16 @@ class SharesTest extends Stage {
 
   @Test
   void aJobThatIsLongGoneOrReadsTheSamePreventsNothing() {
-    ledger.neighbours = List.of(other(now - DAY - 1, 2, 3));
+    ledger.otherJobs = List.of(other(now - DAY - 1, 2, 3));
     assertThat(stream(0, 1).plan()).hasSize(2);
-    ledger.neighbours = List.of(other(now, 1, 2, 3));
+    ledger.otherJobs = List.of(other(now, 1, 2, 3));
     assertThat(job(SPARK_ASSIGN).on("elsewhere").start(at(10, 0, 1)).checked().plan()).hasSize(2);
   }
 
   @Test
   void aPartnerThatShowsUpAfterTheWideningIsReported() {
     Job job = stream(0, 1).applyPlan().checked().catchUp(2, 3);
-    ledger.neighbours = List.of(other(now, 3));
+    ledger.otherJobs = List.of(other(now, 3));
     pass(INTERVAL);
     assertThat(job.says(RECORDS_REPEATED))
         .contains("added partition 3", "shows other reading there");

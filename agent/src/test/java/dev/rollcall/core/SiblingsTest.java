@@ -2,8 +2,8 @@ package dev.rollcall.core;
 
 import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.PLAIN_ASSIGN;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Finding;
@@ -12,7 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Readers of one JVM that share a topic out are judged together. */
-class SiblingsTest extends Stage {
+class SiblingsTest extends CoreFixture {
   @Test
   void siblingsThatCoverTheTopicGetNothingAdded() {
     Job first = job(SPARK_ASSIGN).start(at(10, 0, 1));

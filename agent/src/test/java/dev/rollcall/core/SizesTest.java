@@ -4,8 +4,8 @@ import static dev.rollcall.findings.Code.CHECK_FAILED;
 import static dev.rollcall.findings.Code.FETCH_RAISED;
 import static dev.rollcall.findings.Code.RECORD_TOO_LARGE;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.RECEIVER;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.RECEIVER;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Finding;
@@ -21,7 +21,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Fetch sizes, and the search for a record that blocks the job. */
-class SizesTest extends Stage {
+class SizesTest extends CoreFixture {
   @Test
   void aNewClientIsNeverSearched() {
     stream(0, 1, 2, 3).fail(10, 20, 0).checked();

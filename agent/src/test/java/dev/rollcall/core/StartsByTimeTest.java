@@ -3,7 +3,7 @@ package dev.rollcall.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A subscriber's partitions without an offset, where no count shows that they are new. */
-class StartsByTimeTest extends Stage {
+class StartsByTimeTest extends CoreFixture {
   @Test
   void onlyRecordsThatAreLaterThanAllThatWerePassedAreRead() {
     commit(10, 0, 1);
@@ -30,7 +30,8 @@ class StartsByTimeTest extends Stage {
 
   @Test
   void offsetsForTheFirstPartitionsDoNotReplayAnIdleOne() {
-    Job job = job(Style.SPARK_SUBSCRIBE).assign(0, 1, 2, 3).open(at(10, 0, 1)).begin().checked();
+    Job job =
+        job(ReaderType.SPARK_SUBSCRIBE).assign(0, 1, 2, 3).open(at(10, 0, 1)).begin().checked();
 
     assertThat(job.plan()).isEmpty();
     assertThat(job.codes()).containsExactly(Code.STREAM_OK);
@@ -79,7 +80,7 @@ class StartsByTimeTest extends Stage {
     byTime.put(3, 60L);
 
     assertThat(
-            job(Style.PLAIN_SUBSCRIBE)
+            job(ReaderType.PLAIN_SUBSCRIBE)
                 .subscribe()
                 .get(0, 1, 2, 3)
                 .standAt(at(50, 3))
@@ -94,7 +95,7 @@ class StartsByTimeTest extends Stage {
     counts.put("others", 1);
     byTime.put(0, firstRecent);
     Job job =
-        job(Style.PLAIN_SUBSCRIBE)
+        job(ReaderType.PLAIN_SUBSCRIBE)
             .with(spec -> spec.matching(Pattern.compile("o.*")))
             .tell(reader -> reader.assigned(List.of(), Map.of("others", 1)))
             .begin();
@@ -114,7 +115,7 @@ class StartsByTimeTest extends Stage {
   }
 
   private Job subscriberUnder(String reset) {
-    return job(Style.PLAIN_SUBSCRIBE)
+    return job(ReaderType.PLAIN_SUBSCRIBE)
         .with("auto.offset.reset", reset)
         .subscribe()
         .get(0, 1, 2, 3)

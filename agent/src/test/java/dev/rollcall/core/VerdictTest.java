@@ -3,8 +3,8 @@ package dev.rollcall.core;
 import static dev.rollcall.findings.Code.CHECK_FAILED;
 import static dev.rollcall.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.findings.Code.STREAM_OK;
-import static dev.rollcall.rules.Style.PLAIN_SUBSCRIBE;
-import static dev.rollcall.rules.Style.SPARK_ASSIGN;
+import static dev.rollcall.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.rules.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
@@ -16,7 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** When a job waits, when it is OK, and what its gauges show. */
-class VerdictTest extends Stage {
+class VerdictTest extends CoreFixture {
   @Test
   void theJobWaitsForItsWholeFirstCheck() {
     set("ledger", "off");
@@ -100,7 +100,7 @@ class VerdictTest extends Stage {
   @Test
   void anAnswerAfterTheCloseWithdrawsNoFinding() {
     Job job = stream(2, 3).tell(ReaderState::checkAgain).close();
-    Status last = job.status();
+    ReaderStatus last = job.status();
     job.checked().assign(0, 1);
     assertThat(job.status()).isSameAs(last);
     assertThat(job.codes()).containsExactly(PARTITIONS_UNREAD);

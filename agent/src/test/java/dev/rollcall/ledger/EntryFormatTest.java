@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.Boundary;
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
 import java.io.IOException;
@@ -134,8 +134,8 @@ class EntryFormatTest {
   }
 
   @Property(seed = "4", tries = 100)
-  void theAccountComesBackWhole(@ForAll("accounts") Map<Fate, SortedMap<Integer, Ranges>> account)
-      throws Exception {
+  void theAccountComesBackWhole(
+      @ForAll("accounts") Map<OffsetOutcome, SortedMap<Integer, Ranges>> account) throws Exception {
     LedgerEntry entry = Entries.at(1).withAccount(account);
     assertThat(EntryFormat.read(EntryFormat.write(Entries.KEY, entry))).isEqualTo(entry);
   }
@@ -223,7 +223,7 @@ class EntryFormatTest {
   }
 
   @Provide
-  Arbitrary<Map<Fate, SortedMap<Integer, Ranges>>> accounts() {
+  Arbitrary<Map<OffsetOutcome, SortedMap<Integer, Ranges>>> accounts() {
     Arbitrary<Ranges> ranges =
         Combinators.combine(
                 Arbitraries.longs().between(0, Long.MAX_VALUE - 100),
@@ -231,13 +231,13 @@ class EntryFormatTest {
             .as((from, size) -> new OffsetRange(from, from + size))
             .list()
             .ofMinSize(1)
-            .ofMaxSize(Ranges.MOST_RANGES)
+            .ofMaxSize(Ranges.MAX_RANGES)
             .reduce(Ranges.NONE, Ranges::plus);
     Arbitrary<SortedMap<Integer, Ranges>> partitions =
         Arbitraries.maps(Arbitraries.integers().greaterOrEqual(0), ranges)
             .ofMaxSize(4)
             .map(TreeMap::new);
-    return Arbitraries.maps(Arbitraries.of(Fate.class), partitions).ofMaxSize(4);
+    return Arbitraries.maps(Arbitraries.of(OffsetOutcome.class), partitions).ofMaxSize(4);
   }
 
   private static byte[] withLines(String lines) throws IOException {

@@ -61,7 +61,7 @@ class FolderLedgerTest extends LedgerContract {
     eventually(
         () -> {
           new RandomAccessFile(pipe.toFile(), "rw").close();
-          return assertThat(ledger.neighbours("other", "topic").entries).hasSize(0);
+          return assertThat(ledger.otherJobs("other", "topic").entries).hasSize(0);
         });
   }
 
@@ -101,7 +101,7 @@ class FolderLedgerTest extends LedgerContract {
     ledger.write(KEY, new LedgerEntry(1, null, Map.of(0, 5L), Map.of(), Set.of(), 0, 0));
     Files.createFile(fileOf("claim"));
     Files.setLastModifiedTime(fileOf("entry"), FileTime.fromMillis(1_000));
-    assertThat(ledger.neighbours(KEY.cluster(), KEY.topic()).entries.get(0).heardAt())
+    assertThat(ledger.otherJobs(KEY.cluster(), KEY.topic()).entries.get(0).heardAt())
         .isEqualTo(1_000);
 
     ledger.pruneInBackground();
@@ -119,7 +119,7 @@ class FolderLedgerTest extends LedgerContract {
 
     Pruner.prune(ledger, System.currentTimeMillis() + 2 * Pruner.UNUSED_MILLIS);
 
-    Listing listing = ledger.neighbours(KEY.cluster(), KEY.topic());
+    Listing listing = ledger.otherJobs(KEY.cluster(), KEY.topic());
 
     assertThat(listing.unusable).containsOnlyKeys(ledger.placeOf(torn));
   }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.rollcall.model.Fate;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
 import java.io.IOException;
@@ -32,8 +32,8 @@ abstract class LedgerContract {
     return open(place(), 20_000);
   }
 
-  Ledger open(String place, long patienceMillis) {
-    opened.add(Ledgers.open(place, patienceMillis));
+  Ledger open(String place, long timeoutMillis) {
+    opened.add(Ledgers.open(place, timeoutMillis));
     return opened.get(opened.size() - 1);
   }
 
@@ -100,7 +100,7 @@ abstract class LedgerContract {
     ledger.write(new LedgerKey(KEY.cluster(), "other topic", "clicks"), Entries.at(3));
     ledger.write(new LedgerKey("kafka-2:9092", "other cluster", KEY.topic()), Entries.at(4));
 
-    Listing listing = open().neighbours(KEY.cluster(), KEY.topic());
+    Listing listing = open().otherJobs(KEY.cluster(), KEY.topic());
 
     assertThat(listing.entries)
         .extracting(ListedEntry::job, listed -> listed.entry().count())
@@ -116,7 +116,7 @@ abstract class LedgerContract {
       ledger.write(keyOf("job-" + job), Entries.at(job));
     }
 
-    Listing bounded = ledger.neighbours(KEY.cluster(), KEY.topic());
+    Listing bounded = ledger.otherJobs(KEY.cluster(), KEY.topic());
 
     assertThat(bounded.entries).isNotEmpty().hasSizeLessThanOrEqualTo(200);
     assertThat(bounded.complete).isFalse();
@@ -142,15 +142,15 @@ abstract class LedgerContract {
     SortedMap<Integer, Ranges> some =
         new TreeMap<>(Map.of(0, Ranges.NONE.plus(new OffsetRange(1, 3))));
     Ledger ledger = open();
-    ledger.write(keyOf("idle"), ownOnly().withAccount(Map.of(Fate.PROCESSED, some)));
+    ledger.write(keyOf("idle"), ownOnly().withAccount(Map.of(OffsetOutcome.PROCESSED, some)));
     ledger.write(keyOf("widened"), Entries.at(1));
-    ledger.write(keyOf("skipped"), ownOnly().withAccount(Map.of(Fate.SKIPPED, some)));
+    ledger.write(keyOf("skipped"), ownOnly().withAccount(Map.of(OffsetOutcome.SKIPPED, some)));
 
     pruneIn(Pruner.UNUSED_MILLIS - TimeUnit.HOURS.toMillis(1));
     assertThat(ledger.read(keyOf("idle"))).isNotNull();
     pruneIn(Pruner.UNUSED_MILLIS + TimeUnit.HOURS.toMillis(1));
 
-    Listing left = ledger.neighbours(KEY.cluster(), KEY.topic());
+    Listing left = ledger.otherJobs(KEY.cluster(), KEY.topic());
     assertThat(left.entries)
         .extracting(ListedEntry::job)
         .containsExactlyInAnyOrder("widened", "skipped");

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleasedLedgerTest {
   private static final Path FIXTURES = Path.of("src/test/resources/fixtures/release-3a2fe61");
   private static final String CLICKS_ID = "0NFK9b-BRl6GUmlbW5Zy-Q";
-  private static final long PATIENCE_MILLIS = 20_000;
+  private static final long TIMEOUT_MILLIS = 20_000;
 
   @TempDir Path temporary;
 
@@ -102,7 +102,7 @@ class ReleasedLedgerTest {
             key("scanner", "images-004"),
             new Fields(1, null, Map.of(0, NO_OFFSET), Map.of(), Set.of(), 0, 2_000_088));
 
-    try (Ledger ledger = Ledgers.open(place, PATIENCE_MILLIS)) {
+    try (Ledger ledger = Ledgers.open(place, TIMEOUT_MILLIS)) {
       for (LedgerKey key : recorded.keySet()) {
         String name = key.job() + " on " + key.topic();
         assertThat(Fields.of(ledger.read(key))).as(name).isEqualTo(recorded.get(key));

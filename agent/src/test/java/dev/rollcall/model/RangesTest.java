@@ -53,7 +53,7 @@ class RangesTest {
   void aBoundForgetsTheOldestOrJoinsTheNewest(int count) {
     List<OffsetRange> all =
         LongStream.range(0, count).mapToObj(n -> new OffsetRange(3 * n, 3 * n + 1)).toList();
-    int kept = Math.min(count, Ranges.MOST_RANGES);
+    int kept = Math.min(count, Ranges.MAX_RANGES);
     assertThat(of(all).newest().list()).isEqualTo(all.subList(count - kept, count));
 
     List<OffsetRange> joined = new ArrayList<>(all.subList(0, kept - 1));

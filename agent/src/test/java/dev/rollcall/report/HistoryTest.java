@@ -1,6 +1,6 @@
 package dev.rollcall.report;
 
-import static dev.rollcall.report.History.MOST_STREAMS;
+import static dev.rollcall.report.History.MAX_STREAMS;
 import static dev.rollcall.report.History.STREAMS_BETWEEN_FOLDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -40,7 +40,7 @@ class HistoryTest {
   }
 
   private void readAsOneFile() {
-    lines.forEach(fields -> history.add(new Event(fields, 1)));
+    lines.forEach(fields -> history.add(new FindingsLine(fields, 1)));
   }
 
   @Property(tries = 4, seed = "1")
@@ -52,12 +52,12 @@ class HistoryTest {
       write("a", "c" + index, "closed");
     }
     Random random = new Random(seed);
-    List<List<Event>> files = new ArrayList<>();
+    List<List<FindingsLine>> files = new ArrayList<>();
     for (Map<String, Object> fields : lines) {
       if (files.isEmpty() || random.nextInt(300) == 0) {
         files.add(new ArrayList<>());
       }
-      files.get(files.size() - 1).add(new Event(fields, files.size()));
+      files.get(files.size() - 1).add(new FindingsLine(fields, files.size()));
     }
     Collections.shuffle(files, random);
     retired.clear();
@@ -100,13 +100,13 @@ class HistoryTest {
 
   @Test
   void pastTheLimitTheWorstStreamsStayAndANoteSaysSo() {
-    for (int index = 0; index < MOST_STREAMS + STREAMS_BETWEEN_FOLDS; index++) {
+    for (int index = 0; index < MAX_STREAMS + STREAMS_BETWEEN_FOLDS; index++) {
       begin("a", "c" + index, index == 0 ? Code.FETCH_TOO_SMALL : Code.STREAM_OK, "t" + index);
       write("a", "c" + index, "closed");
     }
     readAsOneFile();
 
-    assertThat(history.jobs().get(0).streams()).hasSize(MOST_STREAMS);
+    assertThat(history.jobs().get(0).streams()).hasSize(MAX_STREAMS);
     assertThat(history.jobs().get(0).health()).isEqualTo(Health.ERROR);
     assertThat(history.notes()).singleElement().asString().contains("Left out 5,000");
   }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
-import dev.rollcall.recorded.PartitionRecord;
-import dev.rollcall.recorded.PartitionRecord.Reading;
-import dev.rollcall.recorded.RecordJson;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.PartitionSnapshot;
+import dev.rollcall.recorded.PartitionSnapshot.Reading;
+import dev.rollcall.recorded.SnapshotJson;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;
@@ -40,7 +40,7 @@ class PageTest {
 
   @Test
   void jobsThatReadTheSameOrSubscribeRaiseNoAlarm() throws IOException {
-    StreamRecord member = state("O---");
+    StreamSnapshot member = state("O---");
     member.subscribes = true;
     job("one", Code.PARTITIONS_UNREAD, state("OO--"));
     job("two", Code.PARTITIONS_UNREAD, state("OO--"));
@@ -53,9 +53,9 @@ class PageTest {
 
   @Test
   void onlyAJobThatWasJudgedOnTheTopicAsItIsNowIsGreen() throws IOException {
-    StreamRecord elsewhere = state("OO");
+    StreamSnapshot elsewhere = state("OO");
     elsewhere.cluster = "other:9092";
-    StreamRecord longerList = state("OO");
+    StreamSnapshot longerList = state("OO");
     longerList.cluster = "kafka:9092,kafka2:9092";
     job("early", Code.STREAM_OK, longerList);
     job("elsewhere", Code.STREAM_OK, elsewhere);
@@ -97,7 +97,7 @@ class PageTest {
   void jobsAreRankedByWhatIsAtStakeAndARestartHidesNoLoss() throws IOException {
     job("unread", Code.PARTITIONS_UNREAD, state("OOO-"));
     job("behind", Code.STREAM_OK, state("OOOO"));
-    StreamRecord lossy = state("OOAA");
+    StreamSnapshot lossy = state("OOAA");
     lossy.topics.get(0).account.expired.addAll(List.of(List.of(2L, 0L, 60L), List.of(3L, 0L, 60L)));
     job("lossy", Code.RECORDS_EXPIRED, lossy);
     run = "second";
@@ -133,11 +133,11 @@ class PageTest {
 
   @Test
   void aJobThatIsLeftOutTakesItsAccountAlong() throws IOException {
-    for (int job = 0; job < History.MOST_STREAMS + History.STREAMS_BETWEEN_FOLDS; job++) {
+    for (int job = 0; job < History.MAX_STREAMS + History.STREAMS_BETWEEN_FOLDS; job++) {
       event("job-" + job, "state", Map.of("state", state("O")));
     }
     Overview overview = overview();
-    assertThat(overview.jobs()).hasSize(History.MOST_STREAMS);
+    assertThat(overview.jobs()).hasSize(History.MAX_STREAMS);
     assertThat(overview.accounts.of("job-0")).isEmpty();
     assertThat(overview.accounts.of(overview.jobs().get(0).name())).hasSize(1);
   }
@@ -155,11 +155,11 @@ class PageTest {
   /**
    * A letter for each partition: own, added or unread. It is at 80 of 100 in those that it reads.
    */
-  private static StreamRecord state(String partitions) {
-    TopicRecord topic = new TopicRecord();
+  private static StreamSnapshot state(String partitions) {
+    TopicSnapshot topic = new TopicSnapshot();
     topic.topic = "orders";
     for (char letter : partitions.toCharArray()) {
-      PartitionRecord partition = new PartitionRecord();
+      PartitionSnapshot partition = new PartitionSnapshot();
       partition.partition = topic.count++;
       partition.reading =
           Map.of('O', Reading.OWN, 'A', Reading.ADDED, '-', Reading.UNREAD).get(letter);
@@ -168,13 +168,13 @@ class PageTest {
       partition.end = 100L;
       topic.partitions.add(partition);
     }
-    StreamRecord state = new StreamRecord();
+    StreamSnapshot state = new StreamSnapshot();
     state.cluster = "kafka:9092";
     state.topics.add(topic);
     return state;
   }
 
-  private void job(String name, Code code, StreamRecord state) throws IOException {
+  private void job(String name, Code code, StreamSnapshot state) throws IOException {
     event(name, "found", Map.of("code", code, "level", code.level(), "topic", "orders"));
     event(name, "state", Map.of("state", state));
   }
@@ -183,7 +183,7 @@ class PageTest {
     Map<String, Object> fields = new HashMap<>(more);
     fields.putAll(Map.of("version", 1, "event", kind, "job", job, "run", run, "stream", "s"));
     fields.put("time", Instant.ofEpochSecond(seconds++).toString());
-    lines.append(RecordJson.FIELDS.asString(fields)).append('\n');
+    lines.append(SnapshotJson.FIELDS.asString(fields)).append('\n');
   }
 
   private Overview overview() throws IOException {

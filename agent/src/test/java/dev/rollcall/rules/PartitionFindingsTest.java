@@ -18,12 +18,13 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class PartitionFindingsTest {
-  private static final Supply STALE = new Supply("orders", Style.SPARK_ASSIGN, 4, Set.of(0, 1));
+  private static final TopicAssignment STALE =
+      new TopicAssignment("orders", ReaderType.SPARK_ASSIGN, 4, Set.of(0, 1));
 
-  private static Finding unread(Supply supply, Reason why, long end) {
-    Set<Integer> missing = PartitionRules.missing(supply, Settings.defaults());
+  private static Finding unread(TopicAssignment assignment, Reason why, long end) {
+    Set<Integer> missing = PartitionRules.missing(assignment, Settings.defaults());
     List<PartitionState> states = new ArrayList<>();
-    supply
+    assignment
         .all()
         .forEach(
             p ->
@@ -32,14 +33,18 @@ class PartitionFindingsTest {
                         new Partition("orders", p),
                         missing.contains(p) ? null : 0L,
                         new Bounds(0, end))));
-    return PartitionFindings.unread(supply, missing, why, states);
+    return PartitionFindings.unread(assignment, missing, why, states);
   }
 
   @Test
   void addedSaysWhereEachStartsAndWhatThatSkips() {
     Bounds log = new Bounds(0, 1_204_118);
-    Map<Integer, Start> starts =
-        Map.of(2, Start.choose(log, null, null, false), 3, Start.choose(log, null, null, true));
+    Map<Integer, StartOffset> starts =
+        Map.of(
+            2,
+            StartOffset.choose(log, null, null, false),
+            3,
+            StartOffset.choose(log, null, null, true));
 
     assertThat(PartitionFindings.added(STALE, starts, Reason.GREW_AT_END, List.of()).line())
         .isEqualTo(
@@ -61,7 +66,8 @@ class PartitionFindingsTest {
   void everyReasonHasAFixAndAShortLineAtAnySize(@ForAll Reason why) {
     Set<Integer> even = IntStream.range(0, 5_000).mapToObj(n -> 2 * n).collect(Collectors.toSet());
 
-    Finding finding = unread(new Supply("orders", Style.PLAIN_ASSIGN, 10_000, even), why, 1);
+    Finding finding =
+        unread(new TopicAssignment("orders", ReaderType.PLAIN_ASSIGN, 10_000, even), why, 1);
 
     assertThat(finding.fix()).isNotEmpty();
     assertThat(finding.line()).contains("and 4,992 more").hasSizeLessThan(500);

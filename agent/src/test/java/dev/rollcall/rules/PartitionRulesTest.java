@@ -19,58 +19,58 @@ class PartitionRulesTest {
   private static final Settings NONE = Settings.defaults();
   private static final Settings NAMED = new Settings(Map.of("topics", "ord*"));
 
-  private static Supply supply(Style style, Integer... held) {
-    return new Supply("orders", style, 4, Set.of(held)).own(Set.of(held));
+  private static TopicAssignment assignment(ReaderType readerType, Integer... held) {
+    return new TopicAssignment("orders", readerType, 4, Set.of(held)).own(Set.of(held));
   }
 
   @Test
   void nothingIsMissingFromAnExcludedTopicAnEmptyAssignmentOrASubscription() {
     Settings excluded = new Settings(Map.of("exclude", "orders", "topics", "orders"));
 
-    assertThat(PartitionRules.missing(supply(Style.SPARK_ASSIGN, 0), excluded)).isEmpty();
-    assertThat(PartitionRules.missing(supply(Style.PLAIN_ASSIGN), NAMED)).isEmpty();
-    assertThat(List.of(Style.PLAIN_SUBSCRIBE, Style.SPARK_SUBSCRIBE, Style.RECEIVER))
-        .allMatch(style -> PartitionRules.missing(supply(style, 0), NAMED).isEmpty());
+    assertThat(PartitionRules.missing(assignment(ReaderType.SPARK_ASSIGN, 0), excluded)).isEmpty();
+    assertThat(PartitionRules.missing(assignment(ReaderType.PLAIN_ASSIGN), NAMED)).isEmpty();
+    assertThat(List.of(ReaderType.PLAIN_SUBSCRIBE, ReaderType.SPARK_SUBSCRIBE, ReaderType.RECEIVER))
+        .allMatch(readerType -> PartitionRules.missing(assignment(readerType, 0), NAMED).isEmpty());
   }
 
   @Test
   void theFirstRowThatFitsDecides() {
-    Supply sharded = supply(Style.SPARK_ASSIGN, 2, 3);
+    TopicAssignment sharded = assignment(ReaderType.SPARK_ASSIGN, 2, 3);
     assertThat(PartitionRules.judge(sharded, NONE)).isEqualTo(Reason.LOOKS_SHARDED);
 
     assertThat(PartitionRules.judge(sharded.gapsWouldFail(true), NONE)).isEqualTo(Reason.COMPACTED);
     assertThat(PartitionRules.judge(sharded, NAMED)).isEqualTo(Reason.NAMED);
 
-    assertThat(PartitionRules.judge(supply(Style.SPARK_ASSIGN, 0, 1), NONE))
+    assertThat(PartitionRules.judge(assignment(ReaderType.SPARK_ASSIGN, 0, 1), NONE))
         .isEqualTo(Reason.GREW_AT_END);
-    assertThat(PartitionRules.judge(supply(Style.SPARK_ASSIGN, 0, 2), NONE))
+    assertThat(PartitionRules.judge(assignment(ReaderType.SPARK_ASSIGN, 0, 2), NONE))
         .isEqualTo(Reason.LOOKS_SHARDED);
-    assertThat(PartitionRules.judge(supply(Style.PLAIN_ASSIGN, 0, 1), NONE))
+    assertThat(PartitionRules.judge(assignment(ReaderType.PLAIN_ASSIGN, 0, 1), NONE))
         .isEqualTo(Reason.ASSIGNED_BY_HAND);
-    assertThat(PartitionRules.judge(supply(Style.FIXED, 0, 1), NAMED))
+    assertThat(PartitionRules.judge(assignment(ReaderType.FIXED, 0, 1), NAMED))
         .isEqualTo(Reason.UNCHANGEABLE);
   }
 
   @Test
   void twoFailedStartsEndTheRepairUnlessTheTopicIsNamed() {
-    Supply stale = supply(Style.SPARK_ASSIGN, 0, 1);
+    TopicAssignment stale = assignment(ReaderType.SPARK_ASSIGN, 0, 1);
 
     assertThat(PartitionRules.judge(stale.failedStarts(1), NONE)).isEqualTo(Reason.GREW_AT_END);
     assertThat(PartitionRules.judge(stale.failedStarts(2), NONE)).isEqualTo(Reason.CRASH_LOOP);
     assertThat(PartitionRules.judge(stale, NAMED)).isEqualTo(Reason.NAMED);
-    assertThat(PartitionRules.judge(supply(Style.SPARK_ASSIGN, 3).failedStarts(2), NONE))
+    assertThat(PartitionRules.judge(assignment(ReaderType.SPARK_ASSIGN, 3).failedStarts(2), NONE))
         .isEqualTo(Reason.LOOKS_SHARDED);
   }
 
   @Test
   void aLateStartIsMendedUnlessGapsWouldFailOrTheReaderIsOutOfReach() {
-    Supply listed = supply(Style.SPARK_SUBSCRIBE, 0, 1, 2, 3);
+    TopicAssignment listed = assignment(ReaderType.SPARK_SUBSCRIBE, 0, 1, 2, 3);
 
     assertThat(PartitionRules.judgeLate(listed, NONE)).isEqualTo(Reason.STARTS_AT_END);
     assertThat(PartitionRules.judgeLate(listed.gapsWouldFail(true), NONE))
         .isEqualTo(Reason.COMPACTED);
     assertThat(PartitionRules.judgeLate(listed, NAMED)).isEqualTo(Reason.STARTS_AT_END);
-    assertThat(PartitionRules.judgeLate(supply(Style.RECEIVER), NAMED))
+    assertThat(PartitionRules.judgeLate(assignment(ReaderType.RECEIVER), NAMED))
         .isEqualTo(Reason.UNCHANGEABLE);
   }
 
@@ -78,7 +78,7 @@ class PartitionRulesTest {
   @EnumSource(names = {"ONCE_LISTED", "GROUP_COMMITS", "RAN_ON"})
   void evidenceStopsTheDefaultAndOnlyTheNamedTopicOverrulesAllOfIt(Reason evidence) {
 
-    Supply stale = supply(Style.SPARK_ASSIGN, 0, 1).evidence(evidence);
+    TopicAssignment stale = assignment(ReaderType.SPARK_ASSIGN, 0, 1).evidence(evidence);
     Settings share = new Settings(Map.of("share", "orders:0-3"));
 
     assertThat(PartitionRules.judge(stale, NONE)).isEqualTo(evidence);
@@ -88,7 +88,7 @@ class PartitionRulesTest {
 
   @Test
   void aStoreThatHasARowForOnlyTheLaterAddedPartitionIsNoShard() {
-    Supply holed = supply(Style.SPARK_ASSIGN, 0, 1, 3);
+    TopicAssignment holed = assignment(ReaderType.SPARK_ASSIGN, 0, 1, 3);
 
     assertThat(PartitionRules.judge(holed, NONE)).isEqualTo(Reason.LOOKS_SHARDED);
     assertThat(PartitionRules.judge(holed.addedByDefault(Set.of(2)), NONE))
@@ -100,7 +100,8 @@ class PartitionRulesTest {
       @ForAll @Size(min = 1) Set<@IntRange(max = 15) Integer> held,
       @ForAll @IntRange(min = 16, max = 40) int count) {
     Set<Integer> missing =
-        PartitionRules.missing(new Supply("t", Style.PLAIN_ASSIGN, count, held), NONE);
+        PartitionRules.missing(
+            new TopicAssignment("t", ReaderType.PLAIN_ASSIGN, count, held), NONE);
 
     assertThat(missing)
         .noneMatch(held::contains)
@@ -110,12 +111,15 @@ class PartitionRulesTest {
 
   @Property(seed = "4")
   void withoutEvidenceOnlyASparkPrefixIsWidened(
-      @ForAll @Size(min = 1) Set<@IntRange(max = 3) Integer> held, @ForAll Style style) {
+      @ForAll @Size(min = 1) Set<@IntRange(max = 3) Integer> held, @ForAll ReaderType readerType) {
     boolean prefix = Collections.max(held) == held.size() - 1;
     boolean spark =
-        Set.of(Style.SPARK_ASSIGN, Style.SPARK_SUBSCRIBE, Style.QUERY_SUBSCRIBE).contains(style);
+        Set.of(ReaderType.SPARK_ASSIGN, ReaderType.SPARK_SUBSCRIBE, ReaderType.QUERY_SUBSCRIBE)
+            .contains(readerType);
 
-    assertThat(PartitionRules.judge(new Supply("t", style, 9, held).own(held), NONE).adds())
+    assertThat(
+            PartitionRules.judge(new TopicAssignment("t", readerType, 9, held).own(held), NONE)
+                .adds())
         .isEqualTo(prefix && spark);
   }
 }

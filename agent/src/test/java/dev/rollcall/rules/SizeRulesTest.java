@@ -8,9 +8,9 @@ import static dev.rollcall.findings.Code.PARALLELISM;
 import static dev.rollcall.rules.Fetcher.Kind.KAFKA_CONSUMER;
 import static dev.rollcall.rules.Fetcher.Kind.SCALA_DIRECT;
 import static dev.rollcall.rules.Fetcher.Kind.SCALA_RECEIVER;
-import static dev.rollcall.rules.Workers.Kind.PLAIN_JVM;
-import static dev.rollcall.rules.Workers.Kind.SPARK_EXECUTORS;
-import static dev.rollcall.rules.Workers.Kind.SPARK_LOCAL;
+import static dev.rollcall.rules.FetchingJvms.Kind.PLAIN_JVM;
+import static dev.rollcall.rules.FetchingJvms.Kind.SPARK_EXECUTORS;
+import static dev.rollcall.rules.FetchingJvms.Kind.SPARK_LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.findings.Code;
@@ -69,7 +69,8 @@ class SizeRulesTest {
 
   @Test
   void aRaiseSaysWhichBatchesItCannotReach() {
-    Fetcher spark = fetcher(KAFKA_CONSUMER, Map.of(), new Workers(SPARK_LOCAL, 512 * MB, 0, 4));
+    Fetcher spark =
+        fetcher(KAFKA_CONSUMER, Map.of(), new FetchingJvms(SPARK_LOCAL, 512 * MB, 0, 4));
     assertThat(judge(spark, limit(2 * MB), RAISE).raised().message()).contains("has begun");
     assertThat(judge(MODERN, limit(2 * MB), RAISE).raised().message()).doesNotContain("batch");
   }
@@ -160,12 +161,12 @@ class SizeRulesTest {
   @Test
   void theHeapIsJudgedWithTheRaisedSize() {
     Fetcher receiver =
-        fetcher(SCALA_RECEIVER, Map.of(), new Workers(SPARK_EXECUTORS, 1024 * MB, 2, 2));
+        fetcher(SCALA_RECEIVER, Map.of(), new FetchingJvms(SPARK_EXECUTORS, 1024 * MB, 2, 2));
     Finding heap = judge(receiver, limit(100 * MB), RAISE).findings().get(0);
     assertThat(heap.numbers()).containsEntry("worstCaseBytes", 1200 * MB);
     assertThat(heap.fix()).contains("--executor-memory 3g", "queued.max.message.chunks=1");
 
-    Fetcher direct = fetcher(SCALA_DIRECT, Map.of(), new Workers(SPARK_LOCAL, 512 * MB, 0, 4));
+    Fetcher direct = fetcher(SCALA_DIRECT, Map.of(), new FetchingJvms(SPARK_LOCAL, 512 * MB, 0, 4));
     assertThat(judge(direct, limit(100 * MB), RAISE).findings().get(0).fix())
         .contains("--driver-memory 1g");
     assertThat(codes(judge(direct, limit(64 * MB), RAISE))).isEmpty();
@@ -173,7 +174,7 @@ class SizeRulesTest {
 
   @Test
   void aModernConsumersResponseIsCapped() {
-    Fetcher plain = fetcher(KAFKA_CONSUMER, Map.of(), new Workers(PLAIN_JVM, 256 * MB, 0, 0));
+    Fetcher plain = fetcher(KAFKA_CONSUMER, Map.of(), new FetchingJvms(PLAIN_JVM, 256 * MB, 0, 0));
     assertThat(codes(judge(plain, limit(100 * MB), RAISE))).isEmpty();
     assertThat(codes(judge(plain, onBroker(100 * MB, false, true, 0, 0), RAISE)))
         .containsExactly(HEAP_AT_RISK);
@@ -187,7 +188,7 @@ class SizeRulesTest {
           fetcher(
               SCALA_DIRECT,
               Map.of("fetch.size", 1),
-              new Workers(SPARK_EXECUTORS, MB, executors, 2));
+              new FetchingJvms(SPARK_EXECUTORS, MB, executors, 2));
       assertThat(codes(judge(direct, limit(9 * MB), off)))
           .isEqualTo(executors == 1 || executors == 5 ? List.of(PARALLELISM) : List.of());
     }
@@ -234,21 +235,24 @@ class SizeRulesTest {
   @Property(seed = "3", tries = 300)
   void theAdvisedHeapEndsTheWarning(
       @ForAll Fetcher.Kind kind,
-      @ForAll Workers.Kind where,
+      @ForAll FetchingJvms.Kind where,
       @ForAll @IntRange(min = 1) int size,
       @ForAll @IntRange(max = 64) int cores) {
     Finding heap =
-        Capacity.heap(fetcher(kind, Map.of(), new Workers(where, 1, 1, cores)), size, 50, true)
+        Capacity.heap(fetcher(kind, Map.of(), new FetchingJvms(where, 1, 1, cores)), size, 50, true)
             .orElseThrow();
     // A JVM reports a heap that is up to an eighth below its -Xmx.
     long reported = heap.numbers().get("heapNeededBytes") / 8 * 7;
     assertThat(
             Capacity.heap(
-                fetcher(kind, Map.of(), new Workers(where, reported, 1, cores)), size, 50, true))
+                fetcher(kind, Map.of(), new FetchingJvms(where, reported, 1, cores)),
+                size,
+                50,
+                true))
         .isEmpty();
   }
 
-  private static Fetcher fetcher(Fetcher.Kind kind, Map<String, ?> settings, Workers workers) {
+  private static Fetcher fetcher(Fetcher.Kind kind, Map<String, ?> settings, FetchingJvms workers) {
     return new Fetcher(kind, settings, kind != KAFKA_CONSUMER, true, 1, workers);
   }
 

@@ -8,8 +8,8 @@ import dev.rollcall.core.ReaderState;
 import dev.rollcall.findings.Code;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.FindingSink;
+import dev.rollcall.findings.FindingSinks;
 import dev.rollcall.findings.Origin;
-import dev.rollcall.findings.Outlets;
 import dev.rollcall.ledger.Ledger;
 import dev.rollcall.ledger.LedgerKey;
 import dev.rollcall.model.Bounds;
@@ -21,7 +21,7 @@ import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.Settings;
 import java.util.List;
 import java.util.Map;
@@ -57,16 +57,16 @@ class ReadersTest implements FindingSink {
     handle.tell(ReaderState::checkAgain);
     await(() -> answers.reached);
     handle.close();
-    handle.flush(new Patience());
+    handle.flush(new Timer());
 
     partitionCount = 2;
     readers.checkAgain(null);
-    handle.flush(new Patience());
+    handle.flush(new Timer());
     answers.open();
     // The worker disconnects only after it has handed its answer over.
     assertThat(disconnected.await(LONG_MILLIS, TimeUnit.MILLISECONDS)).isTrue();
     handle.tell(ReaderState::checkAgain);
-    handle.flush(new Patience());
+    handle.flush(new Timer());
 
     assertThat(found).containsExactly(Code.PARTITIONS_UNREAD);
     assertThat(resolved).isEmpty();
@@ -82,7 +82,7 @@ class ReadersTest implements FindingSink {
     Thread job =
         new Thread(
             () -> {
-              handle.flush(new Patience());
+              handle.flush(new Timer());
               writtenAfterwards.complete(written);
             });
     job.start();
@@ -105,9 +105,9 @@ class ReadersTest implements FindingSink {
 
     partitionCount = 6;
     handle.tell(ReaderState::checkAgain);
-    assertThat(handle.await(new Patience()).findings.get(0).numbers()).containsEntry("unread", 4L);
+    assertThat(handle.await(new Timer()).findings.get(0).numbers()).containsEntry("unread", 4L);
     handle.close();
-    handle.flush(new Patience());
+    handle.flush(new Timer());
     assertThat(written).isTrue();
   }
 
@@ -116,7 +116,7 @@ class ReadersTest implements FindingSink {
     ReaderHandle handle = startOnTwoPartitions();
     Thread.currentThread().interrupt();
     handle.close();
-    handle.flush(new Patience());
+    handle.flush(new Timer());
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(written).isTrue();
@@ -135,13 +135,13 @@ class ReadersTest implements FindingSink {
 
   private ReaderHandle startOnTwoPartitions() {
     Settings settings = new Settings(Map.of("ledger", "/ledger", "timeout", "30s"));
-    Outlets outlets = new Outlets();
-    outlets.add(this);
-    readers = new Readers(() -> settings, outlets, threads, (place, patience) -> new FakeLedger());
+    FindingSinks sinks = new FindingSinks();
+    sinks.add(this);
+    readers = new Readers(() -> settings, sinks, threads, (place, timer) -> new FakeLedger());
     KafkaSettings kafka = new KafkaSettings(Map.of());
     ReaderHandle handle =
         readers.open(
-            new ReaderSpec(Style.PLAIN_ASSIGN, "kafka", "kafka", "job", kafka),
+            new ReaderSpec(ReaderType.PLAIN_ASSIGN, "kafka", "kafka", "job", kafka),
             kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, false, 0, null),
             any -> new FakeCluster(),
             () -> false);
@@ -149,7 +149,7 @@ class ReadersTest implements FindingSink {
     handle.tell(reader -> reader.assigned(offsets.keySet(), Map.of()));
     handle.tell(reader -> reader.opened(offsets));
     handle.begin(new Origin("job", "consumer-1", null));
-    handle.await(new Patience());
+    handle.await(new Timer());
     assertThat(found).containsExactly(Code.PARTITIONS_UNREAD);
     return handle;
   }

@@ -1,13 +1,13 @@
 package dev.rollcall.runtime;
 
 import dev.rollcall.cluster.Cluster;
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.core.ReaderState;
 import dev.rollcall.findings.Finding;
 import dev.rollcall.findings.FindingSink;
+import dev.rollcall.findings.FindingSinks;
 import dev.rollcall.findings.Origin;
-import dev.rollcall.findings.Outlets;
 import dev.rollcall.ledger.Ledgers;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LargeRecord;
@@ -16,9 +16,9 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.rules.Fetcher;
+import dev.rollcall.rules.FetchingJvms;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
-import dev.rollcall.rules.Workers;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.settings.Settings;
 import dev.rollcall.sinks.Sinks;
 import dev.rollcall.spark.BatchReader;
@@ -63,10 +63,10 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
     given.put("findings", folder.resolve("findings.jsonl").toString());
     given.put("timeout", "1h");
     Settings settings = new Settings(given);
-    Outlets outlets = new Outlets();
-    outlets.add(this);
-    Sinks.standard(() -> settings).forEach(outlets::add);
-    readers = new Readers(() -> settings, outlets, new SystemThreads(), Ledgers::open);
+    FindingSinks sinks = new FindingSinks();
+    sinks.add(this);
+    Sinks.standard(() -> settings).forEach(sinks::add);
+    readers = new Readers(() -> settings, sinks, new SystemThreads(), Ledgers::open);
   }
 
   /** Takes a folder and then partition counts, which it measures in turns. */
@@ -100,7 +100,7 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
 
   void end(ReaderHandle stream) {
     stream.close();
-    stream.flush(new Patience());
+    stream.flush(new Timer());
   }
 
   int longestLine() {
@@ -110,9 +110,9 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
   private ReaderHandle run() {
     positions.clear();
     IntStream.range(0, count / 2).forEach(n -> positions.put(new Partition(TOPIC, n), END));
-    ReaderSpec spec = new ReaderSpec(Style.SPARK_ASSIGN, "127.0.0.1:1", this, "job", kafka);
+    ReaderSpec spec = new ReaderSpec(ReaderType.SPARK_ASSIGN, "127.0.0.1:1", this, "job", kafka);
     ReaderHandle stream = readers.open(spec, fetcher(), settings -> this, () -> false);
-    BatchReader reader = new BatchReader(readers, stream, this, false, new Patience());
+    BatchReader reader = new BatchReader(readers, stream, this, false, new Timer());
     reader.hold(positions.keySet(), offsets());
     stream.begin(new Origin("job", "stream-0", null));
     reader.beforeCompute();
@@ -128,8 +128,8 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
         Collections.singletonList(this), true, Collections.singletonList(reader.submitted(ranges)));
     batches.outputEnded(this, true);
     stream.tell(ReaderState::checkAgain);
-    stream.await(new Patience());
-    stream.flush(new Patience());
+    stream.await(new Timer());
+    stream.flush(new Timer());
     return stream;
   }
 
@@ -164,7 +164,7 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
   }
 
   @Override
-  public void move(Map<Partition, Move> moves) {
+  public void move(Map<Partition, AssignmentChange> moves) {
     moves.forEach((partition, move) -> positions.put(partition, move.start.offset()));
   }
 
@@ -175,7 +175,7 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
 
   @Override
   public Fetcher fetcher() {
-    Workers workers = new Workers(Workers.Kind.SPARK_EXECUTORS, 8L << 30, 100, 4);
+    FetchingJvms workers = new FetchingJvms(FetchingJvms.Kind.SPARK_EXECUTORS, 8L << 30, 100, 4);
     return new Fetcher(Fetcher.Kind.SCALA_DIRECT, Collections.emptyMap(), true, true, 0, workers);
   }
 

@@ -92,7 +92,7 @@ final class Audit {
                 .max()
                 .orElse(0);
       }
-      if (jvm.witness.leftUnchecked()
+      if (jvm.invariants.leftUnchecked()
           && world.script.habit.hasStore()
           && number >= world.script.partitions
           && !world.script.habit.subscribes()) {
@@ -166,7 +166,8 @@ final class Audit {
                             isMissed(each.getKey(), (int) range.from())
                                 || world.jvms.stream()
                                     .anyMatch(
-                                        jvm -> jvm.witness.failedAt(each.getKey(), range.from()))));
+                                        jvm ->
+                                            jvm.invariants.failedAt(each.getKey(), range.from()))));
   }
 
   /** The first record before this offset that is neither processed nor explained, or -1. */
@@ -196,26 +197,26 @@ final class Audit {
             crash -> !crash.startsWith(World.UNAVOIDABLE) && !without.audit.crashes.contains(crash))
         .forEach(crash -> fail("The job crashed only with the agent: " + crash));
     if (world.script.habit == Habit.LOOKS_UP) {
-      if (world.jvms.stream().anyMatch(jvm -> jvm.witness.lateListings > 2)) {
+      if (world.jvms.stream().anyMatch(jvm -> jvm.invariants.lateListings > 2)) {
         fail("A consumer that looks records up is checked again and again.");
       }
       return;
     }
     Jvm last = world.jvms.get(world.jvms.size() - 1);
     boolean crashLoop = isInCrashLoop();
-    if (!last.witness.isAtRest()) {
+    if (!last.invariants.isAtRest()) {
       fail("The agent came to no verdict.");
     }
     for (int number = 0; number < world.kafka.count(); number++) {
       int silent = firstUnaccounted(number, world.kafka.log(number).end);
-      if (silent >= 0 && !last.witness.saysUnread(number) && !crashLoop) {
+      if (silent >= 0 && !last.invariants.saysUnread(number) && !crashLoop) {
         fail("Offset " + silent + " of partition " + number + " was missed in silence.");
       }
       // Which new partitions a job takes by itself depends on the moment, too.
       compare(
           number,
           without,
-          crashLoop || (number >= world.script.partitions && last.witness.saysUnread(number)));
+          crashLoop || (number >= world.script.partitions && last.invariants.saysUnread(number)));
     }
   }
 
@@ -264,15 +265,15 @@ final class Audit {
     return world.jvms.stream()
         .anyMatch(
             jvm ->
-                jvm.witness.forfeited(number, offset)
-                    || jvm.witness.diedOnReset(number, offset)
-                    || (byResetOrRetention && jvm.witness.leftUnchecked())
+                jvm.invariants.forfeited(number, offset)
+                    || jvm.invariants.diedOnReset(number, offset)
+                    || (byResetOrRetention && jvm.invariants.leftUnchecked())
                     || (offset < world.kafka.log(number).start
-                        && (jvm.witness.everUnchecked || reportedUnread.contains(number))));
+                        && (jvm.invariants.everUnchecked || reportedUnread.contains(number))));
   }
 
   private static void name(Map<Integer, BitSet> named, int number, long from, long until) {
-    of(named, number).set((int) from, (int) Math.max(from, Math.min(until, Kafka.MOST_OFFSETS)));
+    of(named, number).set((int) from, (int) Math.max(from, Math.min(until, Kafka.MAX_OFFSETS)));
   }
 
   private static BitSet of(Map<Integer, BitSet> sets, int number) {

@@ -1,6 +1,6 @@
 package dev.rollcall.simulation;
 
-import dev.rollcall.core.Choice;
+import dev.rollcall.core.SeekTarget;
 import dev.rollcall.model.OffsetRange;
 import java.util.List;
 import java.util.Map;
@@ -81,13 +81,13 @@ final class ConsumerJob implements Job {
       covered = habit.has(Habit.Trait.LISTS) ? world.kafka.count() : world.script.partitions;
       list = range(0, covered);
       consumer.assign(list);
-      jvm.witness.sawCount(world.kafka.count());
+      jvm.invariants.sawCount(world.kafka.count());
     }
-    if (habit == Habit.GUARDS_ITS_LIST || habit == Habit.BOOKKEEPER) {
+    if (habit == Habit.GUARDS_ITS_LIST || habit == Habit.SELF_DISCOVERING) {
       seekToStore(list);
     } else if (habit == Habit.STARTS_BY_TIME) {
       consumer.askedByTime.addAll(Kafka.partitions(list));
-      consumer.seek(0, jvm.witness.reset(0, -1));
+      consumer.seek(0, jvm.invariants.reset(0, -1));
     }
   }
 
@@ -97,7 +97,7 @@ final class ConsumerJob implements Job {
       covered += found.size();
       list = range(0, covered);
       consumer.assign(list);
-      found.forEach(number -> consumer.seek(number, Choice.LOG_START));
+      found.forEach(number -> consumer.seek(number, SeekTarget.LOG_START));
     } else if (habit == Habit.GUARDS_ITS_LIST && !consumer.positions.keySet().equals(list)) {
       consumer.assign(list);
       seekToStore(list);
@@ -109,7 +109,7 @@ final class ConsumerJob implements Job {
   private void seekToStore(Set<Integer> given) {
     Set<Integer> stored = new TreeSet<>(given);
     stored.retainAll(world.store.keySet());
-    jvm.witness.hasOffsetsFor(stored);
+    jvm.invariants.hasOffsetsFor(stored);
     stored.forEach(number -> consumer.seek(number, world.store.get(number)));
   }
 
@@ -170,7 +170,7 @@ final class ConsumerJob implements Job {
   }
 
   private void requireKnown(int number) {
-    if (habit == Habit.BOOKKEEPER && !list.contains(number)) {
+    if (habit == Habit.SELF_DISCOVERING && !list.contains(number)) {
       throw new Jvm.Crash("Its library has no books for partition " + number);
     }
     if (habit == Habit.ARRAY_STATE && !list.contains(number)) {

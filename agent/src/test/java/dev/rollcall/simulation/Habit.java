@@ -39,7 +39,7 @@ enum Habit {
   /** Pauses whatever it did not ask for. */
   PAUSES_THE_REST(Trait.EARLIEST),
   /** A library that keeps its own books, and throws on a partition that is not in them. */
-  BOOKKEEPER(Trait.STORE),
+  SELF_DISCOVERING(Trait.STORE),
   /** Starts from a time since which only partition 0 has records. */
   STARTS_BY_TIME(Trait.LISTS, Trait.FORGETS),
   SPARK_WITH_UPSERT(Trait.SPARK, Trait.STORE),

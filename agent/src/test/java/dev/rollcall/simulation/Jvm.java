@@ -1,8 +1,8 @@
 package dev.rollcall.simulation;
 
-import dev.rollcall.consumer.Lenders;
+import dev.rollcall.consumer.SiblingConsumers;
 import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.findings.Outlets;
+import dev.rollcall.findings.FindingSinks;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.runtime.ReaderHandle;
 import dev.rollcall.runtime.Readers;
@@ -35,9 +35,9 @@ final class Jvm implements Threads {
   final String name;
   final long startedAt;
   final Readers readers;
-  final Witness witness;
+  final JvmInvariants invariants;
   final List<SimulatedConsumer> consumers = new ArrayList<>();
-  final Lenders lenders = new Lenders();
+  final SiblingConsumers siblings = new SiblingConsumers();
   Job job;
 
   /** The consumer whose call the job's one thread is in. */
@@ -58,17 +58,14 @@ final class Jvm implements Threads {
     this.world = world;
     this.name = name;
     this.startedAt = world.clock.now();
-    this.witness = new Witness(this);
-    Outlets outlets = new Outlets();
-    outlets.add(witness);
+    this.invariants = new JvmInvariants(this);
+    FindingSinks sinks = new FindingSinks();
+    sinks.add(invariants);
     this.readers =
         world.settings == null
             ? null
             : new Readers(
-                () -> world.settings,
-                outlets,
-                this,
-                (place, patience) -> new SimulatedLedger(this));
+                () -> world.settings, sinks, this, (place, timer) -> new SimulatedLedger(this));
   }
 
   ReaderHandle open(ReaderSpec spec, Fetcher fetcher) {

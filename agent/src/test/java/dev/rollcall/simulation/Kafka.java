@@ -13,12 +13,12 @@ import java.util.stream.IntStream;
 /** One topic and one group's commits, as they really are. */
 final class Kafka {
   static final String TOPIC = "orders";
-  static final int MOST_OFFSETS = 400;
+  static final int MAX_OFFSETS = 400;
 
   /** One partition, and how often the job has processed each of its records. */
   static final class Log {
-    final int[] processed = new int[MOST_OFFSETS];
-    final long[] writtenAt = new long[MOST_OFFSETS];
+    final int[] processed = new int[MAX_OFFSETS];
+    final long[] writtenAt = new long[MAX_OFFSETS];
     final long createdAt;
     final long ledFrom;
     int start;

@@ -35,8 +35,8 @@ final class SimulatedCluster implements Cluster {
   @Override
   public Map<String, TopicLayout> topics(Set<String> names) throws IOException {
     travel();
-    jvm.witness.listings++;
-    jvm.witness.lateListings += jvm.turns > 4 ? 1 : 0;
+    jvm.invariants.listings++;
+    jvm.invariants.lateListings += jvm.turns > 4 ? 1 : 0;
     if (world.has(Script.Fault.EMPTY_ANSWERS) || names.isEmpty()) {
       jvm.trace(() -> "is told of no topic");
       return Map.of();

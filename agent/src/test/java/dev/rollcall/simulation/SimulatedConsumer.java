@@ -1,10 +1,10 @@
 package dev.rollcall.simulation;
 
-import dev.rollcall.consumer.Assignment;
+import dev.rollcall.consumer.AssigningConsumer;
 import dev.rollcall.consumer.ConsumerControl;
-import dev.rollcall.consumer.Reading;
-import dev.rollcall.consumer.Subscription;
-import dev.rollcall.consumer.Trial;
+import dev.rollcall.consumer.ConsumerReader;
+import dev.rollcall.consumer.SubscribingConsumer;
+import dev.rollcall.consumer.WatchedPoll;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.model.OffsetRange;
@@ -13,7 +13,7 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.rules.Caller;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
 import java.util.Collection;
 import java.util.HashSet;
@@ -29,7 +29,7 @@ import java.util.stream.LongStream;
 final class SimulatedConsumer implements ConsumerControl {
   private static final long TO_BEGINNING = -2;
   private static final long UNSET = -1;
-  private static final int MOST_RECORDS = 6;
+  private static final int MAX_RECORDS = 6;
 
   /** The job's rebalance listener. */
   interface Listener {
@@ -49,7 +49,7 @@ final class SimulatedConsumer implements ConsumerControl {
   private final KafkaSettings kafka;
   private final long thread;
 
-  private Reading reading;
+  private ConsumerReader reader;
   private Listener listener;
   private int generation;
   private int knownCount;
@@ -66,16 +66,18 @@ final class SimulatedConsumer implements ConsumerControl {
 
   void subscribe(Listener jobs) {
     listener = jobs;
-    reading =
-        jvm.readers == null ? null : new Subscription(jvm.readers, this, Set.of(Kafka.TOPIC), null);
+    reader =
+        jvm.readers == null
+            ? null
+            : new SubscribingConsumer(jvm.readers, this, Set.of(Kafka.TOPIC), null);
   }
 
   void assign(Set<Integer> numbers) {
     jvm.trace(() -> "assigns " + numbers);
     Set<Integer> all = new TreeSet<>(numbers);
     if (jvm.readers != null) {
-      reading = reading == null ? new Assignment(jvm.readers, this, jvm.lenders) : reading;
-      ((Assignment) reading)
+      reader = reader == null ? new AssigningConsumer(jvm.readers, this, jvm.siblings) : reader;
+      ((AssigningConsumer) reader)
           .assigning(new HashSet<>(Kafka.partitions(numbers)))
           .forEach(added -> all.add(added.number()));
     }
@@ -85,17 +87,17 @@ final class SimulatedConsumer implements ConsumerControl {
   }
 
   void seek(int number, long offset) {
-    if (reading != null) {
-      reading.seeking(Kafka.partition(number), offset);
+    if (reader != null) {
+      reader.seeking(Kafka.partition(number), offset);
     }
     jvm.trace(() -> "seeks " + number + " to " + offset);
     move(number, offset);
   }
 
   Map<Integer, List<Long>> poll() {
-    if (reading != null && reading.needsAttention()) {
+    if (reader != null && reader.needsAttention()) {
       jvm.inCall = world.script.habit == Habit.SIBLINGS ? this : null;
-      reading.beforePoll(true);
+      reader.beforePoll(true);
       jvm.inCall = null;
     }
     polled = true;
@@ -110,21 +112,23 @@ final class SimulatedConsumer implements ConsumerControl {
     ranges.forEach(
         (number, range) ->
             records.put(number, LongStream.range(range.from(), range.until()).boxed().toList()));
-    if (reading == null || ranges.isEmpty()) {
+    if (reader == null || ranges.isEmpty()) {
       return records;
     }
-    Trial trial = reading.trialFor(Partitions.of(Kafka.TOPIC, ranges));
-    reading.afterPoll(Partitions.of(Kafka.TOPIC, ranges), trial);
-    return trial == null ? records : trial.watch(records, Kafka::partition, offset -> offset);
+    WatchedPoll watchedPoll = reader.watchedPollFor(Partitions.of(Kafka.TOPIC, ranges));
+    reader.afterPoll(Partitions.of(Kafka.TOPIC, ranges), watchedPoll);
+    return watchedPoll == null
+        ? records
+        : watchedPoll.watch(records, Kafka::partition, offset -> offset);
   }
 
   void commit(Map<Integer, Long> offsets) {
-    if (reading != null) {
-      reading.storing();
+    if (reader != null) {
+      reader.storing();
     }
     offsets.forEach(
         (number, offset) -> {
-          if (!(reading instanceof Assignment assignment)
+          if (!(reader instanceof AssigningConsumer assignment)
               || assignment.mayCommit(Kafka.partition(number), offset)) {
             world.kafka.commits.put(number, offset);
           }
@@ -138,7 +142,7 @@ final class SimulatedConsumer implements ConsumerControl {
 
   void commitIfAbsent(int number) {
     if (!world.kafka.commits.containsKey(number)) {
-      move(number, jvm.witness.reset(number, UNSET));
+      move(number, jvm.invariants.reset(number, UNSET));
       commit(Map.of(number, positions.get(number)));
     }
   }
@@ -146,15 +150,15 @@ final class SimulatedConsumer implements ConsumerControl {
   void pauseAllBut(Set<Integer> wanted) {
     Set<Integer> others = new TreeSet<>(positions.keySet());
     others.removeAll(wanted);
-    if (reading instanceof Assignment assignment) {
+    if (reader instanceof AssigningConsumer assignment) {
       assignment.pausing(Kafka.partitions(others));
     }
     paused.addAll(others);
   }
 
   void close() {
-    if (reading != null) {
-      reading.closing();
+    if (reader != null) {
+      reader.closing();
     }
     autoCommit();
     if (listener != null) {
@@ -162,8 +166,8 @@ final class SimulatedConsumer implements ConsumerControl {
       world.group.leave(this);
     }
     positions.clear();
-    if (reading != null) {
-      reading.close();
+    if (reader != null) {
+      reader.close();
     }
   }
 
@@ -210,13 +214,13 @@ final class SimulatedConsumer implements ConsumerControl {
       knownCount =
           world.script.members > 1 && world.noise.nextInt(3) == 0 ? knownCount : group.count;
       jvm.trace(() -> "is given " + target);
-      jvm.witness.sawCount(group.count);
+      jvm.invariants.sawCount(group.count);
       target.forEach(number -> positions.put(number, UNSET));
-      if (reading instanceof Subscription subscription) {
+      if (reader instanceof SubscribingConsumer subscription) {
         subscription.assigning(Kafka.partitions(target));
       }
       listener.assigned(target);
-      if (reading instanceof Subscription subscription) {
+      if (reader instanceof SubscribingConsumer subscription) {
         subscription.assigned();
       }
     }
@@ -225,7 +229,7 @@ final class SimulatedConsumer implements ConsumerControl {
   private void revoke(Set<Integer> lost) {
     if (!lost.isEmpty()) {
       jvm.trace(() -> "loses " + lost);
-      if (reading instanceof Subscription subscription) {
+      if (reader instanceof SubscribingConsumer subscription) {
         subscription.revoking(Kafka.partitions(lost));
       }
       positions.keySet().removeAll(lost);
@@ -243,8 +247,8 @@ final class SimulatedConsumer implements ConsumerControl {
       }
       long from = each.getValue() == TO_BEGINNING ? log.start : each.getValue();
       from = from == UNSET ? world.kafka.commits.getOrDefault(number, UNSET) : from;
-      from = from < log.start ? jvm.witness.reset(number, from) : from;
-      long until = Math.min(log.end, from + MOST_RECORDS);
+      from = from < log.start ? jvm.invariants.reset(number, from) : from;
+      long until = Math.min(log.end, from + MAX_RECORDS);
       each.setValue(until);
       if (until > from) {
         records.put(number, new OffsetRange(from, until));
@@ -266,11 +270,13 @@ final class SimulatedConsumer implements ConsumerControl {
   }
 
   @Override
-  public ReaderHandle open(Style style, Pattern pattern) {
+  public ReaderHandle open(ReaderType readerType, Pattern pattern) {
     return jvm.open(
-        new ReaderSpec(style, "cluster", "login", "job", kafka)
+        new ReaderSpec(readerType, "cluster", "login", "job", kafka)
             .calledBy(
-                world.script.habit == Habit.BOOKKEEPER ? Caller.BLIND_BOOKKEEPER : Caller.JOB),
+                world.script.habit == Habit.SELF_DISCOVERING
+                    ? Caller.FIXED_LIST_LIBRARY
+                    : Caller.JOB),
         fetcher());
   }
 
@@ -293,7 +299,7 @@ final class SimulatedConsumer implements ConsumerControl {
   public void reassign(Collection<Partition> more, Collection<Partition> fewer) {
     requireOwnCall();
     jvm.trace(() -> "is made to add " + more + " and drop " + fewer);
-    more.forEach(partition -> jvm.witness.added(partition.number()));
+    more.forEach(partition -> jvm.invariants.added(partition.number()));
     more.forEach(partition -> positions.putIfAbsent(partition.number(), UNSET));
     fewer.forEach(partition -> positions.remove(partition.number()));
     paused.retainAll(positions.keySet());

@@ -33,7 +33,7 @@ final class SimulatedLedger implements Ledger {
     if (entry != null && storage.torn) {
       throw new UnusableEntryException("it is torn", false);
     }
-    jvm.witness.ledgerSaid(entry);
+    jvm.invariants.ledgerSaid(entry);
     return entry;
   }
 
@@ -41,7 +41,7 @@ final class SimulatedLedger implements Ledger {
   public void write(LedgerKey key, LedgerEntry entry) throws IOException {
     reach();
     jvm.trace(() -> "saves " + entry);
-    jvm.witness.ledgerWritten(entry);
+    jvm.invariants.ledgerWritten(entry);
     storage.entries.put(key, entry);
     storage.torn = false;
   }

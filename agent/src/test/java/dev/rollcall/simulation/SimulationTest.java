@@ -87,7 +87,7 @@ class SimulationTest {
     failuresOf(seed, trace);
     List<String> lines = new ArrayList<>();
     Map<String, String> lastTold = new HashMap<>();
-    trace.removeIf(line -> line.contains(" " + Witness.SHOWS));
+    trace.removeIf(line -> line.contains(" " + JvmInvariants.SHOWS));
     for (String line : trace) {
       String told = line.substring(7);
       String kind = told.replaceAll(" is told of (the)?.*", "$1");

@@ -1,6 +1,6 @@
 package dev.rollcall.simulation;
 
-import dev.rollcall.core.Move;
+import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.findings.Origin;
 import dev.rollcall.model.OffsetRange;
@@ -9,9 +9,9 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.rules.Fetcher;
 import dev.rollcall.rules.GapSupport;
 import dev.rollcall.rules.KafkaSettings;
-import dev.rollcall.rules.Style;
-import dev.rollcall.runtime.Patience;
+import dev.rollcall.rules.ReaderType;
 import dev.rollcall.runtime.ReaderHandle;
+import dev.rollcall.runtime.Timer;
 import dev.rollcall.spark.BatchReader;
 import dev.rollcall.spark.Batches;
 import dev.rollcall.spark.StreamControl;
@@ -30,7 +30,7 @@ final class SparkJob implements Job, StreamControl {
   private final KafkaSettings kafka;
   private final Map<Integer, Long> offsets = new TreeMap<>();
   private final Batches batches = new Batches();
-  private final Patience patience = new Patience();
+  private final Timer timer = new Timer();
   private ReaderHandle handle;
   private BatchReader reader;
   private boolean started;
@@ -56,7 +56,7 @@ final class SparkJob implements Job, StreamControl {
   public void stop() {
     if (handle != null) {
       handle.close();
-      handle.flush(new Patience());
+      handle.flush(new Timer());
     }
   }
 
@@ -75,13 +75,13 @@ final class SparkJob implements Job, StreamControl {
     offsets.putAll(world.store);
     jvm.trace(() -> "starts from " + offsets);
     if (jvm.readers != null) {
-      Style style = subscribes ? Style.SPARK_SUBSCRIBE : Style.SPARK_ASSIGN;
+      ReaderType readerType = subscribes ? ReaderType.SPARK_SUBSCRIBE : ReaderType.SPARK_ASSIGN;
       handle =
           jvm.open(
-              new ReaderSpec(style, "cluster", "login", "job", kafka)
+              new ReaderSpec(readerType, "cluster", "login", "job", kafka)
                   .batches(BATCH_MILLIS, GapSupport.OFF, false),
               fetcher());
-      reader = new BatchReader(jvm.readers, handle, this, subscribes, patience);
+      reader = new BatchReader(jvm.readers, handle, this, subscribes, timer);
       if (subscribes) {
         handle.tell(state -> state.subscribed(Set.of(Kafka.TOPIC)));
       } else {
@@ -90,13 +90,13 @@ final class SparkJob implements Job, StreamControl {
       handle.begin(new Origin("job", "stream-0", null));
     }
     discover();
-    jvm.witness.sawCount(world.kafka.count());
+    jvm.invariants.sawCount(world.kafka.count());
   }
 
   private void discover() {
     for (int number = offsets.size(); subscribes && number < world.kafka.count(); number++) {
       Long commit = world.kafka.commits.get(number);
-      offsets.put(number, commit != null ? commit : jvm.witness.reset(number, -1));
+      offsets.put(number, commit != null ? commit : jvm.invariants.reset(number, -1));
     }
   }
 
@@ -128,7 +128,7 @@ final class SparkJob implements Job, StreamControl {
 
   private void run(Map<Integer, OffsetRange> ranges) {
     if (reader != null) {
-      patience.renew();
+      timer.renew();
       batches.submitted(
           List.of(this), true, List.of(reader.submitted(Partitions.of(Kafka.TOPIC, ranges))));
     }
@@ -144,7 +144,7 @@ final class SparkJob implements Job, StreamControl {
       jvm.trace(() -> "fails on " + ranges);
       batches.outputEnded(this, false);
       if (world.script.habit == Habit.SPARK_GOES_ON) {
-        ranges.forEach((number, range) -> jvm.witness.failedOn(number, range));
+        ranges.forEach((number, range) -> jvm.invariants.failedOn(number, range));
         return;
       }
       throw new Jvm.Crash(World.UNAVOIDABLE + (expired ? "an expired offset" : "its output"));
@@ -190,11 +190,11 @@ final class SparkJob implements Job, StreamControl {
   }
 
   @Override
-  public void move(Map<Partition, Move> moves) {
+  public void move(Map<Partition, AssignmentChange> moves) {
     moves.forEach(
         (partition, move) -> {
           jvm.trace(() -> "is sent to " + move.start.offset() + " in " + partition);
-          jvm.witness.started(partition.number(), move);
+          jvm.invariants.started(partition.number(), move);
           offsets.put(partition.number(), move.start.offset());
         });
   }

@@ -101,7 +101,7 @@ final class Stores {
     world.store.putAll(backup.offsets);
     for (int number = 0; number < world.kafka.count(); number++) {
       int[] output =
-          number < backup.output.size() ? backup.output.get(number) : new int[Kafka.MOST_OFFSETS];
+          number < backup.output.size() ? backup.output.get(number) : new int[Kafka.MAX_OFFSETS];
       System.arraycopy(output, 0, world.kafka.log(number).processed, 0, output.length);
     }
   }

@@ -19,7 +19,7 @@ final class World {
   static final String UNAVOIDABLE = "It failed on ";
 
   /** Long enough for the last retry, and for a paced backlog. */
-  private static final long MOST_QUIET_MILLIS = 120_000;
+  private static final long MAX_QUIET_MILLIS = 120_000;
 
   private static final long LEAST_QUIET_MILLIS = 10_000;
   private static final long SESSION_MILLIS = 2_000;
@@ -66,7 +66,7 @@ final class World {
       startIn(Script.FIRST_START_MILLIS + member * (script.seed % 7) * 1_000, member);
     }
     clock.pass(Script.BUSY_MILLIS + LEAST_QUIET_MILLIS);
-    while (!isAtRest() && clock.elapsed() < MOST_QUIET_MILLIS) {
+    while (!isAtRest() && clock.elapsed() < MAX_QUIET_MILLIS) {
       clock.pass(1_000);
     }
     return this;
@@ -118,7 +118,7 @@ final class World {
 
   private boolean isAtRest() {
     return clock.now() - lastProcessedAt > 3_000
-        && Arrays.stream(members).allMatch(jvm -> jvm.witness.isAtRest());
+        && Arrays.stream(members).allMatch(jvm -> jvm.invariants.isAtRest());
   }
 
   private void happen(Script.Happening happening) {

@@ -38,12 +38,12 @@ class FindingsFileTest {
 
   @TempDir Path folder;
   private Path file;
-  private Journal journal;
+  private FindingsWriter writer;
 
   @BeforeEach
   void nameTheFile() {
     file = folder.resolve("findings.jsonl");
-    journal = new Journal(file.toString());
+    writer = new FindingsWriter(file.toString());
   }
 
   private static Finding unread(long waiting) {
@@ -67,12 +67,12 @@ class FindingsFileTest {
 
   @Test
   void writesVersion1() throws IOException {
-    journal.opened(STREAM, START);
-    journal.found(STREAM, FAILED, START.plusSeconds(1));
-    journal.found(STREAM, unread(20), START.plusSeconds(2));
-    journal.resolved(STREAM, FAILED, START.plusSeconds(3));
-    journal.checked(STREAM, List.of(unread(20)), START.plusSeconds(4));
-    journal.closed(STREAM, START.plusSeconds(5));
+    writer.opened(STREAM, START);
+    writer.found(STREAM, FAILED, START.plusSeconds(1));
+    writer.found(STREAM, unread(20), START.plusSeconds(2));
+    writer.resolved(STREAM, FAILED, START.plusSeconds(3));
+    writer.checked(STREAM, List.of(unread(20)), START.plusSeconds(4));
+    writer.closed(STREAM, START.plusSeconds(5));
 
     assertThat(Path.of("src/test/resources/fixtures/findings-v1.jsonl"))
         .hasContent(Files.readString(file).replaceAll("\"run\":\"\\w+\"", "\"run\":\"5e1f\""));
@@ -82,8 +82,8 @@ class FindingsFileTest {
   void onlyAFindingThatNamesOffsetsHasRanges() throws IOException {
     Ranges two = Ranges.NONE.plus(new OffsetRange(10, 20)).plus(new OffsetRange(30, 31));
     Ranges one = Ranges.NONE.plus(new OffsetRange(0, 5_000_000_000L));
-    journal.found(STREAM, AccountFindings.skipped("orders", Map.of(2, one, 0, two)), START);
-    journal.found(STREAM, unread(20), START);
+    writer.found(STREAM, AccountFindings.skipped("orders", Map.of(2, one, 0, two)), START);
+    writer.found(STREAM, unread(20), START);
 
     List<String> lines = Files.readAllLines(file);
     assertThat(lines.get(0))
@@ -94,7 +94,7 @@ class FindingsFileTest {
   @Test
   void standingFindingGivesSignsOfLifeAndHourlyNumbers() throws IOException {
     for (int minute : new int[] {0, 1, 4, 5, 60}) {
-      journal.checked(STREAM, List.of(unread(minute)), START.plusSeconds(60L * minute));
+      writer.checked(STREAM, List.of(unread(minute)), START.plusSeconds(60L * minute));
     }
 
     assertThat(events()).containsExactly("found", "checked", "checked", "found", "checked");
@@ -102,13 +102,13 @@ class FindingsFileTest {
 
   @Test
   void partitionsAreWrittenOnceKnownAndThenHourly() throws IOException {
-    journal.checked(STREAM, List.of(Finding.of(Code.STREAM_OK, "orders", "Fine.").build()), START);
+    writer.checked(STREAM, List.of(Finding.of(Code.STREAM_OK, "orders", "Fine.").build()), START);
     for (long minute : new long[] {1, 2, 60}) {
       PartitionState state =
           new PartitionState(new Partition("orders", 0), minute, new Bounds(0, 99));
       Finding fine =
           Finding.of(Code.STREAM_OK, "orders", "Fine.").partitions(List.of(state)).build();
-      journal.checked(STREAM, List.of(fine), START.plusSeconds(60 * minute));
+      writer.checked(STREAM, List.of(fine), START.plusSeconds(60 * minute));
     }
 
     assertThat(events()).containsExactly("found", "checked", "found", "found", "checked");
@@ -118,11 +118,11 @@ class FindingsFileTest {
   @ParameterizedTest
   @ValueSource(strings = {"oldestUnreadAt", "expiresAt", "lostFrom", "lostUntil"})
   void timeIsWrittenOnceKnownAndNotEachTimeItMoves(String name) throws IOException {
-    journal.checked(STREAM, List.of(unread(20)), START);
+    writer.checked(STREAM, List.of(unread(20)), START);
     for (long second : new long[] {1, 2}) {
       Finding dated = unread(20).amended("It is old.", Map.of(name, second));
-      journal.checked(STREAM, List.of(dated), START.plusSeconds(second));
-      journal.checked(STREAM, List.of(unread(20)), START.plusSeconds(second));
+      writer.checked(STREAM, List.of(dated), START.plusSeconds(second));
+      writer.checked(STREAM, List.of(unread(20)), START.plusSeconds(second));
     }
 
     assertThat(events()).containsExactly("found", "checked", "found");
@@ -131,10 +131,10 @@ class FindingsFileTest {
 
   @Test
   void rotatedFileGetsTheStandingFindingsAgain() throws IOException {
-    journal.checked(STREAM, List.of(FAILED), START);
+    writer.checked(STREAM, List.of(FAILED), START);
     Files.move(file, folder.resolve("findings.jsonl.1"));
 
-    journal.checked(STREAM, List.of(FAILED), START.plusSeconds(1));
+    writer.checked(STREAM, List.of(FAILED), START.plusSeconds(1));
 
     assertThat(events()).containsExactly("found", "checked");
   }
@@ -143,7 +143,7 @@ class FindingsFileTest {
   void lineAfterATornOneStandsAlone() throws IOException {
     Files.writeString(file, "{\"version\":1,\"ev");
 
-    journal.opened(STREAM, START);
+    writer.opened(STREAM, START);
 
     assertThat(events()).containsExactly("{\"version\":1,\"ev", "opened");
   }

@@ -89,18 +89,18 @@ class FleetBacklogTest {
   @Test
   void outageKeepsABoundedNumberOfEndedStreamsAndThoseInTroubleFirst() {
     end("billing", 0, true);
-    for (int stream = 0; stream < 3 * FleetBacklog.MOST_ENDED; stream++) {
+    for (int stream = 0; stream < 3 * FleetBacklog.MAX_ENDED; stream++) {
       end("billing", 0, false);
     }
 
     assertThat(backlog.take(0, false).streams)
-        .hasSize(FleetBacklog.MOST_ENDED)
+        .hasSize(FleetBacklog.MAX_ENDED)
         .anyMatch(LiveStream::hasTrouble);
   }
 
   @Test
   void madeUpJobNamesAreBounded() {
-    for (int job = 0; job < FleetBacklog.MOST_JOBS; job++) {
+    for (int job = 0; job < FleetBacklog.MAX_JOBS; job++) {
       assertThat(end("job-" + job, 0, false)).isTrue();
     }
 

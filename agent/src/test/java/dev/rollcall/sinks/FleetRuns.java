@@ -1,8 +1,8 @@
 package dev.rollcall.sinks;
 
-import dev.rollcall.recorded.PartitionRecord;
-import dev.rollcall.recorded.StreamRecord;
-import dev.rollcall.recorded.TopicRecord;
+import dev.rollcall.recorded.PartitionSnapshot;
+import dev.rollcall.recorded.StreamSnapshot;
+import dev.rollcall.recorded.TopicSnapshot;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,21 +14,21 @@ final class FleetRuns {
   private FleetRuns() {}
 
   /** Partition 0 of the topic, of which the run processed this range. */
-  static StreamRecord state(String name, long from, long until) {
-    TopicRecord topic = new TopicRecord();
+  static StreamSnapshot state(String name, long from, long until) {
+    TopicSnapshot topic = new TopicSnapshot();
     topic.topic = name;
     topic.count = 1;
-    topic.partitions.add(new PartitionRecord());
+    topic.partitions.add(new PartitionSnapshot());
     topic.account.since = from;
     topic.account.processed.add(List.of(0L, from, until));
-    StreamRecord state = new StreamRecord();
+    StreamSnapshot state = new StreamSnapshot();
     state.cluster = "kafka-1:9092";
     state.topics.add(topic);
     return state;
   }
 
-  static List<String> lines(String job, String run, Instant time, StreamRecord state, boolean ends)
-      throws IOException {
+  static List<String> lines(
+      String job, String run, Instant time, StreamSnapshot state, boolean ends) throws IOException {
     List<String> lines = new ArrayList<>();
     for (String event : List.of("opened", "state", "checked", "closed").subList(0, ends ? 4 : 3)) {
       lines.add(

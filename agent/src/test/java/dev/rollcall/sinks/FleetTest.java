@@ -178,7 +178,7 @@ class FleetTest {
   @Test
   void fullFleetTakesANewJobOnlyInPlaceOfDeadOnes() throws Exception {
     write("billing", "run");
-    for (int from = 1; from < FleetStore.MOST_JOBS; from += 1_111) {
+    for (int from = 1; from < FleetStore.MAX_JOBS; from += 1_111) {
       client.multi(
           IntStream.range(from, from + 1_111)
               .mapToObj(job -> "/fleet/jobs/" + "j".repeat(40) + "-%016x".formatted(job))

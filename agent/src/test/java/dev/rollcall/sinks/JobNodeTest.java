@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rollcall.account.Accounts;
 import dev.rollcall.account.PartitionAccount;
 import dev.rollcall.model.OffsetRange;
-import dev.rollcall.recorded.StreamRecord;
+import dev.rollcall.recorded.StreamSnapshot;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,7 +25,7 @@ class JobNodeTest {
   private byte[] node = new byte[0];
   private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
-  private void run(String run, StreamRecord state, boolean ends) throws IOException {
+  private void run(String run, StreamSnapshot state, boolean ends) throws IOException {
     node = JobNode.updated(node, "job", FleetRuns.lines("job", run, now, state, ends), now);
   }
 
@@ -54,7 +54,7 @@ class JobNodeTest {
     node = new byte[0];
     for (int run = 0; run < 20; run++) {
       long from = 10L * run;
-      StreamRecord state = state("orders", from + random.nextInt(2) * 4, from + 10);
+      StreamSnapshot state = state("orders", from + random.nextInt(2) * 4, from + 10);
       var account = state.topics.get(0).account;
       long first = account.processed.get(0).get(1);
       if (first > from) {
@@ -108,7 +108,7 @@ class JobNodeTest {
   @Test
   void accountOfARecreatedTopicStartsAnew() throws IOException {
     for (int run = 0; run < 12; run++) {
-      StreamRecord state =
+      StreamSnapshot state =
           run < 6 ? state("orders", 500 + run, 501 + run) : state("orders", run - 6, run - 5);
       state.topics.get(0).account.topicId = run < 6 ? "old" : "new";
       now = now.plusSeconds(60);
@@ -141,7 +141,7 @@ class JobNodeTest {
     node = JobNode.updated(node, "job", flood, now);
 
     assertThat(streams())
-        .hasSize(1 + JobNode.MOST_OVER + JobNode.MOST_STREAMS)
+        .hasSize(1 + JobNode.MAX_OVER + JobNode.MAX_STREAMS)
         .anyMatch(stream -> stream.run.equals("running"));
   }
 

@@ -36,15 +36,15 @@ class BatchRunTest {
   @Test
   void anOutputThatNeverEndsBreaksTheRunRatherThanFillTheHeap() {
     run.submit(0, 1);
-    for (int batch = 1; batch < BatchRun.MOST_OPEN; batch++) {
+    for (int batch = 1; batch < BatchRun.MAX_OPEN; batch++) {
       run.submit(batch, 1).outputEnded(true);
     }
     assertThat(afterBreak).isEmpty();
 
-    run.submit(BatchRun.MOST_OPEN, 1).outputEnded(true);
+    run.submit(BatchRun.MAX_OPEN, 1).outputEnded(true);
 
     assertThat(recorded).isEmpty();
-    assertThat(afterBreak).hasSize(BatchRun.MOST_OPEN);
+    assertThat(afterBreak).hasSize(BatchRun.MAX_OPEN);
   }
 
   @Property(seed = "7", tries = 300)
