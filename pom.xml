@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>agent/parent</module>
     <module>agent</module>
     <module>samples/plain-consumer</module>
     <module>samples/spark-0-8</module>

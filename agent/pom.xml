@@ -4,123 +4,38 @@
 
   <parent>
     <groupId>dev.rollcall</groupId>
-    <artifactId>rollcall-parent</artifactId>
+    <artifactId>rollcall-agent-parent</artifactId>
     <version>0.3.0</version>
+    <relativePath>parent</relativePath>
   </parent>
   <artifactId>rollcall</artifactId>
   <name>Rollcall agent</name>
+  <description>The one jar that users get, and the tests that span modules.</description>
 
   <dependencies>
     <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>${asm.version}</version>
-    </dependency>
-    <!-- Finds the JDK's attach API, for the attach command. -->
-    <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy-agent</artifactId>
-      <version>1.18.17</version>
+      <groupId>dev.rollcall</groupId>
+      <artifactId>rollcall-readers</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
-      <exclusions>
-        <!-- Codecs: Rollcall never reads a record. -->
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.curator</groupId>
-      <artifactId>curator-framework</artifactId>
-      <version>5.9.0</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.apache.zookeeper</groupId>
-          <artifactId>zookeeper</artifactId>
-        </exclusion>
-        <!-- Curator carries its own relocated copy. -->
-        <exclusion>
-          <groupId>com.google.guava</groupId>
-          <artifactId>guava</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- The newest client that needs no Netty. -->
-    <dependency>
-      <groupId>org.apache.zookeeper</groupId>
-      <artifactId>zookeeper</artifactId>
-      <version>3.8.4</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.zookeeper</groupId>
-      <artifactId>zookeeper-jute</artifactId>
-      <version>3.8.4</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>1.7.36</version>
-    </dependency>
-    <!-- Silences the bundled libraries. Findings go to the job's own SLF4J. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.jr</groupId>
-      <artifactId>jackson-jr-objects</artifactId>
-      <version>2.23.0</version>
-    </dependency>
-    <!-- Writes accessors and constructors while compiling. Nothing of it is in the jar. -->
-    <dependency>
-      <groupId>org.projectlombok</groupId>
-      <artifactId>lombok</artifactId>
-      <version>${lombok.version}</version>
-      <scope>provided</scope>
+      <groupId>dev.rollcall</groupId>
+      <artifactId>rollcall-cli</artifactId>
+      <version>${project.version}</version>
     </dependency>
 
     <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
+      <groupId>dev.rollcall</groupId>
+      <artifactId>rollcall-model</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
+      <groupId>dev.rollcall</groupId>
+      <artifactId>rollcall-store</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -146,38 +61,105 @@
 
   <build>
     <finalName>rollcall</finalName>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF/licenses/rollcall</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+      <!-- For the libraries whose jars lack theirs. -->
+      <resource>
+        <directory>../src/packaging/licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The tests on ZooKeeper mostly wait, so a second JVM runs the others meanwhile. -->
           <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=${unit.jit.level} -XX:+UseParallelGC</argLine>
-          <systemPropertyVariables>
-            <seeds>${seeds}</seeds>
-          </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licences</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.rollcall</excludeGroupIds>
+              <includes>**/*LICENSE*,**/*NOTICE*,META-INF/licenses/**</includes>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <outputDirectory>${project.build.outputDirectory}/META-INF/licenses</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- The next step rewrites the jar, and must not be given its own result. -->
+          <!-- The next steps rewrite the jar, and must not be given their own result. -->
           <forceCreation>true</forceCreation>
-          <archive>
-            <addMavenDescriptor>false</addMavenDescriptor>
-            <manifest>
-              <addDefaultEntries>false</addDefaultEntries>
-            </manifest>
-            <manifestEntries>
-              <Premain-Class>dev.rollcall.boot.Entry</Premain-Class>
-              <Agent-Class>dev.rollcall.boot.Entry</Agent-Class>
-              <Main-Class>dev.rollcall.boot.Entry</Main-Class>
-              <Can-Retransform-Classes>true</Can-Retransform-Classes>
-              <Implementation-Title>Rollcall</Implementation-Title>
-              <Implementation-Version>${project.version}</Implementation-Version>
-            </manifestEntries>
-          </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>test-helpers</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Nothing is dropped for being unused: a job's settings can name any class. -->
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>%regex[META-INF/(?!services/|licenses/).*]</exclude>
+                    <exclude>**/package-info.class</exclude>
+                    <exclude>module-info.class</exclude>
+                    <exclude>LICENSE*</exclude>
+                    <exclude>NOTICE*</exclude>
+                    <!-- Kafka's message schemas, Byte Buddy's Windows libraries, Codec's phonetics. -->
+                    <exclude>common/message/**</exclude>
+                    <exclude>win32-*/**</exclude>
+                    <exclude>org/apache/commons/codec/language/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Manifest-Version>1.0</Manifest-Version>
+                    <Premain-Class>dev.rollcall.boot.Entry</Premain-Class>
+                    <Agent-Class>dev.rollcall.boot.Entry</Agent-Class>
+                    <Main-Class>dev.rollcall.boot.Entry</Main-Class>
+                    <Can-Retransform-Classes>true</Can-Retransform-Classes>
+                    <Implementation-Title>Rollcall</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -193,11 +175,8 @@
               <executable>${java.home}/bin/java</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-cp</argument>
-                <classpath/>
                 <argument>${project.basedir}/../src/packaging/PackAgent.java</argument>
                 <argument>${project.build.directory}/rollcall.jar</argument>
-                <argument>${project.basedir}/..</argument>
                 <argument>${project.build.outputTimestamp}</argument>
               </arguments>
             </configuration>
@@ -211,16 +190,48 @@
     <!-- Adds the sources, the Javadoc and a CycloneDX list of what is bundled. -->
     <profile>
       <id>release</id>
+      <properties>
+        <all.sources>${project.build.directory}/sources</all.sources>
+      </properties>
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
+            <artifactId>maven-resources-plugin</artifactId>
             <executions>
               <execution>
+                <id>sources</id>
+                <phase>prepare-package</phase>
                 <goals>
-                  <goal>jar-no-fork</goal>
+                  <goal>copy-resources</goal>
                 </goals>
+                <configuration>
+                  <outputDirectory>${all.sources}</outputDirectory>
+                  <resources>
+                    <resource><directory>boot/src/main/java</directory></resource>
+                    <resource><directory>model/src/main/java</directory></resource>
+                    <resource><directory>core/src/main/java</directory></resource>
+                    <resource><directory>support/src/main/java</directory></resource>
+                    <resource><directory>kafka/src/main/java</directory></resource>
+                    <resource><directory>store/src/main/java</directory></resource>
+                    <resource><directory>readers/src/main/java</directory></resource>
+                    <resource><directory>cli/src/main/java</directory></resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sources</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>sources</classifier>
+                  <classesDirectory>${all.sources}</classesDirectory>
+                </configuration>
               </execution>
             </executions>
           </plugin>
@@ -228,6 +239,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
+              <sourcepath>${all.sources}</sourcepath>
               <doclint>all,-missing</doclint>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
@@ -262,51 +274,24 @@
         </plugins>
       </build>
     </profile>
-    <!-- Mutation tests: mvn -pl agent -P mutation test-compile -->
-    <profile>
-      <id>mutation</id>
-      <properties>
-        <mutated>dev.rollcall.core.*,dev.rollcall.rules.*,dev.rollcall.ledger.*</mutated>
-        <mutation.tests>dev.rollcall.core.*Test,dev.rollcall.simulation.*Test,dev.rollcall.rules.*Test,dev.rollcall.ledger.*Test</mutation.tests>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.pitest</groupId>
-            <artifactId>pitest-maven</artifactId>
-            <version>1.30.2</version>
-            <configuration>
-              <targetClasses>${mutated}</targetClasses>
-              <targetTests>${mutation.tests}</targetTests>
-              <!-- Its mutants would make the tests write outside their own folder. -->
-              <excludedMethods>placeOf</excludedMethods>
-              <threads>2</threads>
-              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx1g</jvmArgs>
-              <outputFormats>HTML,CSV</outputFormats>
-            </configuration>
-            <dependencies>
-              <dependency>
-                <groupId>org.pitest</groupId>
-                <artifactId>pitest-junit5-plugin</artifactId>
-                <version>1.2.3</version>
-              </dependency>
-            </dependencies>
-            <executions>
-              <execution>
-                <phase>test-compile</phase>
-                <goals>
-                  <goal>mutationCoverage</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- Puts Jazzer on the class path for src/fuzz/run. -->
     <profile>
       <id>fuzz</id>
       <dependencies>
+        <dependency>
+          <groupId>dev.rollcall</groupId>
+          <artifactId>rollcall-boot</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.rollcall</groupId>
+          <artifactId>rollcall-cli</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>com.code-intelligence</groupId>
           <artifactId>jazzer</artifactId>

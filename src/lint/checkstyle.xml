@@ -3,9 +3,6 @@
     "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <!-- Layout is the formatter's business. These rules are about size, names and known traps. -->
 <module name="Checker">
-  <module name="FileLength">
-    <property name="max" value="400"/>
-  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

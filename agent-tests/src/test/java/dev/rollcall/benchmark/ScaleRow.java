@@ -17,14 +17,15 @@ import javax.tools.ToolProvider;
  * inside, so it lives among the unit tests; here it is compiled for Java 8, against the jar.
  */
 final class ScaleRow implements Row {
-  private static final String PROGRAM = "dev.rollcall.runtime.WideTopic";
+  private static final String PROGRAM = "dev.rollcall.readers.runtime.WideTopic";
   private static final double MOST_TIMES = 15;
 
   @Override
   public List<Line> measure(Lab lab) throws IOException {
     Path classes = lab.workspace.file("unpacked");
     unpackAgent(classes);
-    Path source = Project.built("agent/src/test/java/" + PROGRAM.replace('.', '/') + ".java");
+    Path source =
+        Project.built("agent/readers/src/test/java/" + PROGRAM.replace('.', '/') + ".java");
     String[] options = {
       "--release",
       "8",

@@ -23,7 +23,8 @@ final class AgentHooks {
     ClassLoader boot = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
     agent = (ClassLoader) call(boot.loadClass("dev.rollcall.boot.PrivateLoader"), "open");
     targets = boot.loadClass("dev.rollcall.boot.Target");
-    engine = agent.loadClass("dev.rollcall.hooks.HookEngine").getConstructor().newInstance();
+    engine =
+        agent.loadClass("dev.rollcall.readers.hooks.HookEngine").getConstructor().newInstance();
   }
 
   /** Null for a class that gets no hooks. */
@@ -48,7 +49,7 @@ final class AgentHooks {
 
   /** Throws as the weaver does if a hook has no place. Null for an interface or a placeholder. */
   byte[] weave(Object target, byte[] classFile) throws Exception {
-    Class<?> weaver = agent.loadClass("dev.rollcall.hooks.Weaver");
+    Class<?> weaver = agent.loadClass("dev.rollcall.readers.hooks.Weaver");
     return (byte[]) call(weaver, "weave", classFile, call(engine, "idsOf", target));
   }
 

@@ -78,7 +78,7 @@ class ReflectedMembersIT {
     Set<String> listed = new HashSet<>();
     table().forEach(row -> listed.addAll(List.of(row.members.split("\\W+"))));
     Set<String> used = new TreeSet<>();
-    try (Stream<Path> files = Files.walk(Project.ROOT.resolve("agent/src/main/java"))) {
+    try (Stream<Path> files = Files.walk(Project.ROOT.resolve("agent/readers/src/main/java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         NAME_IN_SOURCE
             .matcher(Files.readString(file))

@@ -138,7 +138,8 @@ class DistributionIT extends Scenario {
                 clone + "/pom.xml",
                 "-Prelease",
                 "--projects=agent",
-                "-Dmaven.test.skip",
+                "--also-make",
+                "-DskipTests",
                 "package"));
     if (maven.awaitExit(Duration.ofMinutes(15)) != 0) {
       throw maven.failure("The build failed");

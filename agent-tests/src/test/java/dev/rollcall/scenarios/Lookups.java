@@ -34,7 +34,7 @@ final class Lookups implements AutoCloseable {
             .getDeclaredMethod("open");
     open.setAccessible(true);
     agent = (ClassLoader) open.invoke(null);
-    Class<?> clients = agent.loadClass("dev.rollcall.cluster.JobClient");
+    Class<?> clients = agent.loadClass("dev.rollcall.kafka.JobClient");
     Object client;
     if (clientVersion.equals(SCALA)) {
       job = agent;
@@ -135,7 +135,7 @@ final class Lookups implements AutoCloseable {
 
   private Object settings(Map<String, String> given) throws Exception {
     return agent
-        .loadClass("dev.rollcall.settings.Settings")
+        .loadClass("dev.rollcall.boot.settings.Settings")
         .getConstructor(Map.class)
         .newInstance(given);
   }

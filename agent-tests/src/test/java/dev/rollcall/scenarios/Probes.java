@@ -31,7 +31,7 @@ final class Probes implements AutoCloseable {
   private final Object cluster;
 
   Probes(String clientVersion, Map<String, String> kafka) throws Exception {
-    Class<?> clients = AGENT.loadClass("dev.rollcall.cluster.JobClient");
+    Class<?> clients = AGENT.loadClass("dev.rollcall.kafka.JobClient");
     Object client =
         clientVersion.equals(Lookups.SCALA)
             ? call(clients, "scala", kafka)
@@ -41,7 +41,7 @@ final class Probes implements AutoCloseable {
 
   /** What the agent takes a stream class on this class path to do about gaps. */
   static String gapSupport(List<Path> jars, String stream, boolean asked) throws Exception {
-    Class<?> connectors = AGENT.loadClass("dev.rollcall.spark.Connectors");
+    Class<?> connectors = AGENT.loadClass("dev.rollcall.readers.spark.Connectors");
     try (URLClassLoader job = Lookups.loader(jars)) {
       return call(connectors, "gapSupport", job.loadClass(stream), asked).toString();
     }
@@ -92,7 +92,7 @@ final class Probes implements AutoCloseable {
 
   private static Object settings(Map<String, String> given) throws Exception {
     return AGENT
-        .loadClass("dev.rollcall.settings.Settings")
+        .loadClass("dev.rollcall.boot.settings.Settings")
         .getConstructor(Map.class)
         .newInstance(given);
   }

@@ -26,8 +26,7 @@ import java.util.zip.CRC32;
 final class ReleasedLedger {
   static final String JOB = "billing";
 
-  private static final Path FIXTURES =
-      Project.ROOT.resolve("agent/src/test/resources/fixtures/release-3a2fe61");
+  private static final Path FIXTURES = Project.ROOT.resolve("agent/fixtures/release-3a2fe61");
   private static final String RECORDED = pathOf("127.0.0.1:28740", "orders-001");
 
   private ReleasedLedger() {}

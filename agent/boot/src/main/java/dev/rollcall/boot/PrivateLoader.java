@@ -1,0 +1,95 @@
+package dev.rollcall.boot;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.security.ProtectionDomain;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads the agent's inside and its libraries. The JVM puts an agent's jar on the job's class path,
+ * so they are stored under names that no other loader looks for. Its parent has the JDK alone, so
+ * they see none of the job's versions either.
+ */
+final class PrivateLoader extends ClassLoader {
+  private static final String FOLDER = "rollcall-private/";
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final ProtectionDomain domain = PrivateLoader.class.getProtectionDomain();
+  private final File file;
+  private final ZipFile jar;
+  private final PrivateClasses classes;
+
+  private PrivateLoader(File file) throws IOException {
+    super(jdkLoader());
+    this.file = file;
+    this.jar = new ZipFile(file);
+    this.classes = new PrivateClasses(jar, FOLDER);
+  }
+
+  static ClassLoader open() throws IOException {
+    URL location = PrivateLoader.class.getProtectionDomain().getCodeSource().getLocation();
+    try {
+      return new PrivateLoader(new File(location.toURI()));
+    } catch (URISyntaxException unescaped) {
+      return new PrivateLoader(new File(location.getPath()));
+    }
+  }
+
+  private static @Nullable ClassLoader jdkLoader() {
+    ClassLoader loader = getSystemClassLoader();
+    while (loader.getParent() != null) {
+      loader = loader.getParent();
+    }
+    return loader;
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (name.startsWith("dev.rollcall.boot.")) {
+      return Class.forName(name, false, PrivateLoader.class.getClassLoader());
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      try {
+        byte[] bytes = classes.read(name);
+        return bytes == null
+            ? super.loadClass(name, resolve)
+            : defineClass(name, bytes, 0, bytes.length, domain);
+      } catch (IOException failure) {
+        throw new ClassNotFoundException(name, failure);
+      }
+    }
+  }
+
+  @Override
+  protected @Nullable URL findResource(String name) {
+    if (jar.getEntry(FOLDER + name) == null) {
+      return null;
+    }
+    try {
+      return URI.create("jar:" + file.toURI() + "!/" + FOLDER + name).toURL();
+    } catch (MalformedURLException | IllegalArgumentException unusable) {
+      return null;
+    }
+  }
+
+  @Override
+  protected Enumeration<URL> findResources(String name) {
+    URL found = findResource(name);
+    return Collections.enumeration(
+        found == null ? Collections.<URL>emptyList() : Collections.singletonList(found));
+  }
+}

@@ -1,0 +1,234 @@
+package dev.rollcall.boot.settings;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import lombok.Getter;
+import org.jspecify.annotations.Nullable;
+
+/** The user's settings, checked. {@code docs/settings.md} describes each. */
+public final class Settings {
+  /** How {@code rollcall.ledger} or {@code rollcall.findings} starts when it names a ZooKeeper. */
+  public static final String ZOOKEEPER_SCHEME = "zk://";
+
+  private final Map<String, String> given;
+  @Getter private final Mode mode;
+  private final TopicList topics;
+  private final TopicList exclude;
+  private final Map<String, Share> shares;
+  @Getter private final boolean startsAtLatest;
+  private final String fetch;
+
+  /** The broker's limit in bytes, or 0 if the user gave none. */
+  @Getter private final long fetchLimit;
+
+  private final @Nullable String brokerConfig;
+  @Getter private final @Nullable String zookeeper;
+  @Getter private final long timeoutMillis;
+
+  /** The time between look-ups, or 0 to look only at the start. */
+  @Getter private final long discoveryMillis;
+
+  /** Backlog records a second per added partition, or 0 for no limit. */
+  @Getter private final long catchUpRate;
+
+  @Getter private final boolean skipsExpired;
+  @Getter private final @Nullable String job;
+  private final @Nullable String ledger;
+
+  /** Whether the ledger is off because it lies in a home folder, and the user has none. */
+  @Getter private final boolean ledgerLacksHome;
+
+  private final @Nullable String findings;
+
+  /** One sentence or two for each bad value, unknown name and misspelt topic. */
+  @Getter private final List<String> problems;
+
+  /** Reads text values by their names without the prefix. It never throws for bad input. */
+  public Settings(Map<String, String> given) {
+    this(given, Collections.emptyList());
+  }
+
+  private Settings(Map<String, String> given, List<String> slips) {
+    this.given = new TreeMap<>(given);
+    SettingReader read = new SettingReader(given);
+    String asked = read.keyword("mode", "repair", "report", "strict", "off");
+    topics = read.topics("topics");
+    exclude = read.topics("exclude");
+    shares = read.shares("share");
+    startsAtLatest = read.keyword("start", "earliest", "latest").equals("latest");
+    fetch = read.keyword("fetch", "warn", "raise", "off");
+    fetchLimit = read.size("fetch.limit");
+    brokerConfig = read.text("broker.config");
+    zookeeper = read.text("zookeeper");
+    timeoutMillis = read.millis("timeout", 5_000);
+    discoveryMillis = read.millis("discovery.interval", 30_000);
+    catchUpRate = read.count("catchup.rate", 10_000);
+    skipsExpired = read.keyword("expired", "warn", "skip").equals("skip");
+    job = read.text("job");
+    String place = readLedger(read);
+    ledger = place == null || isInHome(expandHome(place)) ? null : expandHome(place);
+    ledgerLacksHome = place != null && ledger == null;
+    findings = readFindings(read);
+    problems = new ArrayList<>(read.problems());
+    problems.addAll(slips);
+    boolean onlyReports = !problems.isEmpty() && !asked.equals("off");
+    mode = onlyReports ? Mode.REPORT : Mode.valueOf(asked.toUpperCase(Locale.ROOT));
+  }
+
+  /** The settings of a user who gave none. */
+  public static Settings defaults() {
+    return new Settings(Collections.<String, String>emptyMap());
+  }
+
+  private static @Nullable String readLedger(SettingReader read) {
+    String place = read.text("ledger");
+    if (place == null) {
+      return "~/.rollcall";
+    }
+    String node = zooKeeperNode(place);
+    if (node != null) {
+      return node;
+    }
+    if (!place.contains("://")) {
+      return place.equalsIgnoreCase("off") ? null : place;
+    }
+    read.reject("ledger", "a local folder, zk://hosts/path or off");
+    return null;
+  }
+
+  private static @Nullable String readFindings(SettingReader read) {
+    String place = read.text("findings");
+    if (place == null || !place.regionMatches(true, 0, "zk:", 0, "zk:".length())) {
+      return place;
+    }
+    String node = zooKeeperNode(place);
+    if (node == null) {
+      read.reject("findings", "a file, or zk://hosts/path");
+    }
+    return node;
+  }
+
+  /** The place with its scheme in lower case, or null if it is not {@code zk://hosts/path}. */
+  private static @Nullable String zooKeeperNode(String place) {
+    int hosts = ZOOKEEPER_SCHEME.length();
+    int path = place.indexOf('/', hosts);
+    boolean isNode =
+        place.regionMatches(true, 0, ZOOKEEPER_SCHEME, 0, hosts)
+            && path > hosts
+            && path < place.length() - 1;
+    return isNode ? ZOOKEEPER_SCHEME + place.substring(hosts) : null;
+  }
+
+  /** Replaces a leading {@code ~}, which no shell expands inside a {@code -D} option. */
+  public static String expandHome(String path) {
+    return isInHome(path) && hasHome() ? System.getProperty("user.home") + path.substring(1) : path;
+  }
+
+  private static boolean isInHome(String path) {
+    return path.equals("~") || path.startsWith("~/");
+  }
+
+  /** The JVM gives {@code ?} as the home of a user that the system does not list. */
+  private static boolean hasHome() {
+    File home = new File(System.getProperty("user.home", ""));
+    return home.isAbsolute() && home.isDirectory();
+  }
+
+  /** The names in {@code rollcall.exclude} and {@code rollcall.share} that may be meant as this. */
+  public Set<String> namesNear(String topic) {
+    Set<String> near = new TreeSet<>(shares.keySet());
+    near.addAll(exclude.entries());
+    near.removeIf(name -> name.contains("*") || !Spelling.isNear(name, topic));
+    return near;
+  }
+
+  /**
+   * The same settings, but only reporting. The map has the topic that each name may be meant as.
+   */
+  public Settings misspelling(Map<String, String> topicsByName) {
+    List<String> slips = new ArrayList<>();
+    topicsByName.forEach(
+        (name, topic) ->
+            slips.add(
+                String.format(
+                    "rollcall.%s names %s, but the cluster shows no such topic, and the job reads %s.%s",
+                    shares.containsKey(name) ? "share" : "exclude",
+                    name,
+                    topic,
+                    SettingReader.ONLY_REPORTS)));
+    return new Settings(given, slips);
+  }
+
+  /** The value of {@code rollcall.topics} that also names this topic. */
+  public String topicsWith(String topic) {
+    List<String> all = topics.entries();
+    if (!topics.contains(topic)) {
+      all.add(topic);
+    }
+    return String.join(",", all);
+  }
+
+  /** Whether the agent may change a job. */
+  public boolean repairs() {
+    return mode == Mode.REPAIR;
+  }
+
+  /** Whether {@code rollcall.topics} covers the topic, and no share says more of it. */
+  public boolean mustReadWhole(String topic) {
+    return topics.contains(topic) && !shares.containsKey(topic);
+  }
+
+  /** The job's part of the topic, or null if it has no share or is excluded. */
+  public @Nullable Share shareOf(String topic) {
+    Share share = shares.get(topic);
+    return share == null || excludes(topic) ? null : share;
+  }
+
+  public boolean hasShares() {
+    return !shares.isEmpty();
+  }
+
+  /** Whether the job has a share of the topic, and the partition is not in it. */
+  public boolean rulesOut(String topic, int partition) {
+    Share share = shareOf(topic);
+    return share != null && !share.contains(partition);
+  }
+
+  /** Whether {@code rollcall.topics} asks for the topic, or its share, whatever the risk. */
+  public boolean insistsOn(String topic) {
+    return topics.contains(topic);
+  }
+
+  public boolean excludes(String topic) {
+    return exclude.contains(topic);
+  }
+
+  public boolean checksFetch() {
+    return !fetch.equals("off");
+  }
+
+  /** Whether the user asked for {@code raise}. It takes effect only if {@link #repairs()}. */
+  public boolean asksToRaiseFetch() {
+    return fetch.equals("raise");
+  }
+
+  public @Nullable String brokerConfig() {
+    return brokerConfig == null ? null : expandHome(brokerConfig);
+  }
+
+  /** A folder, or {@code zk://hosts/path}; null if the ledger is off. */
+  public @Nullable String ledger() {
+    return ledger;
+  }
+
+  public @Nullable String findingsFile() {
+    return findings == null ? null : expandHome(findings);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.rollcall.cli.audit;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.rollcall.cli.audit.Need.Answer;
+import dev.rollcall.cli.history.JobStatus;
+import dev.rollcall.cli.history.StreamStatus;
+import dev.rollcall.model.account.PartitionAccount;
+import dev.rollcall.model.account.TopicAccount;
+import dev.rollcall.model.findings.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/** One job's account, and whether it needs the agent. */
+@RequiredArgsConstructor
+final class JobAudit {
+  private static final int MAX_REASONS = 20;
+  private static final String NOT_NEEDED =
+      "It reads its topics as they are now with no help from the agent. Whether it would cope with"
+          + " a change is for plan to say.";
+
+  private final JobStatus status;
+  final List<TopicAccount> topics;
+  private final List<Need> needs;
+
+  String name() {
+    return status.name();
+  }
+
+  Answer answer() {
+    return needs.isEmpty() ? Answer.NO : needs.get(0).answer;
+  }
+
+  /** Those that decide the answer. */
+  List<String> reasons() {
+    List<String> all =
+        needs.stream().filter(need -> need.answer == answer()).map(n -> n.why).collect(toList());
+    List<String> shown = all.stream().limit(MAX_REASONS).collect(toList());
+    if (all.size() > MAX_REASONS) {
+      shown.add("There are " + Words.number(all.size() - MAX_REASONS) + " more reasons.");
+    } else if (all.isEmpty()) {
+      shown.add(NOT_NEEDED);
+    }
+    return shown;
+  }
+
+  String why() {
+    return reasons().stream().collect(joining(" "));
+  }
+
+  /** When its newest state was written. What it did after that is in no range. */
+  @Nullable Instant asOf() {
+    return status.streams().stream()
+        .filter(stream -> stream.state() != null)
+        .map(StreamStatus::stateTime)
+        .max(Comparator.naturalOrder())
+        .orElse(null);
+  }
+
+  boolean hasEnded() {
+    return status.streams().stream().allMatch(StreamStatus::hasEnded);
+  }
+
+  boolean hasLoss() {
+    return partitions().anyMatch(each -> !each.expired().isEmpty() || !each.skipped().isEmpty());
+  }
+
+  /** What its ranges do not show. */
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    for (TopicAccount topic : topics) {
+      if (topic.wasRecreated()) {
+        notes.add(topic.topic() + " was re-created. Only the newest topic of that name is shown.");
+      }
+      if (topic.partitions().values().stream().anyMatch(PartitionAccount::isCut)) {
+        notes.add(topic.topic() + " has too many ranges. The oldest count as unknown.");
+      }
+    }
+    return notes;
+  }
+
+  private Stream<PartitionAccount> partitions() {
+    return topics.stream().flatMap(topic -> topic.partitions().values().stream());
+  }
+}

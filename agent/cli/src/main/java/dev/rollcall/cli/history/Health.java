@@ -1,0 +1,39 @@
+package dev.rollcall.cli.history;
+
+import dev.rollcall.model.findings.Code;
+import dev.rollcall.model.findings.Level;
+import dev.rollcall.store.findings.FindingsLine;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+
+/** How a job or stream stands, the worst first. */
+@RequiredArgsConstructor
+public enum Health {
+  ERROR("ERROR"),
+  UNCHECKED("NOT CHECKED"),
+
+  /** It was last heard of before a topic of its grew. */
+  OUTDATED("OUTDATED"),
+  WARN("WARN"),
+
+  /** Nothing has failed, but the agent does not vouch for all that it reads. */
+  UNJUDGED("NOT JUDGED"),
+  OK("OK");
+
+  @Getter private final String label;
+
+  /** Whether a check that should have told how it stands is missing. */
+  public boolean lacksACheck() {
+    return this == UNCHECKED || this == OUTDATED;
+  }
+
+  public static Health of(FindingsLine found) {
+    if (found.is(Code.CHECK_FAILED)) {
+      return UNCHECKED;
+    }
+    if (found.is(Code.NOT_CHECKED)) {
+      return UNJUDGED;
+    }
+    return found.level == Level.INFO ? OK : valueOf(found.level.name());
+  }
+}

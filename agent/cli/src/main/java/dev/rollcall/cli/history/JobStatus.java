@@ -1,0 +1,47 @@
+package dev.rollcall.cli.history;
+
+import dev.rollcall.store.findings.FindingsLine;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import lombok.Getter;
+
+/** How one job stands, over all its runs. */
+@Getter
+public final class JobStatus {
+  private final String name;
+
+  /** The streams that nothing has replaced, the worst first. There is at least one. */
+  private final List<StreamStatus> streams;
+
+  /** The newest warnings and errors that were resolved or belong to a replaced stream. */
+  private final List<FindingsLine> past;
+
+  private final long pastCount;
+  private final Health health;
+
+  JobStatus(
+      String name, Collection<StreamStatus> current, List<FindingsLine> past, long pastCount) {
+    this.name = name;
+    this.past = past;
+    this.pastCount = pastCount;
+    streams = new ArrayList<>(current);
+    streams.sort(Comparator.comparing(StreamStatus::health));
+    health = streams.get(0).health();
+  }
+
+  /** The codes of the findings that stand. */
+  public Set<String> codes() {
+    Set<String> codes = new LinkedHashSet<>();
+    streams.forEach(stream -> stream.standing().forEach(found -> codes.add(found.code)));
+    return codes;
+  }
+
+  public Instant lastHeard() {
+    return streams.stream().map(stream -> stream.last).reduce(Instant.MIN, StreamStatus::later);
+  }
+}

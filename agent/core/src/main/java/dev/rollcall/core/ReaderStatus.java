@@ -1,0 +1,47 @@
+package dev.rollcall.core;
+
+import dev.rollcall.core.rules.SizeVerdict;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.findings.Finding;
+import dev.rollcall.model.findings.Gauges;
+import dev.rollcall.model.snapshot.StreamSnapshot;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All that the core has to say about one reader now. */
+public final class ReaderStatus {
+  /** The plan: what the job's own thread should apply, unless it has an event to tell first. */
+  public final Map<Partition, AssignmentChange> moves = new TreeMap<>();
+
+  /** Set if the fetch size should be raised. */
+  public @Nullable SizeVerdict raise;
+
+  /** Whether the job should wait for an answer that is still out. */
+  public boolean waiting;
+
+  /** Whether a check has ended, and whatever it decided has been applied. */
+  public boolean checkEnded;
+
+  public final Set<Partition> catchingUp = new HashSet<>();
+
+  /** Those of them that must be read in one go. */
+  public final Set<Partition> unpaced = new HashSet<>();
+
+  /** The worst first. */
+  public final List<Finding> findings = new ArrayList<>();
+
+  public final Map<Gauges.Gauge, Long> gauges = new EnumMap<>(Gauges.Gauge.class);
+
+  /** Set when a check has ended, and at the reader's end. */
+  public @Nullable StreamSnapshot record;
+
+  public boolean hasPlan() {
+    return raise != null || !moves.isEmpty();
+  }
+}

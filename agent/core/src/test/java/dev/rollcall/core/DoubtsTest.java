@@ -1,0 +1,123 @@
+package dev.rollcall.core;
+
+import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.model.findings.Code.CHECK_FAILED;
+import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
+import static dev.rollcall.model.findings.Code.RECORDS_SKIPPED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.model.Bounds;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What passed while the agent could not look is named, and neither blamed nor repaired. */
+class DoubtsTest extends CoreFixture {
+  @ParameterizedTest
+  @CsvSource({"20, true", "21, false"})
+  void aFailedBatchIsSkippedOnlyIfNoUnseenRunCameBetween(long otherStart, boolean skipped) {
+    end(stream(0, 1, 2, 3).fail(10, 20, 0, 1).checked());
+    Map<Partition, Long> starts = at(20, 0, 2, 3);
+    starts.put(partition(1), otherStart);
+
+    Job job = job(SPARK_ASSIGN).start(starts).checked();
+
+    assertThat(job.codes().contains(RECORDS_SKIPPED)).isEqualTo(skipped);
+    assertThat(job.doubts()).isEqualTo(skipped ? List.of() : List.of("unseen-run"));
+    assertThat(job.names(skipped ? RECORDS_SKIPPED : CHECK_FAILED)).contains("0=[10 to 19]");
+  }
+
+  @Test
+  void whatAnUnseenRunHasReadOfAFailedBatchIsInDoubt() {
+    end(stream(0, 1, 2, 3).fail(10, 20, 0, 1).checked());
+    Map<Partition, Long> starts = at(25, 1, 2, 3);
+    starts.put(partition(0), 14L);
+
+    Job job = job(SPARK_ASSIGN).start(starts).checked();
+
+    assertThat(job.codes()).doesNotContain(RECORDS_SKIPPED);
+    assertThat(job.names(CHECK_FAILED)).isEqualTo("{0=[10 to 13]}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "latest, 30, 40, true",
+    "latest, 30, 39, false",
+    "latest, 0, 40, false",
+    "latest, 40, 40, false",
+    "earliest, 30, 40, false",
+    "none, 30, 40, false"
+  })
+  void aCommitThatIsReadTooLateMayHideAReset(String reset, long start, long commit, boolean named) {
+    logs.put(0, new Bounds(start, 100));
+    commit(commit, 0, 1, 2, 3);
+    Job job = job(PLAIN_ASSIGN).with("auto.offset.reset", reset).get(0, 1, 2, 3).begin();
+
+    job.tell(ReaderState::waitTimedOut).goOn().readFrom(at(40, 0)).checked();
+
+    assertThat(job.doubts()).isEqualTo(named ? List.of("unseen-start") : List.of());
+    if (named) {
+      assertThat(job.names(CHECK_FAILED)).isEqualTo("{0=[30 to 39]}");
+    }
+  }
+
+  @Test
+  void aJobThatMerelyDidNotWaitIsNotDoubted() {
+    logs.put(0, new Bounds(30, 100));
+    commit(40, 0, 1, 2, 3);
+
+    assertThat(
+            job(PLAIN_ASSIGN).get(0, 1, 2, 3).begin().goOn().readFrom(at(40, 0)).checked().doubts())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void aMemberThatCouldNotLookDoesNotReplayWhatAnotherMayHaveRead(boolean answersBetween) {
+    Job job =
+        job(PLAIN_SUBSCRIBE).subscribe().tell(r -> r.assigned(partitions(0, 1), Map.of(TOPIC, 4)));
+    job.open(Map.of()).checked();
+    growTo(5);
+    job.get();
+    stall(5_000);
+    if (answersBetween) {
+      job.checked();
+    }
+
+    job.get(4).checked();
+
+    assertThat(job.plan()).isEmpty();
+    assertThat(job.doubts()).containsExactly("rebalance");
+  }
+
+  @Test
+  void aLateEntryIsToldThoughThePartitionIsLostInTheSameStep() {
+    set("mode", "report");
+    logs.put(4, new Bounds(0, 0));
+    Job job = afterGrowth().checked().goOn();
+    assertThat(job.codes()).doesNotContain(PARTITIONS_UNREAD);
+
+    job.tell(
+        reader -> {
+          reader.read(
+              Map.of(partition(4), List.of(new ConsumedRange(new OffsetRange(2, 2), null, false))));
+          reader.revoked(partitions(4));
+        });
+
+    assertThat(job.codes()).contains(PARTITIONS_UNREAD);
+  }
+
+  @Test
+  void aNewPartitionThatRetentionHasEmptiedIsTold() {
+    set("mode", "report");
+    logs.put(4, new Bounds(7, 7));
+
+    assertThat(afterGrowth().checked().codes()).contains(PARTITIONS_UNREAD);
+  }
+}

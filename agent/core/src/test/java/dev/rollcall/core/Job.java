@@ -1,0 +1,221 @@
+package dev.rollcall.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.rules.SizeVerdict;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import dev.rollcall.model.client.Fetcher;
+import dev.rollcall.model.client.KafkaSettings;
+import dev.rollcall.model.findings.Code;
+import dev.rollcall.model.findings.Finding;
+import dev.rollcall.model.findings.Gauges.Gauge;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * One reader on a {@link CoreFixture}: tells the core what an adapter would, and shows what it is
+ * told.
+ */
+final class Job {
+  private final CoreFixture stage;
+  private final ReaderType readerType;
+  private final Map<String, String> kafka = new HashMap<>(Map.of("group.id", "billing"));
+  private Consumer<ReaderSpec> details = any -> {};
+  private String cluster = "kafka:9092";
+  private boolean oldClient;
+  private ReaderSpec spec;
+
+  Job(CoreFixture stage, ReaderType readerType) {
+    this.stage = stage;
+    this.readerType = readerType;
+  }
+
+  Job with(String name, String value) {
+    kafka.put(name, value);
+    return this;
+  }
+
+  Job with(Consumer<ReaderSpec> more) {
+    details = more;
+    return this;
+  }
+
+  Job on(String otherCluster) {
+    cluster = otherCluster;
+    return this;
+  }
+
+  Job withOldClient() {
+    oldClient = true;
+    return this;
+  }
+
+  Job tell(Consumer<ReaderState> event) {
+    if (spec == null) {
+      spec = new ReaderSpec(readerType, cluster, cluster, "job", new KafkaSettings(kafka));
+      details.accept(spec);
+      stage.core.join(spec, fetcher(), stage.now);
+    }
+    stage.core.tell(spec, event, stage.now);
+    return this;
+  }
+
+  Job assign(int... numbers) {
+    return tell(reader -> reader.assigned(CoreFixture.partitions(numbers), Map.of()));
+  }
+
+  Job open(Map<Partition, Long> choices) {
+    return tell(reader -> reader.opened(choices));
+  }
+
+  Job begin() {
+    return tell(ReaderState::beganReading);
+  }
+
+  /** It reads exactly the partitions that it has offsets for. */
+  Job start(Map<Partition, Long> offsets) {
+    return tell(reader -> reader.assigned(offsets.keySet(), Map.of())).open(offsets).begin();
+  }
+
+  Job subscribe() {
+    return tell(reader -> reader.subscribed(List.of(CoreFixture.TOPIC))).begin();
+  }
+
+  /** It gets these partitions, and has no offsets of its own for them. */
+  Job get(int... numbers) {
+    return assign(numbers).open(Map.of());
+  }
+
+  Job lose(int... numbers) {
+    return tell(reader -> reader.revoked(CoreFixture.partitions(numbers)));
+  }
+
+  Job checked() {
+    stage.answerAll();
+    return this;
+  }
+
+  Job goOn() {
+    return tell(ReaderState::wentOn);
+  }
+
+  Job standAt(Map<Partition, Long> positions) {
+    return tell(reader -> reader.positioned(positions));
+  }
+
+  Job applyPlan() {
+    return applyPlan(Map.of());
+  }
+
+  Job applyPlan(Map<Partition, Long> left) {
+    Map<Partition, AssignmentChange> moves = status().moves;
+    assertThat(moves).isNotEmpty();
+    return tell(reader -> reader.moved(moves, left));
+  }
+
+  Job applyRaise() {
+    SizeVerdict raise = status().raise;
+    kafka.put(fetcher().property(), Long.toString(raise.raiseTo()));
+    return tell(reader -> reader.fetcherChanged(fetcher(), raise.raised()));
+  }
+
+  Job readFrom(Map<Partition, Long> offsets) {
+    return tell(reader -> reader.firstRecords(offsets));
+  }
+
+  /** A batch, or a consumer's polls, went through these offsets of these partitions. */
+  Job process(long from, long until, int... numbers) {
+    return process(new OffsetRange(from, until), Set.of(), numbers);
+  }
+
+  /** It processes offsets 0 to 100, which is all that these partitions hold. */
+  Job catchUp(int... numbers) {
+    return process(new OffsetRange(0, 100), Set.copyOf(CoreFixture.partitions(numbers)), numbers);
+  }
+
+  Job read(int number, ConsumedRange... consumedRanges) {
+    return tell(
+        reader -> reader.read(Map.of(CoreFixture.partition(number), List.of(consumedRanges))));
+  }
+
+  /** A batch with these offsets has failed. */
+  Job fail(long from, long until, int... numbers) {
+    return tell(reader -> reader.batchFailed(each(new OffsetRange(from, until), numbers), true));
+  }
+
+  Job close() {
+    return tell(ReaderState::closed);
+  }
+
+  Fetcher fetcher() {
+    return new KafkaSettings(kafka).fetcher(Fetcher.Kind.KAFKA_CONSUMER, oldClient, 0, null);
+  }
+
+  List<ReaderStatus> history() {
+    return stage.published.getOrDefault(spec, List.of());
+  }
+
+  ReaderStatus status() {
+    return history().get(history().size() - 1);
+  }
+
+  boolean waits() {
+    return status().waiting;
+  }
+
+  /** Such as {@code ADD 2@0}: the kind, the partition and where it starts. */
+  List<String> plan() {
+    List<String> plan = new ArrayList<>();
+    status().moves.forEach((p, m) -> plan.add(m.kind + " " + p.number() + "@" + m.start.offset()));
+    return plan;
+  }
+
+  List<Code> codes() {
+    return status().findings.stream().map(Finding::code).toList();
+  }
+
+  /** What each {@code CHECK_FAILED} is about. */
+  List<String> doubts() {
+    return all(Code.CHECK_FAILED).stream().map(Finding::subject).toList();
+  }
+
+  Finding finding(Code code) {
+    assertThat(all(code)).hasSize(1);
+    return all(code).get(0);
+  }
+
+  String says(Code code) {
+    return finding(code).message();
+  }
+
+  /** The offsets that a finding names, such as {@code {0=[10 to 19]}}. */
+  String names(Code code) {
+    return finding(code).ranges().toString();
+  }
+
+  long gauge(Gauge gauge) {
+    return status().gauges.get(gauge);
+  }
+
+  private Job process(OffsetRange range, Set<Partition> atTheirEnd, int... numbers) {
+    return readerType.readsInBatches()
+        ? tell(reader -> reader.batchSucceeded(each(range, numbers), true, atTheirEnd))
+        : tell(
+            reader -> reader.read(each(List.of(new ConsumedRange(range, null, false)), numbers)));
+  }
+
+  private static <V> Map<Partition, V> each(V value, int... numbers) {
+    return CoreFixture.partitions(numbers).stream().collect(Collectors.toMap(p -> p, p -> value));
+  }
+
+  private List<Finding> all(Code code) {
+    return status().findings.stream().filter(finding -> finding.code() == code).toList();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.rollcall.kafka;
+
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/** What the brokers themselves tell of their limits. */
+@RequiredArgsConstructor
+final class BrokerConfigs {
+  private static final String TOO_OLD = "brokers older than 0.11 do not tell it";
+
+  /** How the admin client may be used. On a broker before 0.10 it would flood the broker's log. */
+  enum Access {
+    DIRECT,
+    AFTER_PROBE,
+    NONE
+  }
+
+  private final Access access;
+  private final Admin admin;
+  private final Client client;
+  private final BrokerVersions versions;
+  private final Failures failures;
+  private final Map<String, Map<String, String>> topics = new HashMap<>();
+  private final Map<String, String> obstacles = new HashMap<>();
+  private @Nullable Map<String, String> broker;
+  private @Nullable Boolean old;
+
+  /** Older than 0.11. */
+  @Getter private boolean cannotDescribe;
+
+  /** Asks again. Where that fails, the last answer stands, so that findings do not flicker. */
+  void refresh(Set<String> names, Deadline deadline) {
+    String obstacle;
+    try {
+      obstacle = prepare(deadline);
+      if (obstacle == null) {
+        describe(names, deadline);
+        return;
+      }
+    } catch (IOException | RuntimeException | LinkageError failure) {
+      admin.close();
+      cannotDescribe = Failures.is(failure, "UnsupportedVersionException");
+      obstacle = cannotDescribe ? TOO_OLD : failures.clause(failure);
+    }
+    for (String name : names) {
+      obstacles.put(name, obstacle);
+    }
+  }
+
+  /** The topic's effective settings, or none. */
+  Map<String, String> topic(String name) {
+    return topics.getOrDefault(name, Collections.emptyMap());
+  }
+
+  /** Why {@link #topic} has none. */
+  String obstacle(String name) {
+    return obstacles.getOrDefault(name, "the brokers do not tell it");
+  }
+
+  Map<String, String> broker() {
+    return broker == null ? Collections.emptyMap() : broker;
+  }
+
+  /** Older than 0.10.1. */
+  boolean areOld() {
+    return Boolean.TRUE.equals(old);
+  }
+
+  /** Returns why DescribeConfigs cannot be sent, or null if it can. */
+  private @Nullable String prepare(Deadline deadline) throws IOException {
+    if (access == Access.NONE) {
+      return "the brokers cannot safely be asked through a secured 0.9 client";
+    }
+    if (access == Access.AFTER_PROBE) {
+      versions.learn(client, deadline);
+      old = versions.isOld();
+      cannotDescribe = !versions.describesConfigs();
+      if (!cannotDescribe) {
+        admin.openAt(client.seeds());
+      }
+    } else if (old == null) {
+      old = admin.brokersAreOld(deadline);
+      cannotDescribe = old;
+    }
+    return cannotDescribe ? TOO_OLD : null;
+  }
+
+  private void describe(Set<String> names, Deadline deadline) throws IOException {
+    for (Map.Entry<String, Object> answer : admin.requestConfigs("TOPIC", names).entrySet()) {
+      String name = answer.getKey();
+      try {
+        topics.put(name, Admin.config(answer.getValue(), deadline));
+      } catch (IOException failure) {
+        if (Failures.is(failure, "AuthorizationException")) {
+          obstacles.put(name, "this login lacks the DESCRIBE_CONFIGS right on the topic");
+        } else if (Admin.isMissingTopic(failure)) {
+          topics.remove(name);
+          obstacles.put(name, "the topic does not exist");
+        } else {
+          throw failure;
+        }
+      }
+    }
+    if (broker == null) {
+      // Once is enough: these change only with a restart, and most logins may not see them.
+      broker = Collections.emptyMap();
+      Quietly.run(() -> broker = admin.brokerConfig(deadline));
+    }
+  }
+}

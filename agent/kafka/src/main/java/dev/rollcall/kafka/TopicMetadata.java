@@ -1,0 +1,38 @@
+package dev.rollcall.kafka;
+
+import dev.rollcall.model.TopicLayout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/** A topic's metadata: its layout, and who leads each partition. */
+@RequiredArgsConstructor
+final class TopicMetadata {
+  private final Map<Integer, Address> leaders = new HashMap<>();
+  @Getter private final @Nullable String id;
+  private int count;
+  @Getter private boolean isReplicated;
+
+  void add(int partition, @Nullable Address leader, int replicas) {
+    count = Math.max(count, partition + 1);
+    isReplicated |= replicas > 1;
+    if (leader != null) {
+      leaders.put(partition, leader);
+    }
+  }
+
+  @Nullable Address leader(int partition) {
+    return leaders.get(partition);
+  }
+
+  TopicLayout layout() {
+    Set<Integer> leaderless = IntStream.range(0, count).boxed().collect(Collectors.toSet());
+    leaderless.removeAll(leaders.keySet());
+    return new TopicLayout(count, leaderless, id);
+  }
+}

@@ -1,0 +1,2 @@
+/** Read-only questions to a Kafka cluster. */
+package dev.rollcall.kafka;

@@ -1,0 +1,13 @@
+package dev.rollcall.model.account;
+
+import lombok.EqualsAndHashCode;
+import lombok.RequiredArgsConstructor;
+
+/** One stream in one run. Each of its states tells again what the earlier ones told. */
+@EqualsAndHashCode
+@RequiredArgsConstructor
+final class Source {
+  final String run;
+  final String stream;
+  final long since;
+}

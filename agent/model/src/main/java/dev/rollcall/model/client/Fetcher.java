@@ -1,0 +1,67 @@
+package dev.rollcall.model.client;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/** How a stream fetches: its client, its sizes and the JVMs that do it. */
+@RequiredArgsConstructor
+public final class Fetcher {
+  /** Every client's default. */
+  public static final long STOCK_FETCH_SIZE = 1_048_576;
+
+  private static final Pattern NUMBER = Pattern.compile("\\+?\\d{1,18}");
+
+  /** The client that fetches. */
+  public enum Kind {
+    SCALA_DIRECT,
+    SCALA_RECEIVER,
+
+    /** A job's own {@code SimpleConsumer}. Its size is an argument of each request. */
+    SCALA_SIMPLE,
+    KAFKA_CONSUMER
+  }
+
+  @Getter private final Kind kind;
+  private final Map<String, ?> settings;
+  private final boolean oldClient;
+  @Getter private final boolean canRaise;
+  @Getter private final int receiverThreads;
+  @Getter private final @Nullable FetchingJvms workers;
+
+  /** The one size property that this client honours. */
+  public String property() {
+    if (kind == Kind.SCALA_SIMPLE) {
+      return "fetchSize";
+    }
+    return kind == Kind.KAFKA_CONSUMER ? "max.partition.fetch.bytes" : "fetch.message.max.bytes";
+  }
+
+  public long fetchSize() {
+    return number(property(), STOCK_FETCH_SIZE);
+  }
+
+  /** A setting that jobs give as text or as a number. The client itself refuses anything else. */
+  public long number(String name, long fallback) {
+    String value = String.valueOf(settings.get(name)).trim();
+    return NUMBER.matcher(value).matches() ? Long.parseLong(value) : fallback;
+  }
+
+  public boolean sets(String name) {
+    return settings.get(name) != null;
+  }
+
+  /** Whether it fetches as clients before 0.10.1 do, and so gets no record above its size. */
+  public boolean isOld() {
+    return oldClient;
+  }
+
+  /** Whether Spark's tasks fetch, with the settings that their batch began with. */
+  public boolean readsInBatches() {
+    return kind != Kind.SCALA_RECEIVER
+        && workers != null
+        && workers.kind() != FetchingJvms.Kind.PLAIN_JVM;
+  }
+}

@@ -1,0 +1,2 @@
+/** What the agent has to say, and where it goes. */
+package dev.rollcall.model.findings;

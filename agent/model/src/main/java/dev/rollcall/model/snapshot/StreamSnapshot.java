@@ -1,0 +1,18 @@
+package dev.rollcall.model.snapshot;
+
+import java.util.ArrayList;
+import java.util.List;
+import lombok.EqualsAndHashCode;
+
+/** One stream as it stood at a check, or at its end. It is not changed once it is published. */
+@EqualsAndHashCode
+public final class StreamSnapshot {
+  /** Topics of the same name are the same only within one cluster. */
+  public String cluster = "";
+
+  /** Whether a consumer group hands it its partitions. */
+  public boolean subscribes;
+
+  public ReaderFacts facts = new ReaderFacts();
+  public List<TopicSnapshot> topics = new ArrayList<>();
+}

@@ -1,0 +1,402 @@
+package dev.rollcall.readers.consumer;
+
+import dev.rollcall.boot.settings.Mode;
+import dev.rollcall.core.AssignmentChange;
+import dev.rollcall.core.ConsumedRange;
+import dev.rollcall.core.ReaderState;
+import dev.rollcall.core.ReaderStatus;
+import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.rules.StartOffset;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import dev.rollcall.readers.runtime.ReaderHandle;
+import dev.rollcall.readers.runtime.Readers;
+import dev.rollcall.readers.runtime.Timer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A consumer from its {@code assign} or {@code subscribe} on. It is checked once it polls. */
+public abstract class ConsumerReader {
+
+  private static final long REPORT_EVERY_MILLIS = 250;
+
+  /** Looking at a thousand positions too often would slow the job. */
+  private static final int PARTITIONS_PER_MILLISECOND = 2;
+
+  final Readers readers;
+  final ConsumerControl consumer;
+  final Timer timer = new Timer();
+  final ConsumedRanges consumedRanges = new ConsumedRanges();
+  final AddedRecordsGuard guard;
+  final PendingReleases releases = new PendingReleases();
+  final Set<Partition> own = new HashSet<>();
+  final Set<Partition> added = new HashSet<>();
+
+  /** Own partitions whose start the job may still choose. */
+  final Set<Partition> opening = new HashSet<>();
+
+  ReaderHandle handle;
+  boolean begun;
+
+  /** Whether the next poll has more to do than to look for a plan. */
+  boolean busy = true;
+
+  private final Map<Partition, Long> choices = new HashMap<>();
+
+  /** Where the agent started partitions that the job has not sought in since. */
+  private final Map<Partition, StartOffset> moved = new HashMap<>();
+
+  /** Own partitions that have returned no record yet. */
+  private final Set<Partition> unread = new HashSet<>();
+
+  private final Set<Partition> unsought = new HashSet<>();
+  private final FirstPolls firstPolls = new FirstPolls();
+  private @Nullable Map<Partition, Long> lastFailure;
+  private boolean entering;
+  private long nextReportAt;
+
+  ConsumerReader(Readers readers, ConsumerControl consumer, ReaderHandle handle) {
+    this.readers = readers;
+    this.consumer = consumer;
+    this.handle = handle;
+    this.guard = new AddedRecordsGuard(consumer, consumedRanges);
+  }
+
+  /** Whether this poll shows that the consumer reads, and does not just look up offsets. */
+  abstract boolean showsItReads(boolean pollWaits);
+
+  /** Whether the job expects no records now. */
+  boolean isPaused() {
+    return false;
+  }
+
+  /** Runs before the job waits for its starts to be judged. */
+  void deciding() {}
+
+  /** Runs once the job is done with a poll's result. */
+  void judgeWatchedPolls() {}
+
+  /** Runs on each poll that has something to do, once the reader has begun. */
+  void polling() {}
+
+  /** This is all that an empty poll costs while nothing changes. */
+  public final boolean needsAttention() {
+    return busy || !releases.pending.isEmpty() || handle.hasPlan() || handle.wantsPositions();
+  }
+
+  public final void beforePoll(boolean pollWaits) {
+    if (!begun && (!showsItReads(pollWaits) || readers.settings().mode() == Mode.OFF)) {
+      return;
+    }
+    endLastPoll();
+    firstPolls.polling();
+    boolean enters = entering;
+    entering = false;
+    if (!begun) {
+      endOpening();
+      begin();
+      decide(true);
+    } else if (endOpening()) {
+      decide(false);
+    } else if (handle.hasPlan()) {
+      apply(handle.plan());
+    }
+    // A partition that returns nothing shows where it was entered only by its position.
+    boolean follows =
+        firstPolls.areRunning()
+            || entering
+            || consumedRanges.isBusy()
+            || !handle.catchingUp().isEmpty();
+    busy = follows || guard.areOpen();
+    polling();
+    if (enters
+        || handle.wantsPositions()
+        || consumedRanges.isFull()
+        || (follows && readers.now() >= nextReportAt)) {
+      report();
+    }
+    timer.renew();
+  }
+
+  /** The trial that a poll's result calls for, which the job must then get in its place. */
+  public final @Nullable WatchedPoll watchedPollFor(Map<Partition, OffsetRange> returned) {
+    return guard.calledFor(returned);
+  }
+
+  public final void afterPoll(
+      Map<Partition, OffsetRange> returned, @Nullable WatchedPoll watchedPoll) {
+    busy = true;
+    if (watchedPoll != null) {
+      guard.begin(watchedPoll);
+      firstPolls.returnedWatched();
+    }
+    Map<Partition, Long> first = new HashMap<>();
+    returned.forEach(
+        (partition, range) -> {
+          if (watchedPoll == null || !watchedPoll.ranges.containsKey(partition)) {
+            consumedRanges.returned(partition, range);
+          }
+          reached(partition, range.until());
+          if (unread.remove(partition)) {
+            first.put(partition, range.from());
+          }
+        });
+    if (!first.isEmpty()) {
+      firstPolls.returned(first);
+      handle.tell(reader -> reader.firstRecords(first));
+    }
+  }
+
+  /** The job is about to commit, or to read a position. */
+  public void storing() {
+    guard.passFinished();
+  }
+
+  /** The job is about to seek. A negative offset is a {@link SeekTarget}. */
+  public void seeking(Partition partition, long offset) {
+    boolean jobsOwn = moved.remove(partition) == null && own.contains(partition);
+    boolean first = unsought.remove(partition);
+    if (jobsOwn
+        && firstPolls.seeking(partition, offset, unsought.isEmpty())
+        && !opening.contains(partition)) {
+      reopen();
+    }
+    guard.seeking(partition, offset);
+    consumedRanges.restart(partition, offset, !opening.contains(partition));
+    reached(partition, offset);
+    // A later seek in another partition may open this one again.
+    choices.put(partition, offset);
+    if (first && !opening.contains(partition)) {
+      handle.tell(reader -> reader.sought(partition));
+    }
+  }
+
+  /** A poll is throwing, and the job may then end. One that tries again does not wait again. */
+  public final void pollFailed(Map<Partition, Long> tooLarge) {
+    if (begun && !tooLarge.equals(lastFailure)) {
+      lastFailure = tooLarge;
+      Timer atFailure = new Timer();
+      report();
+      handle.tell(reader -> reader.blockedAt(tooLarge));
+      handle.await(atFailure);
+      handle.flush(atFailure);
+    }
+  }
+
+  /** The consumer is about to be closed, and may commit its positions. */
+  public final void closing() {
+    if (begun) {
+      guard.passFinished();
+      consumedRanges.standsAt(consumer.positions(held()));
+    }
+  }
+
+  public final void close() {
+    tellConsumed();
+    handle.close();
+    if (begun) {
+      handle.flush(new Timer());
+    }
+  }
+
+  final void gained(Collection<Partition> partitions, Map<String, Integer> topicSizes) {
+    Set<Partition> takenOver = new HashSet<>(partitions);
+    takenOver.retainAll(added);
+    if (!takenOver.isEmpty()) {
+      guard.judge(readers.now());
+      consumedRanges.confirm();
+      tellConsumed();
+    }
+    Map<Partition, Long> positions =
+        takenOver.isEmpty() ? Collections.emptyMap() : consumer.positions(takenOver);
+    own.addAll(partitions);
+    partitions.forEach(guard::knownToTheJob);
+    choices.keySet().removeAll(new HashSet<>(partitions));
+    added.removeAll(takenOver);
+    Arrays.asList(opening, unread, unsought).forEach(some -> some.addAll(partitions));
+    busy = true;
+    handle.tell(
+        reader -> {
+          reader.takenOver(takenOver, positions);
+          reader.assigned(partitions, topicSizes);
+        });
+  }
+
+  final void lost(Collection<Partition> partitions) {
+    if (!partitions.isEmpty()) {
+      forget(partitions);
+      tellAfterConsumed(reader -> reader.revoked(partitions));
+    }
+  }
+
+  /** Tells the job's choices. Returns whether any partition was opening. */
+  final boolean endOpening() {
+    if (opening.isEmpty()) {
+      return false;
+    }
+    Map<Partition, Long> made = new HashMap<>(choices);
+    made.keySet().retainAll(opening);
+    if (made.containsValue(SeekTarget.UNKNOWN)) {
+      consumer
+          .positions(opening)
+          .forEach((partition, at) -> made.replace(partition, SeekTarget.UNKNOWN, at));
+    }
+    // A job that finds no record since some time means to leave that partition at its end.
+    consumer.askedByTime().stream()
+        .filter(opening::contains)
+        .forEach(partition -> made.putIfAbsent(partition, SeekTarget.UNKNOWN));
+    consumer.askedByTime().clear();
+    firstPolls.opened(!made.isEmpty());
+    entering = true;
+    opening.clear();
+    choices.clear();
+    unsought.addAll(made.keySet());
+    handle.tell(reader -> reader.opened(made));
+    return true;
+  }
+
+  final void begin() {
+    begun = true;
+    handle.begin(consumer.origin());
+  }
+
+  /** Waits for the starts to be judged, and applies what came of it in time. */
+  final void decide(boolean enforces) {
+    deciding();
+    ReaderStatus plan = handle.await(timer);
+    if (enforces) {
+      handle.enforce();
+    }
+    apply(plan);
+    handle.tell(ReaderState::wentOn);
+  }
+
+  /** The job is done with what the last poll returned, unless it has thrown that away. */
+  void endLastPoll() {
+    if (firstPolls.takeThrownAway()) {
+      consumedRanges.dropInFlight();
+      new HashMap<>(moved).forEach(this::startAgain);
+    } else {
+      judgeWatchedPolls();
+    }
+    consumedRanges.confirm();
+  }
+
+  final Set<Partition> held() {
+    return Stream.concat(own.stream(), added.stream()).collect(Collectors.toSet());
+  }
+
+  final void apply(@Nullable ReaderStatus plan) {
+    if (plan == null || !plan.hasPlan()) {
+      return;
+    }
+    handle.applyRaise(
+        plan,
+        consumer.kafka(),
+        consumer::fetcher,
+        (name, bytes) -> consumer.setFetchSize(Math.toIntExact(bytes)));
+    if (!isPaused() || AssignmentChange.of(AssignmentChange.Kind.ADD, plan.moves).isEmpty()) {
+      handle.applyMoves(plan, consumer::positions, this::make);
+    }
+    busy = true;
+    handle.flushFindings(timer);
+  }
+
+  private void report() {
+    Map<Partition, Long> positions = consumer.positions(held());
+    nextReportAt =
+        readers.now()
+            + Math.max(REPORT_EVERY_MILLIS, positions.size() / PARTITIONS_PER_MILLISECOND);
+    consumedRanges.standsAt(positions);
+    tellConsumed();
+    if (handle.wantsPositions()) {
+      handle.reportPositions(positions);
+    }
+  }
+
+  private void tellConsumed() {
+    Map<Partition, List<ConsumedRange>> read = consumedRanges.drain();
+    if (!read.isEmpty()) {
+      handle.report(reader -> reader.read(read));
+    }
+  }
+
+  /** In one step, so that no verdict comes between the two. */
+  final void tellAfterConsumed(Consumer<ReaderState> event) {
+    Map<Partition, List<ConsumedRange>> read = consumedRanges.drain();
+    Consumer<ReaderState> tellRead = reader -> reader.read(read);
+    handle.tell(tellRead.andThen(event));
+  }
+
+  final void forget(Collection<Partition> partitions) {
+    if (begun) {
+      consumedRanges.standsAt(consumer.positions(partitions));
+    }
+    for (Partition partition : partitions) {
+      guard.end(partition);
+      consumedRanges.forget(partition);
+      Arrays.asList(own, added, opening, unread, unsought, choices.keySet(), moved.keySet())
+          .forEach(some -> some.remove(partition));
+    }
+  }
+
+  private void reached(Partition partition, long offset) {
+    if (!own.contains(partition)) {
+      releases.reached(partition, offset);
+    }
+  }
+
+  private void reopen() {
+    own.stream().filter(partition -> !moved.containsKey(partition)).forEach(opening::add);
+    Set<Partition> again = new HashSet<>(opening);
+    unread.addAll(again);
+    again.forEach(consumedRanges::forget);
+    tellConsumed();
+    busy = true;
+    handle.tell(reader -> reader.reopened(again));
+  }
+
+  void make(Map<Partition, AssignmentChange> moves) {
+    for (Map.Entry<Partition, AssignmentChange> entry : moves.entrySet()) {
+      AssignmentChange move = entry.getValue();
+      seek(entry.getKey(), move.start);
+      if (move.kind == AssignmentChange.Kind.ADD || move.kind == AssignmentChange.Kind.REWIND) {
+        moved.put(entry.getKey(), move.start);
+        unsought.remove(entry.getKey());
+      }
+    }
+    tellConsumed();
+  }
+
+  /** A job that has asked for the partition by time, and made no seek, means to be at its end. */
+  private void startAgain(Partition partition, StartOffset start) {
+    if (own.contains(partition) && consumer.askedByTime().contains(partition)) {
+      seeking(partition, start.bounds().end());
+      consumer.seek(partition, start.bounds().end());
+    } else {
+      seek(partition, start);
+    }
+  }
+
+  /** The log's start may move before the first fetch, so the consumer is left to look it up. */
+  private void seek(Partition partition, StartOffset start) {
+    guard.cancel(partition);
+    reached(partition, start.offset());
+    consumedRanges.restart(partition, start.offset(), false);
+    if (start.source() == StartOffset.Source.LOG_START) {
+      consumer.seekToBeginning(partition);
+    } else {
+      consumer.seek(partition, start.offset());
+    }
+  }
+}

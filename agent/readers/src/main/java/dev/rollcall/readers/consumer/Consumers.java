@@ -1,0 +1,320 @@
+package dev.rollcall.readers.consumer;
+
+import dev.rollcall.boot.settings.Mode;
+import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.rules.Caller;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import dev.rollcall.readers.observed.Frameworks;
+import dev.rollcall.readers.runtime.Readers;
+import dev.rollcall.readers.runtime.SystemThreads;
+import dev.rollcall.support.reflect.RebalanceListener;
+import dev.rollcall.support.reflect.Reflect;
+import dev.rollcall.support.reflect.TopicPartitions;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** What the hooks in {@code KafkaConsumer} call. It turns the job's objects into plain values. */
+public final class Consumers {
+  public final CommitFilter commits = new CommitFilter();
+
+  private final Readers readers;
+  private final Frameworks frameworks;
+  private final SiblingConsumers siblings = new SiblingConsumers();
+  private final WeakTable<Known> known = new WeakTable<>();
+
+  public Consumers(Readers readers) {
+    this.readers = readers;
+    this.frameworks = new Frameworks(readers);
+  }
+
+  public void created(Object consumer, Object config) {
+    known.put(consumer, new Known(SystemThreads.isOwn() ? null : config));
+  }
+
+  public @Nullable Object assigning(Object consumer, @Nullable Object partitions) {
+    Known entry = ofTheJob(consumer, partitions);
+    if (entry == null || partitions == null || entry.reader instanceof SubscribingConsumer) {
+      return partitions;
+    }
+    if (entry.reader == null) {
+      AssigningConsumer assignment = new AssigningConsumer(readers, entry.control(), siblings);
+      commits.follow(consumer, assignment);
+      entry.reader = assignment;
+    }
+    Set<Partition> assigned = new HashSet<>(TopicPartitions.readAll(partitions));
+    return entry.control().with(partitions, ((AssigningConsumer) entry.reader).assigning(assigned));
+  }
+
+  public void subscribing(Object consumer, @Nullable Object topics) {
+    Known entry = ofTheJob(consumer, topics);
+    if (entry == null || topics == null) {
+      return;
+    }
+    ConsumerReader before = entry.reader;
+    Set<String> names = new TreeSet<>();
+    String pattern = topics instanceof Collection ? null : (String) Reflect.call(topics, "pattern");
+    if (pattern == null) {
+      ((Collection<?>) topics).forEach(name -> names.add(String.valueOf(name)));
+    }
+    Object wanted = pattern == null ? names : pattern;
+    entry.listens = false;
+    if (pattern == null && names.isEmpty()) {
+      unsubscribed(consumer);
+    } else if (before instanceof SubscribingConsumer
+        ? !wanted.equals(entry.subscribedTo)
+        : before == null || before.own.isEmpty()) {
+      SubscribingConsumer now =
+          new SubscribingConsumer(
+              readers, entry.control(), names, pattern == null ? null : compile(topics, pattern));
+      if (before instanceof SubscribingConsumer) {
+        now.inherit((SubscribingConsumer) before);
+      }
+      entry.subscribedTo = wanted;
+      entry.replace(now);
+    }
+  }
+
+  public @Nullable Object listening(Object consumer, @Nullable Object listener) {
+    Known entry = active(consumer);
+    return entry != null && entry.reader instanceof SubscribingConsumer && listener != null
+        ? listenerAround(listener, entry)
+        : listener;
+  }
+
+  /** From 3.7 on, the overloads without a listener do not pass through those with one. */
+  public void subscribed(Object consumer, Object topics) {
+    Known entry = active(consumer);
+    if (entry != null && entry.reader instanceof SubscribingConsumer && !entry.listens) {
+      entry.control().call("subscribe", topics, listenerAround(null, entry));
+    }
+  }
+
+  public void unsubscribed(Object consumer) {
+    Known entry = known.get(consumer);
+    if (entry != null && entry.reader instanceof AssigningConsumer) {
+      // Jobs that move from partition to partition do this often, so the reader stays.
+      ((AssigningConsumer) entry.reader).assigning(Collections.emptySet());
+    } else if (entry != null) {
+      entry.replace(null);
+    }
+  }
+
+  /** The timeout is a {@code Duration}, or else the milliseconds. */
+  public void polling(Object consumer, @Nullable Object timeout, long millis) {
+    Known entry = known.get(consumer);
+    if (entry == null) {
+      metLate(consumer);
+      return;
+    }
+    ConsumerReader reader = entry.reader;
+    if (reader != null && reader.needsAttention()) {
+      reader.beforePoll(timeout == null ? millis > 0 : !((Duration) timeout).isZero());
+    }
+  }
+
+  /** Returns the result that the job gets. */
+  public Object polled(Object consumer, Object result) {
+    Map<?, ?> byPartition = ConsumerInternals.recordsOf(result);
+    ConsumerReader reader = byPartition.isEmpty() ? null : readerOf(consumer);
+    if (reader == null || !reader.begun) {
+      return result;
+    }
+    Map<Partition, OffsetRange> returned = ReflectedConsumer.rangesOf(byPartition);
+    Object kept =
+        reader.releases.removeFrom(returned.keySet())
+            ? ReflectedConsumer.only(result, returned.keySet())
+            : result;
+    WatchedPoll watchedPoll = reader.watchedPollFor(returned);
+    Object given = watchedPoll == null ? kept : ReflectedConsumer.watching(kept, watchedPoll);
+    reader.afterPoll(returned, watchedPoll);
+    return given;
+  }
+
+  public void closing(Object consumer) {
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null) {
+      reader.closing();
+    }
+  }
+
+  public void storing(Object consumer) {
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null) {
+      reader.storing();
+    }
+  }
+
+  public void askingByTime(Object consumer, @Nullable Object times) {
+    Known entry = ofTheJob(consumer, times == null ? null : ((Map<?, ?>) times).keySet());
+    if (entry != null && times != null) {
+      entry.control().askedByTime().addAll(TopicPartitions.readAll(((Map<?, ?>) times).keySet()));
+    }
+  }
+
+  public void pollThrew(Object consumer, Object failure) {
+    ConsumerReader reader = readerOf(consumer);
+    String name = failure.getClass().getSimpleName();
+    if (reader != null && name.equals("OffsetOutOfRangeException")) {
+      reader.pollFailed(Collections.emptyMap());
+    } else if (reader != null && name.equals("RecordTooLargeException")) {
+      Object offsets = Reflect.callOrNull(failure, "recordTooLargePartitions");
+      if (offsets != null) {
+        reader.pollFailed(TopicPartitions.readOffsets((Map<?, ?>) offsets));
+      }
+    }
+  }
+
+  public void seeking(Object consumer, @Nullable Object partition, long offset) {
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null && partition != null && offset >= 0) {
+      reader.seeking(TopicPartitions.read(partition), offset);
+    }
+  }
+
+  /** A seek whose offset the hook does not pass. */
+  public void seekingSomewhere(Object consumer, @Nullable Object partition) {
+    if (partition != null) {
+      seekingAll(consumer, Collections.singleton(partition), SeekTarget.UNKNOWN);
+    }
+  }
+
+  /** The mark is a {@link SeekTarget}. No partitions means all. */
+  public void seekingAll(Object consumer, @Nullable Object partitions, long mark) {
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null && partitions != null) {
+      List<Partition> named = TopicPartitions.readAll(partitions);
+      (named.isEmpty() ? reader.held() : named).forEach(p -> reader.seeking(p, mark));
+    }
+  }
+
+  public @Nullable Object pausing(Object consumer, @Nullable Object partitions, boolean pauses) {
+    Known entry = active(consumer);
+    if (entry == null || !(entry.reader instanceof AssigningConsumer) || partitions == null) {
+      return partitions;
+    }
+    AssigningConsumer assignment = (AssigningConsumer) entry.reader;
+    List<Partition> named = TopicPartitions.readAll(partitions);
+    ReflectedConsumer control = entry.control();
+    return pauses
+        ? control.with(partitions, assignment.pausing(named))
+        : control.with(
+            control.without(partitions, assignment.withheld), assignment.resuming(named));
+  }
+
+  public @Nullable Object committing(Object consumer, @Nullable Object offsets) {
+    ConsumerReader reader = readerOf(consumer);
+    return reader instanceof AssigningConsumer
+        ? CommitFilter.allowedBy((AssigningConsumer) reader, offsets)
+        : offsets;
+  }
+
+  /**
+   * The entry stays until the consumer is collected, so a stray poll is not taken for a new one.
+   */
+  public void closed(Object consumer) {
+    Known entry = known.put(consumer, new Known(null));
+    if (entry != null) {
+      entry.replace(null);
+    }
+  }
+
+  private Object listenerAround(@Nullable Object jobsListener, Known entry) {
+    entry.listens = true;
+    return RebalanceListener.around(
+        jobsListener,
+        entry.control().type,
+        (SubscribingConsumer) Objects.requireNonNull(entry.reader));
+  }
+
+  private static Pattern compile(Object given, String pattern) {
+    try {
+      return given instanceof Pattern ? (Pattern) given : Pattern.compile(pattern);
+    } catch (PatternSyntaxException brokersOwnDialect) {
+      return Pattern.compile(".*");
+    }
+  }
+
+  private void metLate(Object consumer) {
+    if (readers.settings().mode() == Mode.OFF) {
+      return;
+    }
+    known.put(consumer, new Known(null));
+    if (Callers.current() == Caller.FRAMEWORK) {
+      frameworks.seen(consumer, null, null);
+    } else if (!SystemThreads.isOwn()) {
+      readers.metTooLate(consumer.getClass().getClassLoader());
+    }
+  }
+
+  private @Nullable Known ofTheJob(Object consumer, @Nullable Object wanted) {
+    Known entry = known.get(consumer);
+    if (entry == null || entry.config == null) {
+      return null;
+    }
+    Caller caller = entry.reader == null ? Callers.current() : entry.control().caller;
+    if (caller == Caller.FRAMEWORK) {
+      Object config = entry.config;
+      entry.config = null;
+      frameworks.seen(consumer, config, wanted);
+      return null;
+    }
+    if (entry.control == null) {
+      entry.control =
+          new ReflectedConsumer(
+              readers, consumer, (Map<?, ?>) Reflect.call(entry.config, "originals"));
+    }
+    entry.control.caller = caller;
+    return entry.control.insideOwnCall ? null : entry;
+  }
+
+  /** The entry of a consumer that is read with, unless the call is the agent's own. */
+  private @Nullable Known active(Object consumer) {
+    Known entry = known.get(consumer);
+    return entry == null || entry.reader == null || entry.control().insideOwnCall ? null : entry;
+  }
+
+  private @Nullable ConsumerReader readerOf(Object consumer) {
+    Known entry = active(consumer);
+    return entry == null ? null : entry.reader;
+  }
+
+  /** It must not refer to its consumer, which is its weak key. */
+  private static final class Known {
+    /** Null for a consumer that is left alone. */
+    @Nullable Object config;
+
+    /** One for the consumer's life, since a raised fetch size outlasts a subscription. */
+    @Nullable ReflectedConsumer control;
+
+    volatile @Nullable ConsumerReader reader;
+    @Nullable Object subscribedTo;
+    boolean listens;
+
+    Known(@Nullable Object config) {
+      this.config = config;
+    }
+
+    ReflectedConsumer control() {
+      return Objects.requireNonNull(control);
+    }
+
+    void replace(@Nullable ConsumerReader next) {
+      ConsumerReader before = reader;
+      reader = next;
+      if (before != null) {
+        before.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,239 @@
+package dev.rollcall.readers.spark.streaming;
+
+import dev.rollcall.core.AssignmentChange;
+import dev.rollcall.core.ReaderState;
+import dev.rollcall.core.ReaderStatus;
+import dev.rollcall.core.rules.CatchUpLimiter;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Partition;
+import dev.rollcall.readers.runtime.ReaderHandle;
+import dev.rollcall.readers.runtime.Readers;
+import dev.rollcall.readers.runtime.Timer;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/** The logic of a direct stream's adapter: what to tell the core, and when to apply its plans. */
+@RequiredArgsConstructor
+public final class BatchReader {
+  private final Readers readers;
+  private final ReaderHandle handle;
+  private final StreamControl stream;
+  private final boolean subscribes;
+
+  /** The streams of one application share it. */
+  private final Timer timer;
+
+  private final CatchUpLimiter pace = new CatchUpLimiter();
+  private final Set<Partition> held = new HashSet<>();
+  private final Map<Partition, Long> announcedEnds = new HashMap<>();
+  private final AtomicBoolean failedBefore = new AtomicBoolean();
+
+  /** Where the next batch should begin. */
+  private final Map<Partition, Long> next = new HashMap<>();
+
+  /** Withheld partitions that stay in the stream, unread, since it cannot run without any. */
+  private final Map<Partition, AssignmentChange> idle = new TreeMap<>();
+
+  private boolean computedBefore;
+  private volatile boolean lostABatch;
+
+  /** The stream has these partitions now, and the job chose these starts for the new ones. */
+  public void hold(Collection<Partition> partitions, Map<Partition, Long> choices) {
+    Set<Partition> gained = new HashSet<>(partitions);
+    Set<Partition> lost = new HashSet<>(held);
+    lost.removeAll(gained);
+    gained.removeAll(held);
+    held.removeAll(lost);
+    held.addAll(gained);
+    Map<String, Integer> sizes = new HashMap<>();
+    if (subscribes) {
+      // It is its group's only member.
+      held.forEach(partition -> sizes.merge(partition.topic(), partition.number() + 1, Math::max));
+    }
+    Map<Partition, Long> positions = stream.offsets();
+    positions.forEach(next::putIfAbsent);
+    next.keySet().retainAll(held);
+    handle.tell(
+        reader -> {
+          reader.assigned(gained, sizes);
+          reader.revoked(lost);
+          reader.opened(choices);
+          reader.positioned(positions);
+        });
+  }
+
+  /** Waits for the starts to be judged, and applies what came of it in time. */
+  public void decide() {
+    if (readers.settings().hasShares()) {
+      // A share waits for no answer, so it holds however little patience is left.
+      handle.flushFindings(new Timer());
+      apply(handle.plan());
+    }
+    apply(handle.await(timer));
+    handle.tell(ReaderState::wentOn);
+  }
+
+  public void beforeCompute() {
+    boolean changed = followStream();
+    if (changed || !computedBefore) {
+      decide();
+    } else if (handle.hasPlan()) {
+      apply(handle.plan());
+    }
+    if (!computedBefore) {
+      computedBefore = true;
+      handle.enforce();
+    }
+  }
+
+  /** Returns the partitions to pace. A subscriber has just learned of new ones, and read none. */
+  public Set<Partition> beforeClamp() {
+    if (subscribes && followStream()) {
+      decide();
+    }
+    Set<Partition> behind = handle.catchingUp();
+    pace.keepOnly(behind);
+    return idle.isEmpty() ? behind : idle.keySet();
+  }
+
+  /** The offset that this batch may read a paced partition up to. */
+  public long limit(Partition partition, long position, long end, long batchMillis) {
+    if (idle.containsKey(partition)) {
+      return position;
+    }
+    return pace.limit(
+        partition,
+        position,
+        end,
+        handle.mayPace(partition) ? readers.settings().catchUpRate() : 0,
+        batchMillis);
+  }
+
+  boolean hasComputed() {
+    return computedBefore;
+  }
+
+  /** A batch with these offsets is about to be handed to the executors. */
+  public Part submitted(Map<Partition, OffsetRange> made) {
+    Map<Partition, OffsetRange> ranges = new HashMap<>();
+    Map<Partition, OffsetRange> lost = new HashMap<>();
+    made.forEach(
+        (partition, range) -> {
+          // Under a window, Spark makes several batches at once and shows only the last.
+          long from = Math.min(range.from(), next.getOrDefault(partition, range.from()));
+          ranges.put(partition, new OffsetRange(lostABatch ? range.from() : from, range.until()));
+          lost.put(partition, new OffsetRange(from, range.from()));
+          next.put(partition, range.until());
+        });
+    if (lostABatch) {
+      lostABatch = false;
+      failed(lost, new Timer());
+    }
+    handle.reportBatch(ranges, stream.offsets());
+    Map<Partition, Long> ends = pace.ends();
+    // Spark may have looked up its ends before the wait for the plan.
+    announcedEnds.keySet().retainAll(ends.keySet());
+    announcedEnds.forEach((partition, end) -> ends.merge(partition, end, Math::max));
+    return new Part(ranges, ends);
+  }
+
+  /** A batch could not be made. It may have used up its offsets all the same. */
+  public void failedToMake(Timer atFailure) {
+    lostABatch = true;
+    failed(Collections.emptyMap(), atFailure);
+  }
+
+  /** The job may end as soon as this returns, so its first failure waits for a verdict. */
+  private void failed(Map<Partition, OffsetRange> ranges, Timer atFailure) {
+    boolean first = !failedBefore.getAndSet(true);
+    handle.tell(reader -> reader.batchFailed(ranges, first));
+    if (first) {
+      handle.await(atFailure);
+      handle.flush(atFailure);
+    }
+  }
+
+  /** Takes in that Spark, or the job's subclass of the stream, has changed its partitions. */
+  private boolean followStream() {
+    int size = stream.size();
+    if (size == held.size() + idle.size() || size == 0) {
+      return false;
+    }
+    Map<Partition, Long> offsets = stream.offsets();
+    // They are withheld anew.
+    idle.clear();
+    hold(offsets.keySet(), subscribes ? stream.givenOffsets() : offsets);
+    return true;
+  }
+
+  private void apply(@Nullable ReaderStatus plan) {
+    if (plan != null && plan.hasPlan()) {
+      handle.applyRaise(plan, stream.kafka(), stream::fetcher, stream::setForExecutors);
+      Map<Partition, AssignmentChange> made =
+          handle.applyMoves(plan, any -> stream.offsets(), this::make);
+      // The pace must be known before the batch is made, whatever time is left.
+      handle.flushFindings(new Timer());
+      if (!AssignmentChange.of(AssignmentChange.Kind.ADD, made).isEmpty()) {
+        // After a kill, the next start must find that this run began and did not end.
+        handle.flush(timer);
+      }
+    }
+  }
+
+  private void make(Map<Partition, AssignmentChange> moves) {
+    Map<Partition, AssignmentChange> all = new TreeMap<>(idle);
+    all.putAll(moves);
+    Set<Partition> outside = AssignmentChange.of(AssignmentChange.Kind.WITHHOLD, all);
+    if (outside.containsAll(held) && outside.size() == all.size()) {
+      idle.putAll(all);
+    } else {
+      stream.move(all);
+      idle.clear();
+    }
+    moves.forEach(
+        (partition, move) -> {
+          held.add(partition);
+          next.put(partition, move.start.offset());
+          announcedEnds.put(partition, move.start.bounds().end());
+        });
+    held.removeAll(outside);
+    next.keySet().removeAll(outside);
+  }
+
+  /** This stream's part of one batch. */
+  public final class Part {
+    private final Map<Partition, OffsetRange> ranges;
+
+    /** Where the paced partitions ended when the batch was made. */
+    private final Map<Partition, Long> backlogEnds;
+
+    private Part(Map<Partition, OffsetRange> ranges, Map<Partition, Long> backlogEnds) {
+      this.ranges = ranges;
+      this.backlogEnds = backlogEnds;
+    }
+
+    /** It is safe to record if no batch has failed so far and every output has seen this one. */
+    void succeeded(boolean safeToRecord) {
+      Set<Partition> reached = new HashSet<>();
+      ranges.forEach(
+          (partition, range) -> {
+            if (range.until() >= backlogEnds.getOrDefault(partition, Long.MAX_VALUE)) {
+              reached.add(partition);
+            }
+          });
+      handle.report(reader -> reader.batchSucceeded(ranges, safeToRecord, reached));
+    }
+
+    void failed(Timer atFailure) {
+      BatchReader.this.failed(ranges, atFailure);
+    }
+  }
+}

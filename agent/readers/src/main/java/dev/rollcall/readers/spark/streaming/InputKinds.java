@@ -1,0 +1,72 @@
+package dev.rollcall.readers.spark.streaming;
+
+import dev.rollcall.support.reflect.Reflect;
+import dev.rollcall.support.reflect.Scala;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/** Tells Spark's Kafka streams, and a job's subclasses of them, from all others. */
+final class InputKinds {
+  private static final String DIRECT_08 = ".streaming.kafka.DirectKafkaInputDStream";
+  private static final String DIRECT_010 = ".streaming.kafka010.DirectKafkaInputDStream";
+  private static final String RECEIVER = ".streaming.kafka.KafkaInputDStream";
+
+  private InputKinds() {}
+
+  /** The Kafka streams upstream of these, in the order that the job made them. */
+  static Collection<Object> feeding(List<Object> outputs) {
+    List<Object> found = new ArrayList<>();
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Object> open = new ArrayDeque<>(outputs);
+    while (!open.isEmpty()) {
+      Object stream = open.remove();
+      if (!seen.add(stream)) {
+        continue;
+      }
+      if (isA(stream, DIRECT_08) || isA(stream, DIRECT_010) || isA(stream, RECEIVER)) {
+        found.add(stream);
+      } else {
+        open.addAll(Scala.list(Reflect.call(stream, "dependencies")));
+      }
+    }
+    found.sort(Comparator.comparingInt(InputKinds::idOf));
+    return found;
+  }
+
+  /** Spark 1.3 numbers only its receivers. */
+  static int idOf(Object stream) {
+    if (Reflect.canCall(stream, "id")) {
+      return (Integer) Reflect.call(stream, "id");
+    }
+    Object[] all = (Object[]) Reflect.call(Reflect.call(stream, "graph"), "getInputStreams");
+    return Arrays.asList(all).indexOf(stream);
+  }
+
+  /** Whether what the stream reads is known only at its first batch. */
+  static boolean showsItselfLate(Object stream) {
+    return isA(stream, DIRECT_010)
+        && Reflect.hasField(stream, "consumerStrategy")
+        && !new Strategy(stream).isSparks();
+  }
+
+  static KafkaInput adapt(Object stream, SparkApp app) {
+    if (isA(stream, DIRECT_08)) {
+      return new Direct08Input(stream, app);
+    }
+    return isA(stream, DIRECT_010)
+        ? new Direct010Input(stream, app)
+        : new ReceiverInput(stream, app);
+  }
+
+  private static boolean isA(Object stream, String suffix) {
+    return Reflect.ancestor(stream.getClass(), suffix) != null;
+  }
+}

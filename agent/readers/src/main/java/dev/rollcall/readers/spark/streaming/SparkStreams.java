@@ -1,0 +1,148 @@
+package dev.rollcall.readers.spark.streaming;
+
+import dev.rollcall.boot.settings.Mode;
+import dev.rollcall.boot.settings.Settings;
+import dev.rollcall.model.findings.Finding;
+import dev.rollcall.model.findings.Level;
+import dev.rollcall.readers.runtime.Readers;
+import dev.rollcall.readers.spark.Options;
+import dev.rollcall.support.reflect.Reflect;
+import dev.rollcall.support.reflect.Scala;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the hooks in Spark Streaming call. */
+public final class SparkStreams {
+  private static final String DESCRIPTION = "Description";
+
+  private final Readers readers;
+  private final Map<Object, SparkApp> apps = new ConcurrentHashMap<>();
+
+  public SparkStreams(Readers readers) {
+    this.readers = readers;
+  }
+
+  public void created(Object stream) {
+    if (readers.settings().mode() != Mode.OFF) {
+      EarlyLookup.begin(readers, stream);
+    }
+  }
+
+  /**
+   * Begins the checks. They overlap with Spark's own start, unless their answer is needed now: to
+   * fail the start, or for receivers and recovered batches, which pass no {@code compute()}.
+   */
+  public void starting(Object scheduler) {
+    Object context = Reflect.call(scheduler, "ssc");
+    SparkApp app = appOf(context, (Boolean) Reflect.call(context, "isCheckpointPresent"));
+    if (app == null) {
+      return;
+    }
+    Settings settings = readers.settings();
+    boolean raises = settings.repairs() && settings.asksToRaiseFetch();
+    for (KafkaInput input : app.inputs()) {
+      if (raises || settings.mode() == Mode.STRICT) {
+        input.applyRaise(input.handle().await(app.timer));
+      }
+    }
+    try {
+      app.inputs().forEach(input -> input.handle().enforce());
+    } catch (RuntimeException strict) {
+      stopped(scheduler);
+      throw strict;
+    }
+  }
+
+  public void stopped(Object scheduler) {
+    SparkApp app = apps.remove(Reflect.call(scheduler, "ssc"));
+    if (app != null) {
+      app.close();
+    }
+  }
+
+  /** Spark starts streams on other threads while it holds the graph, so this must not ask that. */
+  public void streamStarting(Object stream) {
+    SparkApp app = apps.get(Reflect.call(stream, "context"));
+    KafkaInput input = app == null ? null : app.inputOf(stream, false);
+    if (input instanceof Direct010Input) {
+      ((Direct010Input) input).beforeFirstPoll();
+    }
+  }
+
+  public void computing(Object stream) {
+    DirectInput input = directInput(stream);
+    if (input != null) {
+      input.beforeCompute();
+    }
+  }
+
+  /** The batch is a Scala option of its RDD. */
+  public void computed(Object stream, Object batch) {
+    DirectInput input = directInput(stream);
+    Object rdd = input instanceof Direct08Input ? Options.valueOf(batch) : null;
+    if (input != null && rdd != null) {
+      ((Direct08Input) input).keepOrder(rdd);
+    }
+  }
+
+  public Object clamping(Object stream, Object ends) {
+    DirectInput input = directInput(stream);
+    return input == null ? ends : input.beforeClamp(ends);
+  }
+
+  public void submitting(Object scheduler, Object jobSet) {
+    SparkApp app = appOf(Reflect.call(scheduler, "ssc"), false);
+    if (app != null) {
+      app.submitted(jobSet);
+    }
+  }
+
+  public void outputEnded(Object job) {
+    boolean success = (Boolean) Reflect.call(Reflect.call(job, "result"), "isSuccess");
+    apps.values().forEach(app -> app.batches.outputEnded(job, success));
+  }
+
+  public void erring(Object scheduler, @Nullable Object message) {
+    SparkApp app = apps.get(Reflect.call(scheduler, "ssc"));
+    if (app != null) {
+      app.erring(String.valueOf(message).startsWith("Error generating jobs"));
+    }
+  }
+
+  /** Puts a stream's worst finding into the text that the UI shows on the batch's page. */
+  public Object describing(Object info) {
+    Finding worst = null;
+    Object id = Reflect.call(info, "inputStreamId");
+    for (SparkApp app : apps.values()) {
+      for (KafkaInput input : app.inputs()) {
+        worst = id.equals(input.id) ? input.handle().worst() : worst;
+      }
+    }
+    // Spark 1.4 has no such text.
+    if (worst == null || worst.level() == Level.INFO || !Reflect.canCall(info, "metadata")) {
+      return info;
+    }
+    Object metadata = Reflect.call(info, "metadata");
+    Object before = Scala.get(metadata, DESCRIPTION);
+    String lines = before == null || before.toString().isEmpty() ? "" : before + "\n";
+    Object described = Scala.updated(metadata, DESCRIPTION, lines + "Rollcall: " + worst.line());
+    return Reflect.call(info, "copy", id, Reflect.call(info, "numRecords"), described);
+  }
+
+  private @Nullable DirectInput directInput(Object stream) {
+    SparkApp app = appOf(Reflect.call(stream, "context"), false);
+    return app == null ? null : (DirectInput) app.inputOf(stream, true);
+  }
+
+  /** An application that is unknown at a batch was started before the agent was attached. */
+  private @Nullable SparkApp appOf(Object context, boolean recovered) {
+    SparkApp app = apps.get(context);
+    if (app == null && readers.settings().mode() != Mode.OFF) {
+      app = new SparkApp(readers, context, recovered);
+      apps.put(context, app);
+      app.watchInputs();
+    }
+    return app;
+  }
+}

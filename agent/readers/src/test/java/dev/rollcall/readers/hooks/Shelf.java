@@ -1,0 +1,8 @@
+package dev.rollcall.readers.hooks;
+
+/** What the tests call in a woven class, which lives in a loader of its own. */
+public interface Shelf {
+  CharSequence take(String title, long copies);
+
+  int count();
+}

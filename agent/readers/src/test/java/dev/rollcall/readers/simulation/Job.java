@@ -1,0 +1,14 @@
+package dev.rollcall.readers.simulation;
+
+import java.util.Map;
+
+/** A job's main loop, one turn at a time. */
+interface Job {
+  /** Returns the milliseconds until the next turn. */
+  long turn();
+
+  void stop();
+
+  /** The partitions that it reads, with the next offset in each, or a negative number. */
+  Map<Integer, Long> positions();
+}

@@ -1,2 +1,0 @@
-/** Joins what the streams of a job have recorded, across its runs, into one account. */
-package dev.rollcall.account;

@@ -1,2 +1,0 @@
-/** What {@code audit} concludes from the recorded accounts, and how it prints that. */
-package dev.rollcall.audit;

@@ -1,2 +1,0 @@
-/** Read-only questions to a Kafka cluster. */
-package dev.rollcall.cluster;

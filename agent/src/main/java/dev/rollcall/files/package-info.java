@@ -1,2 +1,0 @@
-/** Reads text files as people save them. */
-package dev.rollcall.files;

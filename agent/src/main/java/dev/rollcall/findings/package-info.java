@@ -1,2 +1,0 @@
-/** What the agent has to say, and where it goes. */
-package dev.rollcall.findings;

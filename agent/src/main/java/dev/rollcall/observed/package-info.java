@@ -1,2 +1,0 @@
-/** Adapters for readers that are only reported on: Flink, the Scala consumers, frameworks. */
-package dev.rollcall.observed;

@@ -1,2 +1,0 @@
-/** Reads a job's stored offsets in the forms that jobs keep, and writes those forms again. */
-package dev.rollcall.offsets;

@@ -1,2 +1,0 @@
-/** Keeps work that may hang off the job's threads. */
-package dev.rollcall.worker;

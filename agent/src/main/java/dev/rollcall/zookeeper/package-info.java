@@ -1,2 +1,0 @@
-/** The one way in which Rollcall talks to ZooKeeper. */
-package dev.rollcall.zookeeper;

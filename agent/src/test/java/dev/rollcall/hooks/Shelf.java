@@ -1,8 +1,0 @@
-package dev.rollcall.hooks;
-
-/** What the tests call in a woven class, which lives in a loader of its own. */
-public interface Shelf {
-  CharSequence take(String title, long copies);
-
-  int count();
-}

@@ -1,0 +1,133 @@
+package dev.rollcall.store.ledger;
+
+import dev.rollcall.model.Boundary;
+import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Ranges;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes partitions as runs of neighbours, so that only a run's first number takes space. */
+final class Runs {
+  private static final int MAX_NUMBERS = 1_000_000;
+
+  private Runs() {}
+
+  /** {@code 0:25,31 7:4} gives partition 0 the offset 25, 1 has 31, and 7 has 4. */
+  static String ofOffsets(SortedMap<Integer, Long> offsets) {
+    StringBuilder text = new StringBuilder();
+    long expected = Long.MIN_VALUE;
+    for (Map.Entry<Integer, Long> offset : offsets.entrySet()) {
+      int partition = offset.getKey();
+      if (partition == expected) {
+        text.append(',');
+      } else {
+        text.append(text.length() == 0 ? "" : " ").append(partition).append(':');
+      }
+      text.append(offset.getValue().longValue());
+      expected = partition + 1L;
+    }
+    return text.toString();
+  }
+
+  static SortedMap<Integer, Long> toOffsets(String text) {
+    SortedMap<Integer, Long> offsets = new TreeMap<>();
+    for (String run : runsIn(text)) {
+      int colon = run.indexOf(':');
+      int partition = Integer.parseInt(run.substring(0, colon));
+      for (String offset : run.substring(colon + 1).split(",", -1)) {
+        offsets.put(partition++, Long.parseLong(offset));
+      }
+    }
+    return offsets;
+  }
+
+  /** {@code 2..5 8..8}. */
+  static String ofNumbers(SortedSet<Integer> numbers) {
+    StringJoiner text = new StringJoiner(" ");
+    List<Integer> sorted = new ArrayList<>(numbers);
+    int first = 0;
+    for (int next = 1; next <= sorted.size(); next++) {
+      if (next == sorted.size() || sorted.get(next) != sorted.get(next - 1) + 1) {
+        text.add(sorted.get(first) + ".." + sorted.get(next - 1));
+        first = next;
+      }
+    }
+    return text.toString();
+  }
+
+  static SortedSet<Integer> toNumbers(String text) {
+    NavigableSet<Integer> numbers = new TreeSet<>();
+    long total = 0;
+    for (String run : runsIn(text)) {
+      int dots = run.indexOf("..");
+      int first = Integer.parseInt(run.substring(0, dots));
+      int last = Integer.parseInt(run.substring(dots + 2));
+      total += last + 1L - first;
+      if (last < first || total > MAX_NUMBERS) {
+        throw new IllegalArgumentException("no topic has the partitions " + run);
+      }
+      IntStream.rangeClosed(first, last).forEach(numbers::add);
+    }
+    return numbers;
+  }
+
+  /** {@code 0:5-25,30-31 3:0-9}. The second offset of a range is the first that is not in it. */
+  static String ofRanges(SortedMap<Integer, Ranges> byPartition) {
+    StringJoiner text = new StringJoiner(" ");
+    byPartition.forEach(
+        (partition, ranges) ->
+            text.add(
+                partition
+                    + ":"
+                    + ranges.list().stream()
+                        .map(r -> r.from() + "-" + r.until())
+                        .collect(Collectors.joining(","))));
+    return text.toString();
+  }
+
+  static SortedMap<Integer, Ranges> toRanges(String text) {
+    SortedMap<Integer, Ranges> byPartition = new TreeMap<>();
+    for (String run : runsIn(text)) {
+      int colon = run.indexOf(':');
+      Ranges ranges = Ranges.NONE;
+      for (String range : run.substring(colon + 1).split(",", -1)) {
+        String[] ends = range.split("-", 2);
+        ranges =
+            ranges.plus(new OffsetRange(Long.parseLong(ends[0]), Long.parseLong(ends[1]))).joined();
+      }
+      byPartition.put(Integer.parseInt(run.substring(0, colon)), ranges);
+    }
+    return byPartition;
+  }
+
+  /** {@code 0:25,31/2:4,9}: the own offsets, and then the added ones. */
+  static String ofBoundary(Boundary boundary) {
+    return ofOffsets(boundary.own()) + "/" + ofOffsets(boundary.added());
+  }
+
+  static String ofBoundaries(List<Boundary> boundaries) {
+    return boundaries.stream().map(Runs::ofBoundary).collect(Collectors.joining(";"));
+  }
+
+  static List<Boundary> toBoundaries(String text) {
+    List<Boundary> boundaries = new ArrayList<>();
+    for (String boundary : text.isEmpty() ? new String[0] : text.split(";", -1)) {
+      String[] halves = boundary.split("/", 2);
+      boundaries.add(new Boundary(toOffsets(halves[0]), toOffsets(halves[1])));
+    }
+    return boundaries;
+  }
+
+  private static String[] runsIn(String text) {
+    return text.isEmpty() ? new String[0] : text.split(" ", -1);
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads text files as people save them. */
+package dev.rollcall.support.files;

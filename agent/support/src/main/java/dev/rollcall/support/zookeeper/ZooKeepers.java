@@ -1,0 +1,246 @@
+package dev.rollcall.support.zookeeper;
+
+import dev.rollcall.model.findings.Words;
+import dev.rollcall.support.worker.Worker;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.ConnectStringParser;
+import org.apache.zookeeper.client.ZKClientConfig;
+import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to a set of ZooKeeper servers, 3.4.6 or newer. It connects on first use and
+ * reconnects by itself. Only the first connection is waited for: after that, a call fails at once
+ * while the servers are away. Each {@link IOException}'s message is a clause fit for a finding.
+ */
+public final class ZooKeepers implements Closeable {
+  /** Short, so that servers which have gone silent are noticed soon. */
+  private static final int SESSION_MILLIS = 6_000;
+
+  /**
+   * Work on the bare client. Curator's own {@code create} sends a request that 3.4 servers lack, so
+   * Curator only keeps the session.
+   */
+  public interface Call<T> {
+    T on(ZooKeeper client) throws KeeperException, InterruptedException, IOException;
+  }
+
+  private final String address;
+  private final int timeoutMillis;
+  private @Nullable CuratorFramework curator;
+  private long connectByNanos;
+  private boolean closed;
+
+  /** Does no I/O. The address is {@code host:port,...}, with or without a chroot. */
+  public ZooKeepers(String address, long timeoutMillis) {
+    this.address = address;
+    // To the client, 0 means for ever.
+    this.timeoutMillis = (int) Math.max(1, Math.min(timeoutMillis, Integer.MAX_VALUE));
+  }
+
+  /** A node's data, or null if there is no such node. */
+  public byte @Nullable [] read(String path) throws IOException {
+    return unlessMissing(
+        client -> {
+          byte[] data = client.getData(path, false, null);
+          return data == null ? new byte[0] : data;
+        });
+  }
+
+  /** The names of a node's children, or null if there is no such node. */
+  public @Nullable List<String> children(String path) throws IOException {
+    return unlessMissing(client -> client.getChildren(path, false));
+  }
+
+  /** Those of the nodes that exist. All requests are out at once, so the caller bounds them. */
+  public List<Node> readAll(Collection<String> paths) throws IOException {
+    return call(
+        client -> {
+          BlockingQueue<Answer> answers = new LinkedBlockingQueue<>();
+          for (String path : paths) {
+            client.getData(
+                path,
+                false,
+                (code, asked, context, data, stat) -> answers.add(answer(code, path, data, stat)),
+                null);
+          }
+          List<Node> nodes = new ArrayList<>();
+          for (int left = paths.size(); left > 0; left--) {
+            Answer answer = answers.poll(timeoutMillis, TimeUnit.MILLISECONDS);
+            if (answer == null) {
+              throw KeeperException.create(KeeperException.Code.REQUESTTIMEOUT);
+            }
+            answer.addTo(nodes);
+          }
+          return nodes;
+        });
+  }
+
+  private interface Answer {
+    void addTo(List<Node> nodes) throws KeeperException;
+  }
+
+  private static Answer answer(int number, String path, byte @Nullable [] data, Stat stat) {
+    KeeperException.Code code = KeeperException.Code.get(number);
+    return nodes -> {
+      if (code == KeeperException.Code.OK) {
+        nodes.add(
+            new Node(path, data == null ? new byte[0] : data, stat.getMtime(), stat.getVersion()));
+      } else if (code != KeeperException.Code.NONODE) {
+        throw KeeperException.create(code, path);
+      }
+    };
+  }
+
+  /** Deletes all or none. Returns false if a node is gone, has changed, or has children. */
+  public boolean deleteTogether(Op... deletions) throws IOException {
+    return call(
+        client -> {
+          try {
+            client.multi(Arrays.asList(deletions));
+            return true;
+          } catch (KeeperException.NoNodeException
+              | KeeperException.BadVersionException
+              | KeeperException.NotEmptyException inUse) {
+            return false;
+          }
+        });
+  }
+
+  private <T> @Nullable T unlessMissing(Call<T> work) throws IOException {
+    try {
+      return call(work);
+    } catch (IOException failure) {
+      if (failure.getCause() instanceof KeeperException.NoNodeException) {
+        return null;
+      }
+      throw failure;
+    }
+  }
+
+  /** Runs the work once. Each request in it waits no longer than the patience. */
+  public <T> T call(Call<T> work) throws IOException {
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    // The client's threads inherit it, and so never pin or see the job's classes.
+    thread.setContextClassLoader(ZooKeepers.class.getClassLoader());
+    try {
+      return work.on(connected().getZookeeperClient().getZooKeeper());
+    } catch (IOException worded) {
+      throw worded;
+    } catch (KeeperException refusal) {
+      throw failure(clause(refusal), refusal);
+    } catch (InterruptedException interruption) {
+      thread.interrupt();
+      throw failure("was still being asked when the thread was interrupted", interruption);
+    } catch (Exception | LinkageError other) {
+      // Curator declares plain Exception, and the client fails to link in a JVM set up for Netty.
+      throw failure("cannot be used (" + Words.cause(other) + ")", other);
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+
+  private CuratorFramework connected() throws IOException, InterruptedException {
+    CuratorFramework client;
+    long waitMillis;
+    synchronized (this) {
+      if (closed) {
+        throw failure("is no longer in use", null);
+      }
+      if (curator == null) {
+        curator = start();
+        connectByNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+      }
+      client = curator;
+      waitMillis = TimeUnit.NANOSECONDS.toMillis(connectByNanos - System.nanoTime());
+    }
+    if (!client.blockUntilConnected((int) Math.max(0, waitMillis), TimeUnit.MILLISECONDS)) {
+      throw failure("does not answer", null);
+    }
+    synchronized (this) {
+      connectByNanos = System.nanoTime();
+    }
+    return client;
+  }
+
+  private CuratorFramework start() {
+    // Curator would keep a malformed address to itself, and seem to get no answer.
+    if (new ConnectStringParser(address).getServerAddresses().isEmpty()) {
+      throw new IllegalArgumentException("no host is named");
+    }
+    ZKClientConfig config = new ZKClientConfig();
+    config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, String.valueOf(timeoutMillis));
+    CuratorFramework client =
+        CuratorFrameworkFactory.builder()
+            .connectString(address)
+            .zkClientConfig(config)
+            .sessionTimeoutMs(SESSION_MILLIS)
+            .connectionTimeoutMs(Math.min(timeoutMillis, SESSION_MILLIS))
+            .retryPolicy(new RetryNTimes(0, 0))
+            // It would ask 3.4 servers for their configuration, and replace the user's addresses.
+            .ensembleTracker(false)
+            .build();
+    try {
+      client.start();
+      return client;
+    } catch (RuntimeException | LinkageError failure) {
+      client.close();
+      throw failure;
+    }
+  }
+
+  private static String clause(KeeperException refusal) {
+    switch (refusal.code()) {
+      case CONNECTIONLOSS:
+      case OPERATIONTIMEOUT:
+      case REQUESTTIMEOUT:
+      case SESSIONEXPIRED:
+        return "does not answer";
+      case NOAUTH:
+        return "denies access to " + refusal.getPath();
+      case AUTHFAILED:
+      case SESSIONCLOSEDREQUIRESASLAUTH:
+        return "refused the login";
+      default:
+        return "answered " + refusal.code() + " for " + refusal.getPath();
+    }
+  }
+
+  private IOException failure(String clause, @Nullable Throwable cause) {
+    return new IOException("ZooKeeper at " + address + " " + clause, cause);
+  }
+
+  /** Ends the session. It does not wait for servers that are known to be away. */
+  @Override
+  public void close() {
+    CuratorFramework client;
+    synchronized (this) {
+      closed = true;
+      client = curator;
+      curator = null;
+    }
+    if (client == null) {
+      return;
+    }
+    if (client.getZookeeperClient().isConnected()) {
+      client.close();
+    } else {
+      Worker.daemons("rollcall-zookeeper-close").newThread(client::close).start();
+    }
+  }
+}
