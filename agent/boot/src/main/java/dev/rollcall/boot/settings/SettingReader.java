@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns the text of settings into values, and notes each thing that is wrong with them. */
 @RequiredArgsConstructor
 final class SettingReader {
-  static final String ONLY_REPORTS = " Until it is corrected, Rollcall only reports.";
 
   private static final int LONGEST_QUOTE = 60;
   private static final long LONGEST_MILLIS = 24 * 3_600_000L;
@@ -93,7 +92,7 @@ final class SettingReader {
   void reject(String name, String valid) {
     String value = quote(String.valueOf(given.get(name)));
     String problem = SettingSources.PREFIX + name + " cannot be '" + value + "'. It takes " + valid;
-    problems.add(problem + "." + ONLY_REPORTS);
+    problems.add(problem + ".");
   }
 
   /** The bad values and the unknown names. Call it after every setting has been read. */
@@ -106,7 +105,7 @@ final class SettingReader {
         String meant =
             SettingSources.PREFIX
                 + nearest(quote(name).toLowerCase(Locale.ROOT).replace(SettingSources.PREFIX, ""));
-        all.add(unknown + " is not a setting. The nearest is " + meant + "." + ONLY_REPORTS);
+        all.add(unknown + " is not a setting. The nearest is " + meant + ".");
       }
     }
     return Collections.unmodifiableList(all);

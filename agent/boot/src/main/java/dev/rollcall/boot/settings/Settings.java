@@ -47,7 +47,7 @@ public final class Settings {
 
   private final @Nullable String findings;
 
-  /** One sentence or two for each bad value, unknown name and misspelt topic. */
+  /** What is wrong, for each bad value, unknown name and misspelt topic. */
   @Getter private final List<String> problems;
 
   /** Reads text values by their names without the prefix. It never throws for bad input. */
@@ -80,6 +80,15 @@ public final class Settings {
     problems.addAll(slips);
     boolean onlyReports = !problems.isEmpty() && !asked.equals("off");
     mode = onlyReports ? Mode.REPORT : Mode.valueOf(asked.toUpperCase(Locale.ROOT));
+  }
+
+  /** The {@link #problems}, each with what a running agent does about it. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    for (String problem : problems) {
+      warnings.add(problem + " Until it is corrected, Rollcall only reports.");
+    }
+    return warnings;
   }
 
   /** The settings of a user who gave none. */
@@ -158,11 +167,8 @@ public final class Settings {
         (name, topic) ->
             slips.add(
                 String.format(
-                    "rollcall.%s names %s, but the cluster shows no such topic, and the job reads %s.%s",
-                    shares.containsKey(name) ? "share" : "exclude",
-                    name,
-                    topic,
-                    SettingReader.ONLY_REPORTS)));
+                    "rollcall.%s names %s, but the cluster shows no such topic, and the job reads %s.",
+                    shares.containsKey(name) ? "share" : "exclude", name, topic)));
     return new Settings(given, slips);
   }
 

@@ -37,9 +37,7 @@ final class AgentArguments {
         "share", (name, last) -> shares.isEmpty() ? last : String.join(",", shares));
     List<String> problems = new Settings(settings).problems();
     if (!problems.isEmpty()) {
-      // That sentence is about a running agent.
-      String problem = problems.get(0).replaceAll(" Until it is corrected, .*", "");
-      throw new CommandFailure("Nothing was attached: " + problem);
+      throw new CommandFailure("Nothing was attached: " + problems.get(0));
     }
     StringBuilder arguments = new StringBuilder();
     settings.forEach(

@@ -3,7 +3,6 @@ package dev.rollcall.cli.audit;
 import static java.util.stream.Collectors.toList;
 
 import dev.rollcall.cli.history.JobStatus;
-import dev.rollcall.cli.history.StreamStatus;
 import dev.rollcall.model.account.Accounts;
 import dev.rollcall.model.account.PartitionAccount;
 import dev.rollcall.model.account.TopicAccount;
@@ -16,6 +15,7 @@ import dev.rollcall.model.snapshot.PartitionSnapshot.Reading;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import dev.rollcall.model.snapshot.TopicSnapshot;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toList;
 
 import dev.rollcall.cli.audit.Need.Answer;
 import dev.rollcall.cli.history.JobStatus;
-import dev.rollcall.cli.history.StreamStatus;
 import dev.rollcall.model.account.PartitionAccount;
 import dev.rollcall.model.account.TopicAccount;
 import dev.rollcall.model.findings.Words;
+import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,8 +1,11 @@
 package dev.rollcall.cli.history;
 
+import dev.rollcall.model.findings.AttachMessage;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
+import java.util.List;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
@@ -35,5 +38,18 @@ public enum Health {
       return UNJUDGED;
     }
     return found.level == Level.INFO ? OK : valueOf(found.level.name());
+  }
+
+  /** A stream is green only where the agent has said so. */
+  public static Health of(StreamStatus stream) {
+    List<FindingsLine> standing = stream.standing();
+    Health worst = standing.isEmpty() ? OK : of(standing.get(0));
+    boolean vouched =
+        stream.name.equals(AttachMessage.JVM)
+            || standing.stream().anyMatch(found -> found.is(Code.STREAM_OK));
+    if (!stream.hasVerdict()) {
+      return UNCHECKED;
+    }
+    return worst == OK && !vouched ? UNJUDGED : worst;
   }
 }

@@ -3,6 +3,7 @@ package dev.rollcall.cli.history;
 import dev.rollcall.model.account.Accounts;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,7 +26,7 @@ public final class History {
 
   private static final Comparator<StreamStatus> MAX_TELLING_FIRST =
       Comparator.comparing(StreamStatus::hasEnded)
-          .thenComparing(StreamStatus::health)
+          .thenComparing(Health::of)
           .thenComparing(stream -> stream.last, Comparator.reverseOrder());
 
   /** Gets each stream that is not among the current ones, before it is forgotten. */

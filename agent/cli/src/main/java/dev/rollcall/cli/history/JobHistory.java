@@ -2,6 +2,7 @@ package dev.rollcall.cli.history;
 
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

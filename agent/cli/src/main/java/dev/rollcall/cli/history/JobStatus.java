@@ -1,6 +1,7 @@
 package dev.rollcall.cli.history;
 
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,8 +31,8 @@ public final class JobStatus {
     this.past = past;
     this.pastCount = pastCount;
     streams = new ArrayList<>(current);
-    streams.sort(Comparator.comparing(StreamStatus::health));
-    health = streams.get(0).health();
+    streams.sort(Comparator.comparing(Health::of));
+    health = Health.of(streams.get(0));
   }
 
   /** The codes of the findings that stand. */

@@ -1,6 +1,7 @@
 package dev.rollcall.cli.history;
 
 import dev.rollcall.model.findings.AttachMessage;
+import dev.rollcall.store.findings.StreamStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

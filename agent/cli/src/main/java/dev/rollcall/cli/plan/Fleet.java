@@ -1,13 +1,13 @@
 package dev.rollcall.cli.plan;
 
 import dev.rollcall.cli.history.JobStatus;
-import dev.rollcall.cli.history.StreamStatus;
 import dev.rollcall.model.findings.AttachMessage;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import dev.rollcall.model.snapshot.TopicSnapshot;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,7 +1,6 @@
 package dev.rollcall.cli.plan;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.cli.history.StreamStatus;
 import dev.rollcall.core.DryRunReader;
 import dev.rollcall.core.rules.ReaderType;
 import dev.rollcall.model.findings.Code;
@@ -11,6 +10,7 @@ import dev.rollcall.model.snapshot.StreamSnapshot;
 import dev.rollcall.model.snapshot.TopicFacts;
 import dev.rollcall.model.snapshot.TopicSnapshot;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,5 @@
 package dev.rollcall.cli.report;
 
-import dev.rollcall.cli.history.OffsetCounts;
 import dev.rollcall.model.findings.Words;
 import java.util.Collection;
 import java.util.Comparator;

@@ -2,12 +2,12 @@ package dev.rollcall.cli.report;
 
 import dev.rollcall.cli.history.Health;
 import dev.rollcall.cli.history.JobStatus;
-import dev.rollcall.cli.history.StreamStatus;
 import dev.rollcall.core.rules.LagWords;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import dev.rollcall.model.snapshot.TopicSnapshot;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 
@@ -49,8 +49,7 @@ final class JobSection {
       html.add("<p>{}</p>", stream.hasVerdict() ? "No finding stands." : "No check has ended.");
     }
     standing.forEach(this::finding);
-    stream
-        .offsetCounts(overview.accounts)
+    OffsetCounts.of(stream, overview.accounts)
         .forEach((topic, offsetCounts) -> Bars.draw(html, topic, offsetCounts));
     StreamSnapshot state = stream.state();
     if (state != null) {

@@ -1,11 +1,11 @@
 package dev.rollcall.cli.report;
 
-import dev.rollcall.cli.history.StreamStatus;
 import dev.rollcall.model.snapshot.PartitionSnapshot;
 import dev.rollcall.model.snapshot.PartitionSnapshot.Reading;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import dev.rollcall.model.snapshot.TopicSnapshot;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,12 +1,11 @@
 package dev.rollcall.cli.report;
 
 import dev.rollcall.cli.history.JobStatus;
-import dev.rollcall.cli.history.OffsetCounts;
-import dev.rollcall.cli.history.StreamStatus;
 import dev.rollcall.model.account.Accounts;
 import dev.rollcall.model.account.TopicAccount;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.StreamStatus;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -37,8 +36,7 @@ final class RecordsAtRisk {
     }
     for (StreamStatus stream : job.streams()) {
       boolean stopped = stream.standing().stream().anyMatch(RecordsAtRisk::stops);
-      stream
-          .offsetCounts(accounts)
+      OffsetCounts.of(stream, accounts)
           .forEach(
               (topic, offsetCounts) -> {
                 for (OffsetCounts counted : offsetCounts) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.store.findings.FindingsLine;
 import dev.rollcall.store.findings.FindingsReader;
+import dev.rollcall.store.findings.StreamStatus;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -138,7 +138,7 @@ public final class StreamFindings {
 
   public static List<Finding> badSettings(Settings settings) {
     List<Finding> findings = new ArrayList<>();
-    for (String problem : settings.problems()) {
+    for (String problem : settings.warnings()) {
       findings.add(failed("setting " + findings.size(), problem).build());
     }
     return findings;

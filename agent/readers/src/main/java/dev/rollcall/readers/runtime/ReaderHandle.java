@@ -12,11 +12,11 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.KafkaSettings;
-import dev.rollcall.model.findings.Board;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Gauges;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.model.findings.Origin;
+import dev.rollcall.model.findings.StandingFindings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,7 +44,7 @@ public final class ReaderHandle {
   /** The core's thread alone uses these two. */
   private @Nullable Origin origin;
 
-  private @Nullable Board board;
+  private final StandingFindings said = new StandingFindings();
 
   ReaderHandle(Readers readers, ReaderSpec spec, BooleanSupplier gone) {
     this.readers = readers;
@@ -57,7 +57,7 @@ public final class ReaderHandle {
     tell(
         reader -> {
           origin = named;
-          board = new Board(named, readers.sink);
+
           readers.sink.opened(named);
           reader.beganReading();
         });
@@ -210,7 +210,15 @@ public final class ReaderHandle {
   /** The findings go out first: a job that sees the status may end at once. */
   void publish(ReaderStatus decided) {
     Origin named = Objects.requireNonNull(origin);
-    Objects.requireNonNull(board).replace(decided.findings);
+    for (Finding gone : said.absentFrom(decided.findings)) {
+      said.remove(gone);
+      readers.sink.resolved(named, gone);
+    }
+    for (Finding finding : decided.findings) {
+      if (!finding.saysTheSameAs(said.put(finding))) {
+        readers.sink.found(named, finding);
+      }
+    }
     decided.gauges.forEach(gauges::set);
     if (decided.record != null) {
       readers.sink.recorded(named, decided.record);

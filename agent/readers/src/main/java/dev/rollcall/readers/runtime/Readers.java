@@ -5,11 +5,12 @@ import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.core.rules.StreamFindings;
 import dev.rollcall.kafka.Cluster;
 import dev.rollcall.model.client.Fetcher;
-import dev.rollcall.model.findings.Board;
+import dev.rollcall.model.findings.AttachMessage;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Gauges;
 import dev.rollcall.model.findings.Origin;
+import dev.rollcall.model.findings.StandingFindings;
 import dev.rollcall.readers.sinks.FindingSinks;
 import dev.rollcall.store.ledger.Ledger;
 import java.io.File;
@@ -32,7 +33,8 @@ public final class Readers {
 
   private final Supplier<Settings> settings;
   private final AtomicInteger sequence = new AtomicInteger();
-  private @Nullable Board jvmBoard;
+  private final StandingFindings saidOfJvm = new StandingFindings();
+  private @Nullable Origin jvm;
   private volatile boolean metTooLate;
 
   /** A ledger is opened by its place and the milliseconds that one call to it may take. */
@@ -94,12 +96,12 @@ public final class Readers {
 
   /** Reports a known class or object that is not as expected. */
   public void leftAlone(String className, String why) {
-    jvmBoard().announce(StreamFindings.leftAlone(className, why));
+    announce(StreamFindings.leftAlone(className, why));
   }
 
   /** Reports an error of the agent's own. */
   public void failedIn(String where, Throwable failure) {
-    jvmBoard().announce(StreamFindings.failedIn(where, failure));
+    announce(StreamFindings.failedIn(where, failure));
   }
 
   /** Gives the one verdict that a consumer made before a late attach can get. */
@@ -124,11 +126,16 @@ public final class Readers {
     return program.substring(program.lastIndexOf(File.separatorChar) + 1);
   }
 
-  /** It has no class loader, so it uses no logger: it is also told from inside class loading. */
-  private synchronized Board jvmBoard() {
-    if (jvmBoard == null) {
-      jvmBoard = new Board(new Origin(jobName(mainClass(), null), "jvm", null), sink);
+  /** Its origin has no class loader, and so uses no logger: this also runs inside class loading. */
+  private void announce(Finding finding) {
+    Origin origin;
+    synchronized (saidOfJvm) {
+      if (finding.saysTheSameAs(saidOfJvm.put(finding))) {
+        return;
+      }
+      origin = jvm == null ? new Origin(jobName(mainClass(), null), AttachMessage.JVM, null) : jvm;
+      jvm = origin;
     }
-    return jvmBoard;
+    sink.found(origin, finding);
   }
 }

@@ -44,7 +44,7 @@ final class AttachReply implements FindingSink {
       reply.send(address.group(2) + "\n");
       reply.send(AttachMessage.VERSION.line(AttachMessage.JVM, Launcher.version()));
       settings
-          .problems()
+          .warnings()
           .forEach(problem -> reply.send(AttachMessage.PROBLEM.line(AttachMessage.JVM, problem)));
       reply.send(AttachMessage.MODE.line(AttachMessage.JVM, settings.mode().keyword()));
       Worker worker = new Worker("rollcall-attach");

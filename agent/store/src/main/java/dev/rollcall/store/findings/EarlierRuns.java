@@ -29,15 +29,15 @@ final class EarlierRuns {
     Accounts accounts = new Accounts();
     Map<TopicAccount, HistorySnapshot> records = new HashMap<>();
     Map<TopicAccount, Instant> times = new HashMap<>();
-    streams.sort(Comparator.comparing(stream -> stream.stateTime));
+    streams.sort(Comparator.comparing(stream -> stream.status.stateTime()));
     for (StoredStream stream : streams) {
-      StreamSnapshot state = stream.state;
+      StreamSnapshot state = stream.status.state();
       if (state != null) {
-        accounts.add(job, stream.run, stream.name, stream.stateTime, state);
+        accounts.add(job, stream.status.run, stream.status.name, stream.status.stateTime(), state);
         for (TopicSnapshot topic : state.topics) {
           TopicAccount account = accounts.of(job, state, topic);
           records.merge(account, topic.account, EarlierRuns::withOpenRangesOf);
-          times.put(account, stream.stateTime);
+          times.put(account, stream.status.stateTime());
         }
       }
     }

@@ -1,12 +1,15 @@
 package dev.rollcall.store.findings;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.findings.Code;
+import dev.rollcall.model.findings.FindingJson;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.model.snapshot.SnapshotJson;
 import dev.rollcall.model.snapshot.StreamSnapshot;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a findings file. Codes stay text, so that those of a later release show too. */
@@ -44,6 +48,28 @@ public final class FindingsLine {
   /** The number of the file or node that it was read from. */
   public final int source;
 
+  /** Why a line cannot be read. */
+  @RequiredArgsConstructor
+  enum Flaw {
+    TORN("torn, or not JSON"),
+    MALFORMED("a field is missing or malformed"),
+    NEWER("written by a later release of Rollcall");
+
+    final String why;
+  }
+
+  /** A file may hold any number of such lines, so it has no stack trace. */
+  static final class UnreadableException extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    final Flaw flaw;
+
+    UnreadableException(Flaw flaw) {
+      super(flaw.why, null, false, false);
+      this.flaw = flaw;
+    }
+  }
+
   /** Throws a runtime exception if a field is missing or of the wrong type. */
   public FindingsLine(Map<String, Object> fields, int source) {
     this.source = source;
@@ -69,6 +95,23 @@ public final class FindingsLine {
     }
   }
 
+  static FindingsLine parse(String text, int source) throws UnreadableException {
+    Map<String, Object> fields;
+    try {
+      fields = JSON.std.mapFrom(text);
+    } catch (IOException | RuntimeException notJson) {
+      throw new UnreadableException(Flaw.TORN);
+    }
+    try {
+      if (whole(fields.get("version")) > FindingJson.VERSION) {
+        throw new UnreadableException(Flaw.NEWER);
+      }
+      return new FindingsLine(fields, source);
+    } catch (RuntimeException malformed) {
+      throw new UnreadableException(Flaw.MALFORMED);
+    }
+  }
+
   private void addRows(String name, List<?> rows) {
     for (Object each : rows) {
       List<?> row = (List<?>) each;
@@ -86,7 +129,7 @@ public final class FindingsLine {
   }
 
   /** Throws a runtime exception for anything but a whole number. */
-  static long whole(@Nullable Object number) {
+  private static long whole(@Nullable Object number) {
     return new BigDecimal(String.valueOf(number)).longValueExact();
   }
 

@@ -3,9 +3,8 @@ package dev.rollcall.store.findings;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.jr.ob.JSON;
-import dev.rollcall.model.findings.FindingJson;
 import dev.rollcall.model.findings.Words;
+import dev.rollcall.store.findings.FindingsLine.Flaw;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,16 +42,6 @@ public final class FindingsReader {
   @Getter private boolean missedFindings;
 
   private int sources;
-
-  /** Why a line is left out. */
-  @RequiredArgsConstructor
-  private enum Flaw {
-    TORN("torn, or not JSON"),
-    MALFORMED("a field is missing or malformed"),
-    NEWER("written by a later release of Rollcall");
-
-    private final String why;
-  }
 
   /** The exception's message is a clause. */
   public void read(String name, InputStream bytes) throws IOException {
@@ -97,23 +86,12 @@ public final class FindingsReader {
   }
 
   private @Nullable Flaw take(String text) {
-    Map<String, Object> fields;
     try {
-      fields = JSON.std.mapFrom(text);
-    } catch (IOException | RuntimeException notJson) {
-      return Flaw.TORN;
+      listener.accept(FindingsLine.parse(text, sources));
+      return null;
+    } catch (FindingsLine.UnreadableException unreadable) {
+      return unreadable.flaw;
     }
-    FindingsLine event;
-    try {
-      if (FindingsLine.whole(fields.get("version")) > FindingJson.VERSION) {
-        return Flaw.NEWER;
-      }
-      event = new FindingsLine(fields, sources);
-    } catch (RuntimeException malformed) {
-      return Flaw.MALFORMED;
-    }
-    listener.accept(event);
-    return null;
   }
 
   private void note(String file, Flaw flaw, List<Integer> lines) {

@@ -3,6 +3,7 @@ package dev.rollcall.store.findings;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingJson;
 import dev.rollcall.model.findings.Origin;
+import dev.rollcall.model.findings.StandingFindings;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import java.io.File;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -34,7 +34,7 @@ final class FindingsWriter {
 
   /** What the file holds about one stream. */
   private static final class Told {
-    final Map<String, Finding> standing = new HashMap<>();
+    final StandingFindings standing = new StandingFindings();
     final StateWriteThrottle pace = new StateWriteThrottle();
 
     /** The newest state, which may not be in the file yet. */
@@ -59,33 +59,32 @@ final class FindingsWriter {
 
   void found(Origin origin, Finding finding, Instant time) throws IOException {
     // If the write fails, the next check must not take the older wording for this one.
-    toldOf(origin).standing.remove(finding.key());
+    toldOf(origin).standing.remove(finding);
     append("found", origin, time, FindingJson.of(finding));
-    toldOf(origin).standing.put(finding.key(), finding);
+    toldOf(origin).standing.put(finding);
     // The state must not lag behind what a finding says.
     toldOf(origin).pace.hurry();
   }
 
   void resolved(Origin origin, Finding finding, Instant time) throws IOException {
     append("resolved", origin, time, FindingJson.identityOf(finding));
-    toldOf(origin).standing.remove(finding.key());
+    toldOf(origin).standing.remove(finding);
   }
 
   /** Makes up for what a file misses if it was named late, rotated, or unwritable for a while. */
   void checked(Origin origin, List<Finding> standing, Instant time) throws IOException {
     Told stream = toldOf(origin);
-    Map<String, Finding> stale = new HashMap<>(stream.standing);
+    List<Finding> gone = stream.standing.absentFrom(standing);
     boolean refresh = !time.isBefore(stream.nextRefresh);
     if (refresh) {
       stream.nextRefresh = time.plus(REFRESH);
     }
     for (Finding finding : standing) {
-      Finding written = stale.remove(finding.key());
-      if (written == null || isOutdated(written, finding, refresh)) {
+      if (stream.standing.lacks(finding, (written, now) -> !isOutdated(written, now, refresh))) {
         found(origin, finding, time);
       }
     }
-    for (Finding finding : stale.values()) {
+    for (Finding finding : gone) {
       resolved(origin, finding, time);
     }
     if (!time.isBefore(stream.nextHeartbeat)) {

@@ -108,16 +108,17 @@ final class JobNode {
     // What runs comes first, then what went wrong, then the newest.
     all.sort(
         Comparator.<StoredStream, Boolean>comparing(stream -> isOver(stream, now))
-            .thenComparing(stream -> !stream.hasTrouble)
-            .thenComparing(stream -> stream.heard, Comparator.reverseOrder()));
+            .thenComparing(stream -> !stream.hasTrouble())
+            .thenComparing(stream -> stream.status.last, Comparator.reverseOrder()));
     List<StoredStream> kept = new ArrayList<>();
     List<StoredStream> dropped = new ArrayList<>();
     Map<List<Object>, Integer> ofAKind = new HashMap<>();
     int over = 0;
     for (StoredStream stream : all) {
-      boolean keep = kept.size() < most && !stream.run.equals(EarlierRuns.RUN);
+      boolean keep = kept.size() < most && !stream.status.run.equals(EarlierRuns.RUN);
       if (keep && isOver(stream, now)) {
-        List<Object> kind = Arrays.asList(stream.work(), stream.hasVerdict, stream.hasTrouble);
+        List<Object> kind =
+            Arrays.asList(stream.work(), stream.status.hasVerdict(), stream.hasTrouble());
         keep =
             !isLongDead(stream, now)
                 && ofAKind.merge(kind, 1, Integer::sum) <= KEPT_OF_A_KIND
@@ -129,20 +130,21 @@ final class JobNode {
     kept.forEach(stream -> stillRead.addAll(stream.accountKeys()));
     EarlierRuns.fold(job, dropped).stream()
         .filter(past -> !isLongDead(past, now) || stillRead.containsAll(past.accountKeys()))
-        .sorted(Comparator.comparing(past -> past.heard, Comparator.reverseOrder()))
+        .sorted(Comparator.comparing(past -> past.status.last, Comparator.reverseOrder()))
         .limit(most)
         .forEachOrdered(kept::add);
-    kept.sort(Comparator.comparing(stream -> stream.opened));
+    kept.sort(Comparator.comparing(stream -> stream.status.first));
     return kept;
   }
 
   private static boolean isOver(StoredStream stream, Instant now) {
-    return stream.hasEnded
-        || (!stream.run.equals(EventLine.RUN) && stream.heard.plus(SILENCE).isBefore(now));
+    return stream.status.hasEnded()
+        || (!stream.status.run.equals(EventLine.RUN)
+            && stream.status.last.plus(SILENCE).isBefore(now));
   }
 
   private static boolean isLongDead(StoredStream stream, Instant now) {
-    return stream.heard.plus(LONG_DEAD).isBefore(now);
+    return stream.status.last.plus(LONG_DEAD).isBefore(now);
   }
 
   private static byte[] textOf(List<StoredStream> streams) {

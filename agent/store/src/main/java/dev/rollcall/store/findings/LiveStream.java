@@ -4,14 +4,17 @@ import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingJson;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.model.findings.Origin;
+import dev.rollcall.model.findings.StandingFindings;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +27,8 @@ final class LiveStream {
 
   final Origin origin;
   private final Instant opened;
-  private final Map<String, Found> standing = new LinkedHashMap<>();
+  private final StandingFindings standing = new StandingFindings();
+  private final Map<String, Instant> foundAt = new HashMap<>();
   private @Nullable StreamSnapshot state;
   private Instant stateTime = Instant.MIN;
   private @Nullable Instant checked;
@@ -33,19 +37,15 @@ final class LiveStream {
   /** The state that explains a new finding comes with the check's end, after the finding. */
   private boolean stateIsNews = true;
 
-  @RequiredArgsConstructor
-  private static final class Found {
-    final Finding finding;
-    final Instant time;
-  }
-
   void found(Finding finding, Instant time) {
-    standing.put(finding.key(), new Found(finding, time));
+    standing.put(finding);
+    foundAt.put(finding.key(), time);
     stateIsNews = true;
   }
 
   void resolved(Finding finding) {
-    standing.remove(finding.key());
+    standing.remove(finding);
+    foundAt.remove(finding.key());
     stateIsNews = true;
   }
 
@@ -60,14 +60,18 @@ final class LiveStream {
 
   /** Returns whether it is more than progress. It makes up for a place that was named late. */
   boolean checked(List<Finding> findings, Instant time) {
-    Map<String, Found> before = new LinkedHashMap<>(standing);
-    standing.clear();
-    for (Finding finding : findings) {
-      Found known = before.get(finding.key());
-      boolean same = known != null && known.finding.message().equals(finding.message());
-      standing.put(finding.key(), new Found(finding, known != null && same ? known.time : time));
+    Set<String> before = new HashSet<>(foundAt.keySet());
+    for (Finding gone : standing.absentFrom(findings)) {
+      standing.remove(gone);
+      foundAt.remove(gone.key());
     }
-    boolean news = checked == null || !before.keySet().equals(standing.keySet());
+    for (Finding finding : findings) {
+      if (standing.lacks(finding, (told, now) -> told.message().equals(now.message()))) {
+        foundAt.put(finding.key(), time);
+      }
+      standing.put(finding);
+    }
+    boolean news = checked == null || !before.equals(foundAt.keySet());
     checked = time;
     return news;
   }
@@ -81,12 +85,13 @@ final class LiveStream {
   }
 
   boolean hasTrouble() {
-    return standing.values().stream().anyMatch(found -> found.finding.level() != Level.INFO);
+    return standing.all().stream().anyMatch(found -> found.level() != Level.INFO);
   }
 
   LiveStream copy() {
     LiveStream copy = new LiveStream(origin, opened);
-    copy.standing.putAll(standing);
+    standing.all().forEach(copy.standing::put);
+    copy.foundAt.putAll(foundAt);
     copy.state = state;
     copy.stateTime = stateTime;
     copy.checked = checked;
@@ -98,12 +103,12 @@ final class LiveStream {
   List<String> lines() throws IOException {
     List<String> lines = new ArrayList<>();
     lines.add(EventLine.of("opened", origin, opened, Collections.emptyMap()));
-    for (Found found : standing.values()) {
-      Map<String, Object> fields = FindingJson.of(found.finding);
-      if (found.finding.partitions().size() > MAX_PARTITIONS) {
+    for (Finding found : standing.all()) {
+      Map<String, Object> fields = FindingJson.of(found);
+      if (found.partitions().size() > MAX_PARTITIONS) {
         fields.remove("partitions");
       }
-      lines.add(EventLine.of("found", origin, found.time, fields));
+      lines.add(EventLine.of("found", origin, foundAt.getOrDefault(found.key(), opened), fields));
     }
     if (state != null
         && state.topics.stream().mapToInt(topic -> topic.partitions.size()).sum()

@@ -35,7 +35,15 @@ class JobNodeTest {
 
   private PartitionAccount account() throws IOException {
     Accounts accounts = new Accounts();
-    streams().forEach(each -> accounts.add("job", each.run, each.name, each.stateTime, each.state));
+    streams()
+        .forEach(
+            each ->
+                accounts.add(
+                    "job",
+                    each.status.run,
+                    each.status.name,
+                    each.status.stateTime(),
+                    each.status.state()));
     return accounts.of("job").get(0).partitions().get(0);
   }
 
@@ -96,7 +104,7 @@ class JobNodeTest {
       now = now.plus(Duration.ofHours(1));
       run("twin-" + twin, state("orders", 100L * twin, 100L * twin + 1), true);
     }
-    assertThat(streams()).noneMatch(stream -> stream.run.equals("silent"));
+    assertThat(streams()).noneMatch(stream -> stream.status.run.equals("silent"));
 
     now = began;
     run("silent", state("orders", 0, 20), false);
@@ -125,7 +133,7 @@ class JobNodeTest {
 
     run("new", state("orders", 0, 10), false);
 
-    assertThat(streams()).extracting(stream -> stream.run).containsExactly("new");
+    assertThat(streams()).extracting(stream -> stream.status.run).containsExactly("new");
   }
 
   @Test
@@ -142,7 +150,7 @@ class JobNodeTest {
 
     assertThat(streams())
         .hasSize(1 + JobNode.MAX_OVER + JobNode.MAX_STREAMS)
-        .anyMatch(stream -> stream.run.equals("running"));
+        .anyMatch(stream -> stream.status.run.equals("running"));
   }
 
   @Test

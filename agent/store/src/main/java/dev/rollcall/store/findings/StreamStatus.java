@@ -1,18 +1,8 @@
-package dev.rollcall.cli.history;
+package dev.rollcall.store.findings;
 
-import dev.rollcall.model.Bounds;
-import dev.rollcall.model.Partition;
-import dev.rollcall.model.PartitionState;
-import dev.rollcall.model.account.Accounts;
-import dev.rollcall.model.account.TopicAccount;
-import dev.rollcall.model.findings.AttachMessage;
 import dev.rollcall.model.findings.Code;
-import dev.rollcall.model.snapshot.PartitionSnapshot;
 import dev.rollcall.model.snapshot.StreamSnapshot;
-import dev.rollcall.model.snapshot.TopicSnapshot;
-import dev.rollcall.store.findings.FindingsLine;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import lombok.Getter;
@@ -49,7 +38,7 @@ public final class StreamStatus {
   private int openedIn = -1;
   private int closedIn = -1;
 
-  void add(FindingsLine event) {
+  public void add(FindingsLine event) {
     first = event.time.isBefore(first) ? event.time : first;
     last = later(last, event.time);
     hasVerdict |= event.isFound() || event.kind.equals("checked");
@@ -76,7 +65,7 @@ public final class StreamStatus {
     }
   }
 
-  static Instant later(Instant one, Instant other) {
+  public static Instant later(Instant one, Instant other) {
     return one.isAfter(other) ? one : other;
   }
 
@@ -94,12 +83,12 @@ public final class StreamStatus {
     return newestState == null ? Instant.MIN : newestState.time;
   }
 
-  boolean wasOpened() {
+  public boolean wasOpened() {
     return openedIn >= 0;
   }
 
   /** Whether one source holds its start and its end, and so all that lies between. */
-  boolean isWhole() {
+  public boolean isWhole() {
     return wasOpened() && openedIn == closedIn;
   }
 
@@ -111,73 +100,26 @@ public final class StreamStatus {
   public List<FindingsLine> standing() {
     return everFound().stream()
         .filter(this::stands)
-        .sorted(Comparator.comparing(Health::of))
+        .sorted(
+            Comparator.comparing((FindingsLine found) -> found.level)
+                .reversed()
+                .thenComparing(found -> !found.is(Code.CHECK_FAILED))
+                .thenComparing(found -> !found.is(Code.NOT_CHECKED)))
         .collect(Collectors.toList());
   }
 
-  Collection<FindingsLine> everFound() {
+  public Collection<FindingsLine> everFound() {
     return newestFound.values();
   }
 
   /** A stream that is watched again after it was closed starts with no findings. */
-  boolean stands(FindingsLine found) {
+  public boolean stands(FindingsLine found) {
     return found.equals(newest.get(found.key())) && (hasEnded() || found.time.isAfter(closed));
-  }
-
-  /** It is green only where the agent has said so. */
-  Health health() {
-    List<FindingsLine> standing = standing();
-    Health worst = standing.isEmpty() ? Health.OK : Health.of(standing.get(0));
-    boolean vouched =
-        name.equals(AttachMessage.JVM)
-            || standing.stream().anyMatch(found -> found.is(Code.STREAM_OK));
-    if (!hasVerdict) {
-      return Health.UNCHECKED;
-    }
-    return worst == Health.OK && !vouched ? Health.UNJUDGED : worst;
   }
 
   public List<FindingsLine> standingOldestFirst() {
     List<FindingsLine> oldestFirst = standing();
     oldestFirst.sort(Comparator.comparing(event -> event.time));
     return oldestFirst;
-  }
-
-  /** By topic, each partition as its state, or a standing finding that is newer, saw it. */
-  public Map<String, List<OffsetCounts>> offsetCounts(Accounts accounts) {
-    Map<Partition, PartitionState> seen = new TreeMap<>();
-    Map<String, TopicAccount> accountsByTopic = new HashMap<>();
-    StreamSnapshot state = state();
-    if (state != null) {
-      for (TopicSnapshot topic : state.topics) {
-        accountsByTopic.put(topic.topic, accounts.of(job, state, topic));
-        topic.partitions.forEach(
-            each -> add(new Partition(topic.topic, each.partition), each, seen));
-      }
-    }
-    standingOldestFirst().stream()
-        .filter(found -> found.time.isAfter(stateTime()))
-        .forEachOrdered(
-            found -> found.partitions.forEach(each -> seen.put(each.partition(), each)));
-    Map<String, List<OffsetCounts>> byTopic = new TreeMap<>();
-    seen.forEach(
-        (partition, each) -> {
-          TopicAccount account = accountsByTopic.get(partition.topic());
-          byTopic
-              .computeIfAbsent(partition.topic(), any -> new ArrayList<>())
-              .add(
-                  new OffsetCounts(
-                      each, account == null ? null : account.partitions().get(partition.number())));
-        });
-    return byTopic;
-  }
-
-  private static void add(
-      Partition partition, PartitionSnapshot record, Map<Partition, PartitionState> seen) {
-    boolean unread = record.reading == PartitionSnapshot.Reading.UNREAD;
-    if (record.start != null && record.end != null && (unread || record.position != null)) {
-      Bounds log = new Bounds(record.start, record.end);
-      seen.put(partition, new PartitionState(partition, unread ? null : record.position, log));
-    }
   }
 }
