@@ -10,7 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.properties.HasOwner;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.findings.FindingSink;
 import java.io.IOException;
 import java.nio.file.Files;

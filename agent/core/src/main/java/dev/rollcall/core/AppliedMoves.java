@@ -1,25 +1,20 @@
 package dev.rollcall.core;
 
-import dev.rollcall.core.HeldPartition.Phase;
-import dev.rollcall.core.rules.AccountFindings;
-import dev.rollcall.core.rules.ExpiryRules;
-import dev.rollcall.core.rules.PartitionFindings;
-import dev.rollcall.core.rules.Reason;
-import dev.rollcall.core.rules.StartOffset;
-import dev.rollcall.core.rules.TopicAssignment;
-import dev.rollcall.model.Bounds;
+import dev.rollcall.core.history.HistoryFindings;
+import dev.rollcall.core.partitions.PartitionFindings;
+import dev.rollcall.core.partitions.TopicAssignment;
+import dev.rollcall.core.step.AssignmentChange;
+import dev.rollcall.core.step.PendingStart;
+import dev.rollcall.core.step.Reason;
+import dev.rollcall.core.step.StartOffset;
 import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
-import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
-import dev.rollcall.model.Ranges;
-import dev.rollcall.model.findings.Gauges;
+import dev.rollcall.model.TopicRanges;
+import dev.rollcall.model.lookup.TopicInfo;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,259 +23,165 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what the agent has changed in one topic, and what was lost or repeated all the same. */
+/** Notes the moves that the job's thread has made in one topic, and tells of them. */
 final class AppliedMoves {
-  /** Where this reader or a sibling let go of partitions, should they be added later. */
-  final Map<Integer, Long> releasedAt = new HashMap<>();
-
   private final TopicState topic;
-  private boolean backlogUnread;
-  private final Set<Integer> caughtUp = new TreeSet<>();
-  private final Set<Integer> rewound = new HashSet<>();
-  private final Map<Integer, OffsetRange> maybeSkipped = new TreeMap<>();
-  private final Map<Integer, OffsetRange> maybeRead = new TreeMap<>();
-
-  /** One step's losses go into one finding, since a second would replace the first. */
-  private final List<PartitionState> untold = new ArrayList<>();
-
-  private boolean untoldMovedUp;
+  private final HeldTopic held;
+  private final List<PartitionState> expiredBeforeStart = new ArrayList<>();
+  private final List<PartitionState> movedUp = new ArrayList<>();
+  private final TopicRanges readAgain = new TopicRanges();
+  private final Map<Reason, Map<Integer, StartOffset>> started = new EnumMap<>(Reason.class);
 
   AppliedMoves(TopicState topic) {
     this.topic = topic;
+    this.held = topic.held;
   }
 
-  void applied(Map<Integer, AssignmentChange> moves, Map<Integer, Long> left) {
-    List<PartitionState> lost = new ArrayList<>();
-    List<PartitionState> movedUp = new ArrayList<>();
-    Map<Integer, OffsetRange> repeated = new TreeMap<>();
-    Map<Reason, Map<Integer, StartOffset>> started = new EnumMap<>(Reason.class);
-    moves.forEach(
-        (number, move) -> {
-          StartOffset start = move.start;
-          HeldPartition partition =
-              move.kind == AssignmentChange.Kind.ADD
-                  ? topic.hold(number)
-                  : Objects.requireNonNull(topic.held.get(number));
-          if (move.kind == AssignmentChange.Kind.WITHHOLD) {
-            topic.narrowing.applied(number, partition, left.get(number));
-            return;
-          }
-          if (move.kind == AssignmentChange.Kind.RELEASE) {
-            release(number, partition, left.getOrDefault(number, 0L));
-            return;
-          }
-          OffsetRange read = new OffsetRange(partition.entry(), left.getOrDefault(number, 0L));
-          Partition name = new Partition(topic.name, number);
-          if (move.kind == AssignmentChange.Kind.SKIP) {
-            movedUp.add(new PartitionState(name, start.wanted(), start.bounds()));
-          } else if (move.kind == AssignmentChange.Kind.HAND_OVER) {
-            topic.handOvers.moved(number);
-          } else {
-            partition.backlog = new OffsetRange(start.offset(), start.bounds().end());
-            topic.account.startedByAgent(number);
-            started.computeIfAbsent(move.why, why -> new TreeMap<>()).put(number, start);
-            topic.progress.beginCatchUp(Collections.singleton(number));
-            lost.add(new PartitionState(name, reached(number, start), start.bounds()));
-          }
-          if (move.kind == AssignmentChange.Kind.REWIND) {
-            rewound.add(number);
-            if (read.size() > 0 && start.offset() < read.until()) {
-              repeated.put(number, read);
-              topic.account.sentBack(number, read);
-            }
-          }
-
-          partition.position = start.offset();
-          partition.passed = start.offset();
-          partition.startedAt = start.offset();
-          partition.expectedStart = null;
-          topic.outOfRange.starts.remove(number);
-          topic.settle(number, partition);
-        });
+  /** The positions are those that the reader has left. */
+  void note(Map<Integer, AssignmentChange> moves, Map<Integer, Long> left) {
+    moves.forEach((number, move) -> note(number, move, left.get(number)));
+    topic.shared.changed();
     started.forEach(this::tellOfStarts);
-    expired(lost, false);
-    expired(movedUp, true);
-    if (!repeated.isEmpty()) {
-      topic.reader.findings.announce(PartitionFindings.sentBack(topic.name, repeated));
+    topic.history.expired(expiredBeforeStart, false);
+    topic.history.expired(movedUp, true);
+    if (!readAgain.isEmpty()) {
+      topic.outbox.notice(PartitionFindings.sentBack(held.name(), readAgain));
     }
   }
 
-  /** Notes partitions whose backlog is read, and says so when the last one is. */
-  void caughtUp(Set<Integer> numbers) {
-    for (int number : numbers) {
-      HeldPartition partition = topic.held.get(number);
-      if (partition != null && partition.phase == Phase.CATCHING_UP) {
-        caughtUp.add(number);
-        backlogUnread |=
-            !topic.account.of(OffsetOutcome.SKIPPED, number).isEmpty()
-                || (!topic.readerType().readsInBatches()
-                    && partition.backlog != null
-                    && !topic.account.covers(number, partition.backlog));
-        topic.progress.endCatchUp(Collections.singleton(number));
-        partition.phase = Phase.READING;
-      }
+  private void note(int number, AssignmentChange move, @Nullable Long left) {
+    StartOffset start = move.start;
+    switch (move.kind) {
+      case WITHHOLD:
+        withheld(number, left);
+        return;
+      case RELEASE:
+        released(number, left == null ? 0 : left);
+        return;
+      case ADD:
+        held.add(number);
+        started(number, move);
+        break;
+      case REWIND:
+        started(number, move);
+        rewound(number, start, left == null ? 0 : left);
+        break;
+      case SKIP:
+        movedUp.add(new PartitionState(held.partition(number), start.wanted(), start.bounds()));
+        break;
+      case HAND_OVER:
+        topic.outbox.notice(topic.handOvers.moved(held, number));
+        break;
     }
-    if (!caughtUp.isEmpty()
-        && topic.held.values().stream().noneMatch(p -> p.phase == Phase.CATCHING_UP)) {
-      topic.reader.findings.announce(
-          backlogUnread ? null : PartitionFindings.caughtUp(topic.name, caughtUp));
-      backlogUnread = false;
-      caughtUp.clear();
+    held.held(number).movedTo(start.offset());
+    held.settle(number);
+  }
+
+  private void started(int number, AssignmentChange move) {
+    StartOffset start = move.start;
+    held.held(number).hasBacklog(new OffsetRange(start.offset(), start.bounds().end()));
+    held.progress().beginCatchUp(Collections.singleton(number));
+    topic.history.startedByAgent(number);
+    started.computeIfAbsent(move.why, why -> new TreeMap<>()).put(number, start);
+    // How far the partition is known to have been read, or to be unwanted.
+    Long earlier = held.progress().earlierOffset(number);
+    Long reached =
+        start.wanted() > (earlier == null ? 0 : earlier) ? Long.valueOf(start.wanted()) : earlier;
+    expiredBeforeStart.add(new PartitionState(held.partition(number), reached, start.bounds()));
+  }
+
+  private void rewound(int number, StartOffset start, long left) {
+    OffsetRange read = new OffsetRange(held.held(number).entry(), left);
+    topic.rewound.add(number);
+    if (read.size() > 0 && start.offset() < read.until()) {
+      readAgain.add(number, read);
+      topic.history.sentBack(number, read);
     }
   }
 
-  /** Tells of offsets that were deleted unread, if these states have any. */
-  void expired(List<PartitionState> states, boolean movedUp) {
-
-    states.forEach(
-        state ->
-            topic.account.expired(
-                state.partition().number(),
-                new OffsetRange(state.bounds().start() - state.expired(), state.bounds().start())));
-    untold.addAll(states);
-    untoldMovedUp |= movedUp && !states.isEmpty();
-  }
-
-  void expired(int number, OffsetRange range, TopicInfo known) {
-    Bounds log =
-        new Bounds(
-            range.until(), known.bounds.getOrDefault(number, new Bounds(0, range.until())).end());
-    expired(
-        Collections.singletonList(
-            new PartitionState(new Partition(topic.name, number), range.from(), log)),
-        false);
-  }
-
-  /** The reader entered a new partition here, and it is too late to tell whether that was right. */
-  void mayHaveSkipped(int number, long entry) {
-    maybeSkipped.put(number, new OffsetRange(0, entry));
-    topic.reader.findings.set(
-        topic.scope("start"), PartitionFindings.judgedTooLate(topic.name, maybeSkipped));
-  }
-
-  /** The reader got a new partition that another member may have read. */
-  void leftToTheGroup(int number, long entry) {
-    maybeRead.put(number, new OffsetRange(0, entry));
-    topic.reader.findings.announce(PartitionFindings.maybeReadByAnother(topic.name, maybeRead));
-  }
-
-  /** Adds this topic's backlogs and numbers to the reader's. */
-  void report(Decision decision, TopicInfo known) {
-    untold.sort(Comparator.comparing(PartitionState::partition));
-    topic.reader.findings.announce(ExpiryRules.recordsExpired(topic.name, untold, untoldMovedUp));
-    untold.clear();
-    untoldMovedUp = false;
-    if (!topic.readerType().readsInBatches()) {
-      caughtUp(throughTheirBacklog(decision));
+  private void withheld(int number, @Nullable Long position) {
+    topic.apply(topic.share.withheld(held, number, position));
+    HeldPartition partition = Objects.requireNonNull(held.held().remove(number));
+    if (!partition.isAdded()) {
+      held.withheld().put(number, partition);
     }
-    ReaderStatus status = decision.status;
-    Set<Integer> behind = new HashSet<>(topic.missing.unread);
-    behind.addAll(topic.others.unread);
-    long unread = behind.size();
-    long added = rewound.size();
-    for (Map.Entry<Integer, HeldPartition> each : topic.held.entrySet()) {
-      added += each.getValue().added ? 1 : 0;
-      if (each.getValue().phase == Phase.CATCHING_UP) {
-        behind.add(each.getKey());
-        Partition partition = new Partition(topic.name, each.getKey());
-        status.catchingUp.add(partition);
-        if (topic.samples.forbidPace(each.getKey())) {
-          status.unpaced.add(partition);
-        }
-        decision.unfinished = true;
-      }
-    }
-    if (topic.readerType().readsInBatches() && decision.settings.repairs()) {
-      decision.exposed.addAll(status.catchingUp);
-      decision.exposed.addAll(status.moves.keySet());
-    }
-    long backlog =
-        known.states(behind, topic.positions()).stream().mapToLong(PartitionState::waiting).sum();
-    status.gauges.merge(Gauges.Gauge.PARTITIONS_KNOWN, (long) known.count(), Long::sum);
-    status.gauges.merge(Gauges.Gauge.PARTITIONS_READ, (long) topic.held.size(), Long::sum);
-    status.gauges.merge(Gauges.Gauge.PARTITIONS_ADDED, added, Long::sum);
-    status.gauges.merge(Gauges.Gauge.PARTITIONS_UNREAD, unread, Long::sum);
-    status.gauges.merge(Gauges.Gauge.BACKLOG, backlog, Long::sum);
-    status.gauges.merge(Gauges.Gauge.EXPIRED, topic.account.expiredCount(), Long::sum);
+    topic.history.revoked(Collections.singleton(number));
   }
 
-  private Set<Integer> throughTheirBacklog(Decision decision) {
-    Set<Integer> through = new TreeSet<>();
-    topic.held.forEach(
-        (number, partition) -> {
-          long end = partition.backlog == null ? 0 : partition.backlog.until();
-          if (partition.phase == Phase.CATCHING_UP && partition.passed >= end) {
-            if (topic.account.hasOpenJumpBefore(number, end)) {
-              topic.account.needJumpsJudged(decision);
-            } else {
-              through.add(number);
-            }
-          }
-        });
-    return through;
-  }
-
-  /** How far the partition is known to have been read, or to be unwanted. */
-  private @Nullable Long reached(int number, StartOffset start) {
-    Long earlier = topic.progress.earlierOffset(number);
-    return start.wanted() > (earlier == null ? 0 : earlier)
-        ? Long.valueOf(start.wanted())
-        : earlier;
-  }
-
-  private void release(int number, HeldPartition partition, long position) {
+  /** The reader has let go of an added partition, for the sibling that the job has given it to. */
+  private void released(int number, long position) {
+    HeldPartition added = held.held(number);
+    OffsetRange backlog = added.backlog();
     // A consumer that is not polling has not told of its last records yet.
-    topic.account.processed(number, new OffsetRange(partition.passed, position));
-    releasedAt.put(number, position);
-    topic.handOvers.released(number, partition, position);
-    topic.progress.endCatchUp(Collections.singleton(number));
-    topic.held.remove(number);
+    topic.history.processed(number, new OffsetRange(added.passed(), position));
+    topic.missing.releasedAt(number, position);
+    // A later offset may be that of a record that is looked up.
+    PendingStart.HandOver handOver =
+        new PendingStart.HandOver(position, backlog == null ? 0 : backlog.from());
+    for (TopicState sibling : topic.shared.members()) {
+      HeldPartition own = sibling.held.held().get(number);
+      if (own != null
+          && !own.isAdded()
+          && !own.isSettled()
+          && sibling.held.spec().sharesGroupWith(held.spec())) {
+        own.changePending(start -> start.withHandOver(handOver));
+        sibling.history.takeOver(number, topic.history.of(OffsetOutcome.PROCESSED, number));
+      }
+    }
+    held.progress().endCatchUp(Collections.singleton(number));
+    held.held().remove(number);
   }
 
   private void tellOfStarts(Reason why, Map<Integer, StartOffset> starts) {
-    TopicInfo known = topic.snapshot;
-    Set<Integer> covered = new TreeSet<>(new SiblingGroup(topic, topic.reader.decision).held);
+    Set<Integer> covered = new TreeSet<>(topic.shared.groupOf(topic).held());
     if (why != Reason.STARTS_AT_END) {
       covered.removeAll(starts.keySet());
       boolean couldFail =
-          topic.readerType().readsInBatches()
+          held.type().readsInBatches()
               || starts.values().stream().anyMatch(start -> start.waiting() > 0);
-      topic.progress.add(starts.keySet(), why, couldFail);
-      topic.missing.unread.removeAll(starts.keySet());
-      topic.boundaries.added(starts);
+      held.progress().add(starts.keySet(), why, couldFail);
+      topic.missing.added(starts.keySet());
+      topic.boundaries.added(held, starts);
       tellOfEarlierRuns(starts);
     }
-    int count = known == null ? topic.held.lastKey() + 1 : known.count();
-    List<PartitionState> states = known == null ? Collections.emptyList() : topic.states(known);
-    topic.reader.findings.announce(
+    TopicInfo known = held.known();
+    TopicAssignment assignment =
+        TopicAssignment.of(held, known == null ? held.held().lastKey() + 1 : known.count(), covered)
+            .hasShare(held.share() != null)
+            .commitsUnknown(held.commitFailure() != null);
+    topic.outbox.notice(
         PartitionFindings.added(
-            new TopicAssignment(topic.name, topic.readerType(), count, covered)
-                .hasShare(topic.reader.core.settings.shareOf(topic.name) != null)
-                .commitsUnknown(topic.commitFailure != null),
+            assignment,
             starts,
             why,
-            states));
+            known == null ? Collections.emptyList() : topic.missing.states(held, known)));
   }
 
   private void tellOfEarlierRuns(Map<Integer, StartOffset> starts) {
     List<PartitionState> dropped = new ArrayList<>();
-    Map<Integer, Ranges> again = new TreeMap<>();
+    TopicRanges again = new TopicRanges();
     starts.forEach(
         (number, start) -> {
-          Long reached = topic.progress.earlierOffset(number);
+          Long reached = held.progress().earlierOffset(number);
           if (reached != null && reached > 0) {
-            dropped.add(
-                new PartitionState(
-                    new Partition(topic.name, number), start.offset(), start.bounds()));
-            OffsetRange range = new OffsetRange(start.offset(), reached);
-            if (range.size() > 0 && topic.readerType().resumesFromLedger()) {
-              again.put(number, Ranges.NONE.plus(range));
-              topic.account.sentBack(number, range);
+            dropped.add(new PartitionState(held.partition(number), start.offset(), start.bounds()));
+            if (held.type().resumesFromLedger()) {
+              again.add(number, new OffsetRange(start.offset(), reached));
             }
           }
         });
-    ActiveFindings findings = topic.reader.findings;
-    findings.announce(dropped.isEmpty() ? null : topic.ledger.storeDrops(dropped));
-    findings.announce(again.isEmpty() ? null : AccountFindings.repeatsAtStart(topic.name, again));
+    again.forEachRange(topic.history::sentBack);
+    if (!dropped.isEmpty()) {
+      topic.outbox.notice(
+          HistoryFindings.storeDrops(
+              held.name(),
+              held.type(),
+              dropped,
+              String.valueOf(held.settings().ledger()),
+              String.valueOf(topic.ledger.job())));
+    }
+    if (!again.isEmpty()) {
+      topic.outbox.notice(HistoryFindings.repeatsAtStart(held.name(), again));
+    }
   }
 }

@@ -2,148 +2,202 @@ package dev.rollcall.core;
 
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.model.Bounds;
-import dev.rollcall.model.Partition;
-import dev.rollcall.model.TopicLimits;
-import dev.rollcall.model.client.Fetcher;
-import java.util.ArrayList;
+import dev.rollcall.core.Event.Answered;
+import dev.rollcall.core.Event.BoundsAnswered;
+import dev.rollcall.core.Event.LimitsAnswered;
+import dev.rollcall.core.Event.SettingsChanged;
+import dev.rollcall.core.Event.Told;
+import dev.rollcall.core.partitions.MisspeltTopics;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.step.Decision;
+import dev.rollcall.core.step.Request;
+import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.model.lookup.LookupResponse;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.DoubleSupplier;
+import lombok.Getter;
 
 /**
- * The state of all readers in a JVM. Each public method is one step: it takes in an event, decides
- * anew for the readers that the event concerns, and asks for what they lack. Decisions follow from
- * the state alone, so a plan that has lost its grounds is simply not offered again.
+ * The state of all readers in a JVM. A step takes in events, decides anew for the readers that they
+ * concern, and asks for what those lack. Decisions follow from the state alone, so a plan that has
+ * lost its grounds is simply not offered again.
  */
 public final class Core {
-  final Effects effects;
-
-  /** In the order in which they began to read, after those that have not. */
-  final Map<ReaderSpec, ReaderState> readers = new LinkedHashMap<>();
-
-  /** Those that the user gave, but only reporting while they misspell a topic. */
-  Settings settings;
-
-  MisspeltTopics misspelt;
-  long now;
-  long step;
-
+  private final Moment moment;
+  private final DoubleSupplier random;
+  private final SharedTopics sharedTopics = new SharedTopics();
+  private final Map<ReaderSpec, ReaderState> readers = new LinkedHashMap<>();
   private final Map<Object, CheckSchedule> schedules = new LinkedHashMap<>();
+  private MisspeltTopics misspelt;
+
+  /** When {@link Event.TimePassed} is next due, or {@link Long#MAX_VALUE}. */
+  @Getter private long wakeAt = Decision.NEVER;
+
+  /** These two belong to the step that is running. */
   private final Set<ReaderState> concerned = new LinkedHashSet<>();
-  private long wakeAt = Decision.NEVER;
 
-  public Core(Settings settings, Effects effects) {
-    this.settings = settings;
-    this.effects = effects;
-    this.misspelt = new MisspeltTopics(this, settings);
+  private Output output = new Output();
+
+  /** The random numbers, from 0 up to 1, spread the checks of a fleet. */
+  public Core(Settings settings, DoubleSupplier random) {
+    this.moment = new Moment(settings);
+    this.random = random;
+    this.misspelt = new MisspeltTopics(settings);
   }
 
-  /** When {@link #wake} is next due, or {@link Long#MAX_VALUE}. */
-  public long wakeAt() {
-    return wakeAt;
+  public Output step(long time, Event event) {
+    return step(time, Collections.singletonList(event));
   }
 
-  public void join(ReaderSpec reader, Fetcher fetcher, long time) {
-    step(time, () -> readers.put(reader, new ReaderState(this, reader, fetcher)));
-  }
-
-  /** An event of one reader. One that comes after its end is dropped. */
-  public void tell(ReaderSpec spec, Consumer<ReaderState> event, long time) {
-    ReaderState reader = readers.get(spec);
-    if (reader != null) {
-      concerned.add(reader);
-      step(time, () -> event.accept(reader));
-    }
-  }
-
-  public void answered(LookupRequest request, LookupResponse answer, long time) {
-    concerned.addAll(request.readers);
-    Settings changed = misspelt.answered(request, answer);
-    if (changed != null) {
-      settings = changed;
-      concerned.addAll(readers.values());
-    }
-    step(time, () -> openOf(request).forEach(reader -> reader.answered(request, answer)));
-  }
-
-  /** Ends a check. The limits are null if the cluster had failed. */
-  public void limitsAnswered(
-      LookupRequest request, @Nullable Map<String, TopicLimits> limits, long time) {
-    concerned.addAll(request.readers);
-    scheduleOf(request.connection).checkEnded(time);
-    step(
-        time, () -> openOf(request).forEach(reader -> reader.size.limitsAnswered(request, limits)));
-  }
-
-  public void boundsAnswered(Object connection, Map<Partition, Bounds> bounds, long time) {
-    scheduleOf(connection).glanceEnded(time);
-    List<ReaderState> sharing = readersOn(connection);
-    concerned.addAll(sharing);
-    step(time, () -> sharing.forEach(reader -> reader.forEach(bounds, TopicState::glanced)));
-  }
-
-  public void settingsChanged(Settings changed, long time) {
-    settings = changed;
-    misspelt = new MisspeltTopics(this, changed);
-    concerned.addAll(readers.values());
-    step(time, () -> readers.values().forEach(ReaderState::checkAgain));
-  }
-
-  public void wake(long time) {
-    readers.values().stream()
-        .filter(reader -> reader.decision.wakeAt <= time)
-        .forEach(concerned::add);
-    step(time, () -> {});
-  }
-
-  /** The reader, and those that could be its siblings. */
-  List<ReaderState> kinOf(ReaderState reader) {
-    List<ReaderState> kin = new ArrayList<>(readers.values());
-    kin.removeIf(other -> other != reader && !other.spec.isKinOf(reader.spec));
-    return kin;
-  }
-
-  /** What one reader holds bears on the plans of all its kin. */
-  void holdingsChanged(ReaderState reader) {
-    concerned.addAll(kinOf(reader));
-  }
-
-  private void step(long time, Runnable event) {
-    now = time;
-    step++;
-    event.run();
-    List<ReaderState> deciding = new ArrayList<>(concerned);
+  /** No decision comes between the events of one step. */
+  public Output step(long time, List<Event> events) {
+    moment.now = time;
+    moment.step++;
+    output = new Output();
     concerned.clear();
-    for (ReaderState reader : deciding) {
-      if (reader.reading && readers.containsKey(reader.spec)) {
-        scheduleOf(reader.spec.connection);
-        effects.publish(reader.spec, reader.decide());
+    events.forEach(this::takeIn);
+    sharedTopics.takeAffected().forEach(spec -> concerned.add(readers.get(spec)));
+    concerned.forEach(reader -> misspelt.confirm(reader.topics.keySet()));
+    concerned.forEach(this::decide);
+    askClusters();
+    return output;
+  }
+
+  private void takeIn(Event event) {
+    if (event instanceof Told) {
+      told(((Told) event).reader(), ((Told) event).event());
+    } else if (event instanceof Answered) {
+      answered(((Answered) event).response());
+    } else if (event instanceof LimitsAnswered) {
+      limitsAnswered((LimitsAnswered) event);
+    } else if (event instanceof BoundsAnswered) {
+      boundsAnswered((BoundsAnswered) event);
+    } else if (event instanceof SettingsChanged) {
+      settingsChanged(((SettingsChanged) event).settings());
+    } else {
+      readers.values().stream()
+          .filter(reader -> reader.decision.wakeAt <= moment.now)
+          .forEach(concerned::add);
+    }
+  }
+
+  private void told(ReaderSpec spec, ReaderEvent event) {
+    if (event instanceof ReaderEvent.Joined) {
+      readers.put(
+          spec,
+          new ReaderState(
+              new ReaderContext(spec, moment),
+              ((ReaderEvent.Joined) event).fetcher(),
+              sharedTopics));
+      return;
+    }
+    ReaderState reader = readers.get(spec);
+    if (reader == null) {
+      return;
+    }
+    tell(reader, events -> events.takeIn(event));
+    if (event instanceof ReaderEvent.BeganReading) {
+      schedules
+          .computeIfAbsent(spec.connection, key -> new CheckSchedule(key, random.getAsDouble()))
+          .add(reader);
+    } else if (event instanceof ReaderEvent.Closed) {
+      readers.remove(spec);
+      concerned.remove(reader);
+      if (reader.context.isReading()) {
+        scheduleOf(spec.connection).remove(reader);
+        guarded(reader, () -> output.statuses.put(spec, ReaderSteps.lastWords(reader)));
       }
     }
-    wakeAt = Decision.NEVER;
-    schedules.values().removeIf(CheckSchedule::isUnused);
-    if (settings.mode() != Mode.OFF) {
-      schedules.values().forEach(schedule -> wakeAt = Math.min(wakeAt, schedule.askIfDue()));
+  }
+
+  private void answered(LookupResponse response) {
+    scheduleOf(response.request.connection)
+        .served()
+        .forEach(reader -> tell(reader, events -> events.answered(response)));
+    Settings changed = misspelt.answered(response);
+    if (changed != null) {
+      moment.settings = changed;
+      concerned.addAll(readers.values());
     }
   }
 
-  List<ReaderState> readersOn(Object connection) {
-    List<ReaderState> sharing = new ArrayList<>(readers.values());
-    sharing.removeIf(reader -> !reader.reading || !reader.spec.connection.equals(connection));
-    return sharing;
+  private void limitsAnswered(LimitsAnswered answer) {
+    CheckSchedule schedule = scheduleOf(answer.request().connection);
+    schedule.checkEnded(moment.now);
+    schedule
+        .served()
+        .forEach(
+            reader ->
+                tell(
+                    reader,
+                    events -> events.limitsAnswered(answer.request().step, answer.limits())));
+  }
+
+  private void boundsAnswered(BoundsAnswered answer) {
+    CheckSchedule schedule = scheduleOf(answer.connection());
+    schedule.refreshEnded(moment.now);
+    schedule
+        .readers()
+        .forEach(reader -> tell(reader, events -> events.boundsAnswered(answer.bounds())));
+  }
+
+  private void settingsChanged(Settings changed) {
+    moment.settings = changed;
+    misspelt = new MisspeltTopics(changed);
+    readers
+        .values()
+        .forEach(reader -> tell(reader, events -> events.takeIn(new ReaderEvent.CheckAgain())));
+  }
+
+  private void tell(ReaderState reader, Consumer<ReaderEvents> event) {
+    concerned.add(reader);
+    guarded(reader, () -> event.accept(new ReaderEvents(reader)));
+  }
+
+  private void decide(ReaderState reader) {
+    ReaderSpec spec = reader.context.spec();
+    if (reader.context.isReading() && !output.failures.containsKey(spec)) {
+      guarded(reader, () -> output.statuses.put(spec, new ReaderSteps(reader, misspelt).decide()));
+    }
+  }
+
+  private void askClusters() {
+    wakeAt = Decision.NEVER;
+    schedules.values().removeIf(CheckSchedule::isUnused);
+    if (moment.settings.mode() == Mode.OFF) {
+      return;
+    }
+    for (CheckSchedule schedule : schedules.values()) {
+      Request due = schedule.takeDue(moment);
+      if (due instanceof Request.LookUp) {
+        LookupRequest request = ((Request.LookUp) due).request();
+        schedule.served().forEach(reader -> guarded(reader, () -> reader.addTo(request, misspelt)));
+      }
+      if (due != null) {
+        output.requests.add(due);
+      }
+      wakeAt = Math.min(wakeAt, schedule.wakeAt());
+    }
+  }
+
+  /** A fault of the core's in one reader costs the others nothing. */
+  private void guarded(ReaderState reader, Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException | Error failure) {
+      output.failures.put(reader.context.spec(), failure);
+    }
+    output.requests.addAll(reader.outbox.takeRequests());
   }
 
   private CheckSchedule scheduleOf(Object connection) {
-    return schedules.computeIfAbsent(connection, key -> new CheckSchedule(this, key));
-  }
-
-  private List<ReaderState> openOf(LookupRequest request) {
-    request.readers.removeIf(reader -> !readers.containsKey(reader.spec));
-    return request.readers;
+    return Objects.requireNonNull(schedules.get(connection));
   }
 }

@@ -1,136 +1,162 @@
 package dev.rollcall.core;
 
+import dev.rollcall.core.reader.ConsumedRange;
+import dev.rollcall.core.step.PartitionView;
+import dev.rollcall.core.step.PendingStart;
+import dev.rollcall.core.step.Phase;
 import dev.rollcall.model.OffsetRange;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import lombok.AccessLevel;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
-/** One partition of one reader. {@code docs/how-it-works.md} tells its life. */
-final class HeldPartition {
-  /** Where it is in that life. */
-  enum Phase {
-    /** The job may still choose where it starts. Only the job ends this. */
-    OPENING,
-    /** Its start has to be judged, and an answer is out. */
-    UNDECIDED,
-    /** A move is on offer. */
-    PLANNED,
-    /** The agent has started it, and its backlog is not yet processed. */
-    CATCHING_UP,
-    READING
-  }
+/** One partition of one reader. {@link PartitionView} tells what each part means. */
+@Getter
+final class HeldPartition implements PartitionView {
+  private final long assignedStep;
+  private Phase phase;
 
-  /** Whether the group had a commit for it when the reader got it. */
-  enum Commit {
-    UNKNOWN,
-    ABSENT,
-    PRESENT,
-    /** There is one, but it may be the reader's own, from entering at the end. */
-    UNCLEAR
-  }
+  @Getter(AccessLevel.NONE)
+  private @Nullable PendingStart pending;
 
-  final long assignedStep;
-  Phase phase;
-
-  /** Only an answer from this step on can judge its start. */
-  long openedStep;
-
-  /** Whether the agent gave it to the reader. */
-  boolean added;
-
-  /** Whether the job went on before its start was judged. */
-  boolean entered;
-
-  /** Whether it did so after a check had failed, with its commit not known. */
-  boolean enteredUnchecked;
-
-  /** Whether its listener ran while it could still turn out to be new. */
-  boolean unwatched;
-
-  /** Whether a search by time was asked for, to judge its start. */
-  boolean searched;
-
-  /** Whether its listener committed, or read a position. */
-  boolean storedWhileOpening;
-
-  /** Whether no member of its group can have held it earlier. */
-  boolean firstOfGroup = true;
-
-  Commit commit = Commit.UNKNOWN;
-
-  /** As that first answer gave it. Later ones may show the reader's own. */
-  @Nullable Long firstCommit;
-
-  /** Where the job itself starts it: an offset, or a {@link SeekTarget}. */
+  boolean isAdded;
+  boolean isFirstOfGroup = true;
   @Nullable Long choice;
-
-  /** What was waiting when the agent started it. */
-  @Nullable OffsetRange backlog;
-
-  /** How far it was processed as an added partition, if the job is now taking it over. */
-  @Nullable Long handOverAt;
-
-  /** A first start beyond this is left where the job put it. */
-  long movedUpFromAtMost;
-
-  @Nullable Long startedAt;
-
-  /** The job has left all before this behind, processed or not. */
-  long passed;
-
-  /** Where its first stretch should begin, and where it did. */
-  @Nullable Long expectedStart;
-
-  @Nullable Long enteredAt;
   @Nullable Long firstRecord;
   @Nullable Long position;
+  @Nullable Long uncheckedStart;
+  long passed;
+  private Commit commit = Commit.UNKNOWN;
+  private @Nullable Long firstCommit;
+  private boolean wasEntered;
+  private boolean mayHaveStoredItsEnd;
+  private @Nullable OffsetRange backlog;
+  private @Nullable Long startedAt;
+  private @Nullable Long enteredAt;
+  private @Nullable Long earlierPosition;
 
-  /** The position that was known before the latest answer was asked for. */
-  @Nullable Long earlierPosition;
+  /** Where its first consumed range should begin. */
+  @Getter(AccessLevel.NONE)
+  private @Nullable Long expectedStart;
 
-  @Nullable Long positionAtQuestion;
+  @Getter(AccessLevel.NONE)
+  private @Nullable Long positionAtRequest;
 
   HeldPartition(Phase phase, long step) {
     this.phase = phase;
     this.assignedStep = step;
-    this.openedStep = step;
+    this.pending = phase.isSettled() ? null : new PendingStart(step);
   }
 
-  boolean isUndecided() {
-    return phase == Phase.UNDECIDED || phase == Phase.PLANNED;
+  /** The one place where a phase changes. */
+  void enter(Phase next) {
+    if (!phase.canBecome(next)) {
+      throw new IllegalStateException("a partition cannot go from " + phase + " to " + next);
+    }
+    if (next.isSettled() != phase.isSettled()) {
+      pending = next.isSettled() ? null : new PendingStart(assignedStep);
+    }
+    phase = next;
   }
 
-  boolean mayHaveStoredItsEnd() {
-    return entered || storedWhileOpening;
+  @Override
+  public PendingStart pendingStart() {
+    return Objects.requireNonNull(pending, "the start is settled");
   }
 
-  /** Notes that the job goes on, whatever is known of the partition. */
-  void wentOn(boolean checkFailed, boolean showsPosition) {
-    if (isUndecided()) {
-      enteredUnchecked |= !entered && checkFailed && commit == Commit.UNKNOWN;
-      entered = true;
-      firstRecord = firstRecord == null && showsPosition ? position : firstRecord;
+  void changePending(UnaryOperator<PendingStart> change) {
+    pending = change.apply(pendingStart());
+  }
+
+  /** The job has made its choice, if any. Only a later answer can judge a choice. */
+  void opened(long step) {
+    enter(Phase.UNDECIDED);
+    if (choice != null) {
+      changePending(start -> start.withOpenedStep(step));
     }
   }
 
-  /** Whether it was seen to begin beyond the first offset. */
-  boolean enteredLate() {
-    return firstRecord != null ? firstRecord > 0 : enteredAt != null && enteredAt > 0;
+  void reopened() {
+    enter(Phase.OPENING);
+    firstRecord = null;
+    enteredAt = null;
+    expectedStart = null;
   }
 
-  /** Whether the job has neither chosen its start, nor is known to have a commit there. */
-  boolean hasNoOffset() {
-    return choice == null && commit != Commit.PRESENT;
+  void storedWhileOpening() {
+    mayHaveStoredItsEnd |= phase == Phase.OPENING;
   }
 
-  boolean standsAtOrBefore(long offset) {
-    return position != null && position <= offset;
+  /** The job goes on before its start is judged. */
+  void entered(boolean checkFailed, boolean showsPosition) {
+    if (!wasEntered && checkFailed && commit == Commit.UNKNOWN) {
+      changePending(start -> start.withEnteredUnchecked(true));
+    }
+    wasEntered = true;
+    mayHaveStoredItsEnd = true;
+    firstRecord = firstRecord == null && showsPosition ? position : firstRecord;
   }
 
-  boolean isSettled() {
-    return phase == Phase.CATCHING_UP || phase == Phase.READING;
+  void commitIs(Commit kind, @Nullable Long offset) {
+    commit = kind;
+    firstCommit = offset;
   }
 
-  /** The first offset that it was seen to read, or else one above any. */
-  long entry() {
-    return firstRecord == null ? Long.MAX_VALUE : firstRecord;
+  void requestSent() {
+    positionAtRequest = position;
+  }
+
+  void answered() {
+    earlierPosition = positionAtRequest;
+  }
+
+  /**
+   * The job starts it here by itself. A checkpoint's offsets lie beyond batches that it may redo.
+   */
+  void startsAt(long offset, boolean fromCheckpoint) {
+    startedAt = offset;
+    passed = Math.max(passed, fromCheckpoint ? 0 : offset);
+    uncheckedStart = entry() > offset ? Long.valueOf(offset) : uncheckedStart;
+  }
+
+  void resumedAt(long offset) {
+    position = offset;
+    startedAt = offset;
+  }
+
+  /** The agent has sent the reader here. */
+  void movedTo(long offset) {
+    resumedAt(offset);
+    passed = offset;
+    expectedStart = null;
+    uncheckedStart = null;
+  }
+
+  void hasBacklog(OffsetRange waiting) {
+    backlog = waiting;
+  }
+
+  /** Its first consumed range should begin here. Returns the jump, if it has begun already. */
+  Optional<OffsetRange> expect(long offset) {
+    if (enteredAt != null) {
+      return Optional.of(new OffsetRange(offset, enteredAt));
+    }
+    expectedStart = offset;
+    return Optional.empty();
+  }
+
+  /** Returns the jump from where this range should have begun, if that was known. */
+  Optional<OffsetRange> consumed(ConsumedRange consumed) {
+    OffsetRange range = consumed.range();
+    Long expected = consumed.sought() ? null : expectedStart;
+    if (!consumed.sought() && expected == null && enteredAt == null) {
+      enteredAt = range.from();
+    }
+    expectedStart = null;
+    position = range.until();
+    passed = range.until();
+    return Optional.ofNullable(expected).map(from -> new OffsetRange(from, range.from()));
   }
 }

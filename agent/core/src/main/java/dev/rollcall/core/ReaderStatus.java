@@ -1,6 +1,7 @@
 package dev.rollcall.core;
 
-import dev.rollcall.core.rules.SizeVerdict;
+import dev.rollcall.core.sizes.SizeVerdict;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Gauges;
@@ -12,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import lombok.ToString;
 import org.jspecify.annotations.Nullable;
 
 /** All that the core has to say about one reader now. */
+@ToString
 public final class ReaderStatus {
   /** The plan: what the job's own thread should apply, unless it has an event to tell first. */
   public final Map<Partition, AssignmentChange> moves = new TreeMap<>();
@@ -39,7 +42,7 @@ public final class ReaderStatus {
   public final Map<Gauges.Gauge, Long> gauges = new EnumMap<>(Gauges.Gauge.class);
 
   /** Set when a check has ended, and at the reader's end. */
-  public @Nullable StreamSnapshot record;
+  public @Nullable StreamSnapshot snapshot;
 
   public boolean hasPlan() {
     return raise != null || !moves.isEmpty();

@@ -1,11 +1,11 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.STORE_DROPS_PARTITION;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.model.findings.Gauges.Gauge;
@@ -166,7 +166,7 @@ class AgentNeedsTest extends CoreFixture {
 
   private static HistorySnapshot last(Job job) {
     return job.history().stream()
-        .map(status -> status.record)
+        .map(status -> status.snapshot)
         .filter(Objects::nonNull)
         .reduce((earlier, later) -> later)
         .orElseThrow()

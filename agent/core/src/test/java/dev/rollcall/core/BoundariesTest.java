@@ -2,7 +2,9 @@ package dev.rollcall.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.BatchSubmitted;
+import dev.rollcall.core.ReaderEvent.BatchSucceeded;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
@@ -151,11 +153,11 @@ class BoundariesTest extends CoreFixture {
 
   private static Job batch(Job job, long ownFrom, long ownUntil, long from, long until) {
     Map<Partition, OffsetRange> ranges = ranges(ownFrom, ownUntil, from, until);
-    return submit(job, ranges).tell(reader -> reader.batchSucceeded(ranges, true, Set.of()));
+    return submit(job, ranges).tell(new BatchSucceeded(ranges, true, Set.of()));
   }
 
   private static Job submit(Job job, Map<Partition, OffsetRange> ranges) {
-    return job.tell(reader -> reader.batchSubmitted(ranges));
+    return job.tell(new BatchSubmitted(ranges));
   }
 
   private static Map<Partition, OffsetRange> ranges(

@@ -3,7 +3,15 @@ package dev.rollcall.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.FoundByTime;
+import dev.rollcall.core.ReaderEvent.LargeRecordsFound;
+import dev.rollcall.core.ReaderEvent.LedgerLoaded;
+import dev.rollcall.core.ReaderEvent.LedgerWritten;
+import dev.rollcall.core.ReaderEvent.LogsSampled;
+import dev.rollcall.core.history.LedgerResponse;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.Request;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.BrokerLimits;
 import dev.rollcall.model.Cleanup;
@@ -15,6 +23,9 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.model.Retention;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
+import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.model.lookup.LookupResponse;
+import dev.rollcall.model.lookup.TopicInfo;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,7 +39,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Plays the cluster, the ledger and the clock for one core. Nothing is answered until asked to. */
-class CoreFixture implements Effects {
+class CoreFixture implements Request.Handler {
   static final String TOPIC = "orders";
   static final long INTERVAL = 30_000;
   static final long BEGINNING = 1_000_000;
@@ -47,7 +58,7 @@ class CoreFixture implements Effects {
   /** What a search by time finds. Any other partition has no timestamps. */
   final Map<Integer, Long> byTime = new HashMap<>(Map.of(0, 100L, 1, 100L, 2, 100L, 3, 100L));
 
-  final List<TimeSearch> timeSearches = new ArrayList<>();
+  final List<Request.FindByTime> timeSearches = new ArrayList<>();
   final List<LargeRecord> largeRecords = new ArrayList<>();
   TopicLimits limits = new TopicLimits(1_000_012, false);
   String topicId = "first";
@@ -69,7 +80,13 @@ class CoreFixture implements Effects {
   final Map<ReaderSpec, List<ReaderStatus>> published = new HashMap<>();
 
   private final Map<String, String> settings = new HashMap<>(Map.of("ledger", "/ledger"));
-  final Core core = new Core(new Settings(settings), this);
+  final Core core = new Core(new Settings(settings), () -> chance);
+
+  /** Each step's time and events, and what came of it. */
+  final List<Step> steps = new ArrayList<>();
+
+  record Step(long time, List<Event> events, Output output) {}
+
   long now = BEGINNING;
   private final Deque<Runnable> clusterWork = new ArrayDeque<>();
   private final Deque<Runnable> ledgerWork = new ArrayDeque<>();
@@ -88,7 +105,21 @@ class CoreFixture implements Effects {
 
   void set(String name, String value) {
     settings.put(name, value);
-    core.settingsChanged(new Settings(settings), now);
+    step(new Event.SettingsChanged(new Settings(settings)));
+  }
+
+  void step(Event event) {
+    step(List.of(event)).orThrow();
+  }
+
+  Output step(List<Event> events) {
+    Output output = core.step(now, events);
+    steps.add(new Step(now, events, output));
+    output.requests.forEach(request -> request.sendTo(this));
+    output.statuses.forEach(
+        (reader, status) ->
+            published.computeIfAbsent(reader, any -> new ArrayList<>()).add(status));
+    return output;
   }
 
   void growTo(int count) {
@@ -166,7 +197,7 @@ class CoreFixture implements Effects {
     while (core.wakeAt() <= until) {
       assertThat(core.wakeAt()).as("the next wake").isGreaterThan(now);
       now = core.wakeAt();
-      core.wake(now);
+      step(new Event.TimePassed());
       answerAll();
     }
     now = until;
@@ -175,88 +206,82 @@ class CoreFixture implements Effects {
   /** Lets time pass with no answer. */
   void stall(long millis) {
     now += millis;
-    core.wake(now);
+    step(new Event.TimePassed());
   }
 
   @Override
-  public void askCluster(LookupRequest request) {
+  public void lookUp(LookupRequest request) {
     requests.add(request);
     askedAt.add(now - BEGINNING);
-    clusterWork.add(() -> core.answered(request, answerTo(request), now));
+    clusterWork.add(() -> step(new Event.Answered(answerTo(request))));
     clusterWork.add(
         () -> {
           Map<String, TopicLimits> all = new HashMap<>();
           counts.keySet().forEach(topic -> all.put(topic, limits));
-          core.limitsAnswered(request, clusterFailure == null ? all : null, now);
+          step(new Event.LimitsAnswered(request, clusterFailure == null ? all : null));
         });
   }
 
   @Override
-  public void askBounds(Object connection, Set<Partition> partitions) {
-    logStartRefreshes.add(partitions);
+  public void refreshLogStarts(Request.RefreshLogStarts request) {
+    logStartRefreshes.add(request.partitions());
     clusterWork.add(
         () ->
-            core.boundsAnswered(
-                connection,
-                partitions.stream().collect(Collectors.toMap(p -> p, p -> log(p.number()))),
-                now));
+            step(
+                new Event.BoundsAnswered(
+                    request.connection(),
+                    request.partitions().stream()
+                        .collect(Collectors.toMap(p -> p, p -> log(p.number()))))));
   }
 
   @Override
-  public void findLargeRecords(
-      ReaderSpec reader, Map<Partition, Long> from, long fetchSize, boolean scans) {
-    searches.add((scans ? "scan " : "probe ") + Partitions.byTopic(from).get(TOPIC));
+  public void findLargeRecords(Request.FindLargeRecords request) {
+    searches.add(
+        (request.scans() ? "scan " : "probe ") + Partitions.byTopic(request.from()).get(TOPIC));
     clusterWork.add(
-        () -> core.tell(reader, r -> r.largeRecordsFound(largeRecords, searchFailure), now));
+        () ->
+            tell(
+                request.reader(), new LargeRecordsFound(List.copyOf(largeRecords), searchFailure)));
   }
 
   @Override
-  public void sampleLogs(ReaderSpec reader, String topic, Map<Partition, Long> from) {
-    looks.add(Partitions.byTopic(from).get(topic));
+  public void sampleLogs(Request.SampleLogs request) {
+    String topic = request.topic();
+    looks.add(Partitions.byTopic(request.from()).get(topic));
     clusterWork.add(
-        () -> core.tell(reader, r -> r.logsSampled(topic, Partitions.of(topic, samples)), now));
+        () -> tell(request.reader(), new LogsSampled(topic, Partitions.of(topic, samples))));
   }
 
   @Override
-  public void findByTime(ReaderSpec reader, TimeSearch search) {
+  public void findByTime(Request.FindByTime search) {
     timeSearches.add(search);
     clusterWork.add(
         () -> {
           Map<Partition, Long> found = Partitions.of(TOPIC, byTime);
-          found.keySet().retainAll(search.partitions);
-          core.tell(reader, r -> r.foundByTime(search, found), now);
+          found.keySet().retainAll(search.partitions());
+          tell(search.reader(), new FoundByTime(search, found));
         });
   }
 
   @Override
-  public void loadEntry(ReaderSpec reader, String place, String job, String topic) {
-    ledgerCalls.add("read " + job);
-    ledgerWork.add(() -> core.tell(reader, r -> r.ledgerAnswered(topic, ledger), now));
+  public void loadEntry(Request.LoadEntry request) {
+    ledgerCalls.add("read " + request.job());
+    ledgerWork.add(() -> tell(request.reader(), new LedgerLoaded(request.topic(), ledger)));
   }
 
   @Override
-  public void saveEntry(ReaderSpec reader, String topic, LedgerEntry entry) {
-    saves.add(entry);
-    ledgerWork.add(() -> core.tell(reader, r -> r.ledgerWritten(topic, writeFailure), now));
+  public void saveEntry(Request.SaveEntry request) {
+    saves.add(request.entry());
+    ledgerWork.add(() -> tell(request.reader(), new LedgerWritten(request.topic(), writeFailure)));
   }
 
   @Override
-  public void releaseEntry(ReaderSpec reader, String topic) {
+  public void releaseEntry(Request.ReleaseEntry request) {
     ledgerCalls.add("release");
   }
 
-  @Override
-  public double chance() {
-    return chance;
-  }
-
-  @Override
-  public void publish(ReaderSpec reader, ReaderStatus status) {
-    published.computeIfAbsent(reader, any -> new ArrayList<>()).add(status);
-  }
-
   LookupResponse answerTo(LookupRequest request) {
-    LookupResponse answer = new LookupResponse();
+    LookupResponse answer = new LookupResponse(request);
     answer.failure = clusterFailure;
     if (clusterFailure != null) {
       return answer;
@@ -269,24 +294,34 @@ class CoreFixture implements Effects {
         (topic, count) -> {
           if (request.topics.contains(topic)
               || request.patterns.stream().anyMatch(p -> LookupRequest.matches(p, topic))) {
-            answer.layouts.put(topic, new TopicLayout(count, leaderless, topicId));
-            answer.bounds.put(
-                topic,
-                IntStream.range(0, count)
-                    .filter(number -> !leaderless.contains(number))
-                    .boxed()
-                    .collect(Collectors.toMap(number -> number, this::log)));
+            TopicInfo info = answer.add(topic, new TopicLayout(count, leaderless, topicId));
+            IntStream.range(0, count)
+                .filter(number -> !leaderless.contains(number))
+                .forEach(number -> info.bounds.put(number, log(number)));
           }
         });
     request.doubtedNames.stream().filter(counts::containsKey).forEach(answer.confirmedNames::add);
-    for (String group : request.commits.keySet()) {
-      if (commitFailure == null) {
-        answer.commits.put(group, Partitions.of(TOPIC, commits));
-      } else {
-        answer.commitFailures.put(group, commitFailure);
-      }
-    }
+    request.commits.forEach(
+        (group, topics) -> {
+          if (commitFailure != null) {
+            answer.commitFailures.put(group, commitFailure);
+            return;
+          }
+          topics.stream()
+              .filter(answer.topics::containsKey)
+              .forEach(
+                  topic ->
+                      answer
+                          .topics
+                          .get(topic)
+                          .commits
+                          .put(group, topic.equals(TOPIC) ? new HashMap<>(commits) : Map.of()));
+        });
     return answer;
+  }
+
+  private void tell(ReaderSpec reader, ReaderEvent event) {
+    step(new Event.Told(reader, event));
   }
 
   private Bounds log(int number) {

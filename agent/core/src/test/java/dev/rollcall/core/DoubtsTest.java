@@ -1,13 +1,18 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.model.findings.Code.RECORDS_SKIPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Consumed;
+import dev.rollcall.core.ReaderEvent.Revoked;
+import dev.rollcall.core.ReaderEvent.WaitTimedOut;
+import dev.rollcall.core.reader.ConsumedRange;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
@@ -59,7 +64,7 @@ class DoubtsTest extends CoreFixture {
     commit(commit, 0, 1, 2, 3);
     Job job = job(PLAIN_ASSIGN).with("auto.offset.reset", reset).get(0, 1, 2, 3).begin();
 
-    job.tell(ReaderState::waitTimedOut).goOn().readFrom(at(40, 0)).checked();
+    job.tell(new WaitTimedOut()).goOn().readFrom(at(40, 0)).checked();
 
     assertThat(job.doubts()).isEqualTo(named ? List.of("unseen-start") : List.of());
     if (named) {
@@ -81,7 +86,7 @@ class DoubtsTest extends CoreFixture {
   @CsvSource({"true", "false"})
   void aMemberThatCouldNotLookDoesNotReplayWhatAnotherMayHaveRead(boolean answersBetween) {
     Job job =
-        job(PLAIN_SUBSCRIBE).subscribe().tell(r -> r.assigned(partitions(0, 1), Map.of(TOPIC, 4)));
+        job(PLAIN_SUBSCRIBE).subscribe().tell(new Assigned(partitions(0, 1), Map.of(TOPIC, 4)));
     job.open(Map.of()).checked();
     growTo(5);
     job.get();
@@ -104,11 +109,9 @@ class DoubtsTest extends CoreFixture {
     assertThat(job.codes()).doesNotContain(PARTITIONS_UNREAD);
 
     job.tell(
-        reader -> {
-          reader.read(
-              Map.of(partition(4), List.of(new ConsumedRange(new OffsetRange(2, 2), null, false))));
-          reader.revoked(partitions(4));
-        });
+        new Consumed(
+            Map.of(partition(4), List.of(new ConsumedRange(new OffsetRange(2, 2), null, false)))),
+        new Revoked(partitions(4)));
 
     assertThat(job.codes()).contains(PARTITIONS_UNREAD);
   }

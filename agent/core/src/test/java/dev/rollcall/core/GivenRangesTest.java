@@ -6,7 +6,10 @@ import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.RangesComplete;
+import dev.rollcall.core.ReaderEvent.RangesGiven;
+import dev.rollcall.core.ReaderEvent.RangesTaken;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
@@ -32,14 +35,14 @@ class GivenRangesTest extends CoreFixture {
       int one, int other, long from, long until, Code verdict) {
     call(from, until, one, other).begin().checked();
     assertThat(job.codes()).as("while more calls may come").isEmpty();
-    assertThat(job.tell(reader -> reader.ranges.complete()).codes()).containsExactly(verdict);
+    assertThat(job.tell(new RangesComplete()).codes()).containsExactly(verdict);
     assertThat(job.plan()).isEmpty();
   }
 
   @Test
   void emptyPartitionsMayBeLeftOut() {
     logs.put(3, new Bounds(0, 0));
-    call(0, 100, 0, 1, 2).begin().checked().tell(reader -> reader.ranges.complete());
+    call(0, 100, 0, 1, 2).begin().checked().tell(new RangesComplete());
     assertThat(job.codes()).containsExactly(NOT_CHECKED);
   }
 
@@ -72,14 +75,14 @@ class GivenRangesTest extends CoreFixture {
     assertThat(call(0, 100, 0, 1, 2, 3).begin().checked().codes()).contains(OFFSET_OUT_OF_RANGE);
     set("expired", "skip");
     assertThat(job.checked().plan()).containsExactly("SKIP 0@10");
-    job.tell(reader -> reader.ranges.taken());
+    job.tell(new RangesTaken());
     assertThat(job.plan()).isEmpty();
     assertThat(job.codes()).contains(OFFSET_OUT_OF_RANGE);
   }
 
   @Test
   void whatExpiresAfterTheCallWasJudgedIsNoError() {
-    call(0, 100, 0, 1, 2, 3).begin().checked().tell(reader -> reader.ranges.taken());
+    call(0, 100, 0, 1, 2, 3).begin().checked().tell(new RangesTaken());
     logs.put(0, new Bounds(50, 100));
     pass(INTERVAL);
     assertThat(job.codes()).containsExactly(STREAM_OK);
@@ -101,6 +104,6 @@ class GivenRangesTest extends CoreFixture {
     Map<Partition, OffsetRange> ranges =
         partitions(numbers).stream()
             .collect(Collectors.toMap(p -> p, p -> new OffsetRange(from, until)));
-    return job.tell(reader -> reader.ranges.given(ranges));
+    return job.tell(new RangesGiven(ranges));
   }
 }

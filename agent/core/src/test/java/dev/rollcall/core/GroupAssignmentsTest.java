@@ -1,8 +1,9 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.Assigned;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,7 +96,7 @@ class GroupAssignmentsTest extends CoreFixture {
 
   /** A rebalance, at which the job's client knows the topic by this size. */
   private static Job give(Job job, int size, int... numbers) {
-    return job.tell(reader -> reader.assigned(partitions(numbers), Map.of(TOPIC, size)))
+    return job.tell(new Assigned(partitions(numbers), Map.of(TOPIC, size)))
         .open(Map.of())
         .checked();
   }

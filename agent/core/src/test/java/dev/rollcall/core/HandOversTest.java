@@ -1,11 +1,16 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.RECORDS_REPEATED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Rewound;
+import dev.rollcall.core.ReaderEvent.Sought;
+import dev.rollcall.core.ReaderEvent.TakenOver;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.findings.Finding;
@@ -47,12 +52,12 @@ class HandOversTest extends CoreFixture {
 
   @Test
   void aJobThatRewindsItsOwnPartitionsTooReadsAllAgain() {
-    assertThat(takingOver().tell(ReaderState::rewound).open(at(0, 3)).plan()).isEmpty();
+    assertThat(takingOver().tell(new Rewound()).open(at(0, 3)).plan()).isEmpty();
   }
 
   @Test
   void aLaterSeekWins() {
-    Job job = takingOver().open(at(0, 3)).tell(reader -> reader.sought(partition(3)));
+    Job job = takingOver().open(at(0, 3)).tell(new Sought(partition(3)));
     assertThat(job.plan()).isEmpty();
   }
 
@@ -219,11 +224,7 @@ class HandOversTest extends CoreFixture {
   private Job takingOver() {
     return widened()
         .process(0, 50, 3)
-        .tell(
-            reader -> {
-              reader.takenOver(partitions(3), at(50, 3));
-              reader.assigned(partitions(3), Map.of());
-            });
+        .tell(new TakenOver(partitions(3), at(50, 3)), new Assigned(partitions(3), Map.of()));
   }
 
   /** An earlier run processed everything up to 50, the added partition 3 included. */

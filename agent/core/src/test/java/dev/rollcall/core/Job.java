@@ -2,8 +2,27 @@ package dev.rollcall.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
-import dev.rollcall.core.rules.SizeVerdict;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.BatchFailed;
+import dev.rollcall.core.ReaderEvent.BatchSucceeded;
+import dev.rollcall.core.ReaderEvent.BeganReading;
+import dev.rollcall.core.ReaderEvent.Closed;
+import dev.rollcall.core.ReaderEvent.Consumed;
+import dev.rollcall.core.ReaderEvent.FetcherChanged;
+import dev.rollcall.core.ReaderEvent.FirstRecords;
+import dev.rollcall.core.ReaderEvent.Joined;
+import dev.rollcall.core.ReaderEvent.Moved;
+import dev.rollcall.core.ReaderEvent.Noticed;
+import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.ReaderEvent.Positioned;
+import dev.rollcall.core.ReaderEvent.Revoked;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.ReaderEvent.WentOn;
+import dev.rollcall.core.reader.ConsumedRange;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.sizes.SizeVerdict;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
@@ -24,16 +43,16 @@ import java.util.stream.Collectors;
  * told.
  */
 final class Job {
-  private final CoreFixture stage;
+  private final CoreFixture fixture;
   private final ReaderType readerType;
   private final Map<String, String> kafka = new HashMap<>(Map.of("group.id", "billing"));
   private Consumer<ReaderSpec> details = any -> {};
   private String cluster = "kafka:9092";
   private boolean oldClient;
-  private ReaderSpec spec;
+  ReaderSpec spec;
 
-  Job(CoreFixture stage, ReaderType readerType) {
-    this.stage = stage;
+  Job(CoreFixture fixture, ReaderType readerType) {
+    this.fixture = fixture;
     this.readerType = readerType;
   }
 
@@ -57,35 +76,35 @@ final class Job {
     return this;
   }
 
-  Job tell(Consumer<ReaderState> event) {
+  Job tell(ReaderEvent... events) {
     if (spec == null) {
       spec = new ReaderSpec(readerType, cluster, cluster, "job", new KafkaSettings(kafka));
       details.accept(spec);
-      stage.core.join(spec, fetcher(), stage.now);
+      fixture.step(new Event.Told(spec, new Joined(fetcher())));
     }
-    stage.core.tell(spec, event, stage.now);
+    fixture.step(Event.of(spec, events)).orThrow();
     return this;
   }
 
   Job assign(int... numbers) {
-    return tell(reader -> reader.assigned(CoreFixture.partitions(numbers), Map.of()));
+    return tell(new Assigned(CoreFixture.partitions(numbers), Map.of()));
   }
 
   Job open(Map<Partition, Long> choices) {
-    return tell(reader -> reader.opened(choices));
+    return tell(new Opened(choices));
   }
 
   Job begin() {
-    return tell(ReaderState::beganReading);
+    return tell(new BeganReading());
   }
 
   /** It reads exactly the partitions that it has offsets for. */
   Job start(Map<Partition, Long> offsets) {
-    return tell(reader -> reader.assigned(offsets.keySet(), Map.of())).open(offsets).begin();
+    return tell(new Assigned(offsets.keySet(), Map.of())).open(offsets).begin();
   }
 
   Job subscribe() {
-    return tell(reader -> reader.subscribed(List.of(CoreFixture.TOPIC))).begin();
+    return tell(new Subscribed(List.of(CoreFixture.TOPIC))).begin();
   }
 
   /** It gets these partitions, and has no offsets of its own for them. */
@@ -94,20 +113,20 @@ final class Job {
   }
 
   Job lose(int... numbers) {
-    return tell(reader -> reader.revoked(CoreFixture.partitions(numbers)));
+    return tell(new Revoked(CoreFixture.partitions(numbers)));
   }
 
   Job checked() {
-    stage.answerAll();
+    fixture.answerAll();
     return this;
   }
 
   Job goOn() {
-    return tell(ReaderState::wentOn);
+    return tell(new WentOn());
   }
 
   Job standAt(Map<Partition, Long> positions) {
-    return tell(reader -> reader.positioned(positions));
+    return tell(new Positioned(positions));
   }
 
   Job applyPlan() {
@@ -117,17 +136,17 @@ final class Job {
   Job applyPlan(Map<Partition, Long> left) {
     Map<Partition, AssignmentChange> moves = status().moves;
     assertThat(moves).isNotEmpty();
-    return tell(reader -> reader.moved(moves, left));
+    return tell(new Moved(moves, left));
   }
 
   Job applyRaise() {
     SizeVerdict raise = status().raise;
     kafka.put(fetcher().property(), Long.toString(raise.raiseTo()));
-    return tell(reader -> reader.fetcherChanged(fetcher(), raise.raised()));
+    return tell(new Noticed(raise.raised()), new FetcherChanged(fetcher()));
   }
 
   Job readFrom(Map<Partition, Long> offsets) {
-    return tell(reader -> reader.firstRecords(offsets));
+    return tell(new FirstRecords(offsets));
   }
 
   /** A batch, or a consumer's polls, went through these offsets of these partitions. */
@@ -141,17 +160,16 @@ final class Job {
   }
 
   Job read(int number, ConsumedRange... consumedRanges) {
-    return tell(
-        reader -> reader.read(Map.of(CoreFixture.partition(number), List.of(consumedRanges))));
+    return tell(new Consumed(Map.of(CoreFixture.partition(number), List.of(consumedRanges))));
   }
 
   /** A batch with these offsets has failed. */
   Job fail(long from, long until, int... numbers) {
-    return tell(reader -> reader.batchFailed(each(new OffsetRange(from, until), numbers), true));
+    return tell(new BatchFailed(each(new OffsetRange(from, until), numbers), true));
   }
 
   Job close() {
-    return tell(ReaderState::closed);
+    return tell(new Closed());
   }
 
   Fetcher fetcher() {
@@ -159,7 +177,7 @@ final class Job {
   }
 
   List<ReaderStatus> history() {
-    return stage.published.getOrDefault(spec, List.of());
+    return fixture.published.getOrDefault(spec, List.of());
   }
 
   ReaderStatus status() {
@@ -206,9 +224,8 @@ final class Job {
 
   private Job process(OffsetRange range, Set<Partition> atTheirEnd, int... numbers) {
     return readerType.readsInBatches()
-        ? tell(reader -> reader.batchSucceeded(each(range, numbers), true, atTheirEnd))
-        : tell(
-            reader -> reader.read(each(List.of(new ConsumedRange(range, null, false)), numbers)));
+        ? tell(new BatchSucceeded(each(range, numbers), true, atTheirEnd))
+        : tell(new Consumed(each(List.of(new ConsumedRange(range, null, false)), numbers)));
   }
 
   private static <V> Map<Partition, V> each(V value, int... numbers) {

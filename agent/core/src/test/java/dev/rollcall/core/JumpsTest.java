@@ -1,7 +1,7 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
 import static dev.rollcall.model.findings.Code.CAUGHT_UP;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_ADDED;
@@ -11,6 +11,7 @@ import static dev.rollcall.model.findings.Code.RECORDS_SKIPPED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.reader.ConsumedRange;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
@@ -32,7 +33,7 @@ class JumpsTest extends CoreFixture {
     assertThat(job.codes()).containsExactly(RECORDS_SKIPPED, RECORDS_EXPIRED);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[40 to 99]}");
     assertThat(job.gauge(Gauge.EXPIRED)).isEqualTo(20);
-    assertThat(saved().account().get(OffsetOutcome.PROCESSED))
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED))
         .hasToString("{0=[10 to 19, 100 to 104]}");
   }
 
@@ -54,7 +55,7 @@ class JumpsTest extends CoreFixture {
     pass(1_000);
     assertThat(job.codes()).containsExactly(STREAM_OK);
     job.close();
-    assertThat(saved().account().get(OffsetOutcome.PROCESSED)).hasToString("{0=[10 to 54]}");
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED)).hasToString("{0=[10 to 54]}");
   }
 
   @Test
@@ -109,7 +110,7 @@ class JumpsTest extends CoreFixture {
     pass(1_000);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[40 to 99]}");
     assertThat(job.gauge(Gauge.EXPIRED)).isEqualTo(30);
-    assertThat(saved().account())
+    assertThat(saved().account().outcomes())
         .as("the entry that all members write")
         .containsOnlyKeys(OffsetOutcome.EXPIRED);
   }
@@ -173,7 +174,7 @@ class JumpsTest extends CoreFixture {
 
     job.close();
 
-    assertThat(saved().account().get(OffsetOutcome.PROCESSED))
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED))
         .hasToString("{0=[10 to 19, 40 to 49]}");
   }
 
@@ -188,7 +189,7 @@ class JumpsTest extends CoreFixture {
     pass(INTERVAL);
 
     assertThat(job.names(RECORDS_EXPIRED)).isEqualTo("{2=[20 to 49]}");
-    assertThat(saved().account().get(OffsetOutcome.PROCESSED).get(1)).hasToString("[10 to 25]");
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED, 1)).hasToString("[10 to 25]");
   }
 
   @Test
@@ -203,7 +204,7 @@ class JumpsTest extends CoreFixture {
     pass(INTERVAL);
 
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[40 to 98]}");
-    assertThat(saved().account().get(OffsetOutcome.PROCESSED))
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED))
         .hasToString("{0=[10 to 19, 99 to 199]}");
   }
 
@@ -246,7 +247,7 @@ class JumpsTest extends CoreFixture {
     job.applyPlan(at(95, 4)).process(0, 100, 4).close();
 
     assertThat(job.names(RECORDS_REPEATED)).isEqualTo("{4=[90 to 94]}");
-    assertThat(job.status().record.topics.get(0).account.repeated).hasToString("[[4, 90, 95]]");
+    assertThat(job.status().snapshot.topics.get(0).account.repeated).hasToString("[[4, 90, 95]]");
   }
 
   private Job consumer(String reset) {

@@ -7,12 +7,14 @@ import static dev.rollcall.model.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.LogSample;
 import dev.rollcall.model.Retention;
 import dev.rollcall.model.findings.Gauges.Gauge;
+import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.model.lookup.LookupResponse;
 import dev.rollcall.model.snapshot.LagSnapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,12 +43,13 @@ class LagTest extends CoreFixture {
   @Override
   LookupResponse answerTo(LookupRequest request) {
     LookupResponse answer = super.answerTo(request);
-    answer.lookedAt.putAll(request.toLookAt(answer));
-    answer.lookedAt.forEach(
-        (partition, offset) -> {
-          lookedAt.add(offset);
-          answer.firstRecords.put(partition, recordAt.apply(offset));
-        });
+    answer
+        .chooseRecordsToLookAt()
+        .forEach(
+            (partition, offset) -> {
+              lookedAt.add(offset);
+              answer.topics.get(TOPIC).firstRecords.put(partition.number(), recordAt.apply(offset));
+            });
     return answer;
   }
 
@@ -71,28 +74,28 @@ class LagTest extends CoreFixture {
 
   private static LagSnapshot recorded(Job job) {
     List<ReaderStatus> told =
-        job.history().stream().filter(status -> status.record != null).toList();
-    return told.get(told.size() - 1).record.topics.get(0).lag;
+        job.history().stream().filter(status -> status.snapshot != null).toList();
+    return told.get(told.size() - 1).snapshot.topics.get(0).lag;
   }
 
   @Property(tries = 50, seed = "1")
   void readerThatKeepsUpAsksForNothingAndGetsNoWarning(
       @ForAll @Size(min = 1, max = 12) List<@IntRange(max = 500) Integer> written) {
-    LagTest stage = new LagTest();
-    Job job = stage.consumerAt(0);
+    LagTest fixture = new LagTest();
+    Job job = fixture.consumerAt(0);
     long end = 100;
     for (int count : written) {
       job.standAt(at(end, 0));
       end += count;
-      stage.logs.put(0, new Bounds(0, end));
-      stage.nextCheck();
+      fixture.logs.put(0, new Bounds(0, end));
+      fixture.nextCheck();
 
       assertThat(job.gauge(Gauge.LAG_RECORDS)).isEqualTo(count);
       assertThat(job.gauge(Gauge.LAG_SECONDS)).isBetween(0L, 2 * INTERVAL / 1_000);
       assertThat(job.gauge(Gauge.CATCH_UP_SECONDS)).isZero();
       assertThat(job.codes()).containsExactly(STREAM_OK);
     }
-    assertThat(stage.lookedAt).isEmpty();
+    assertThat(fixture.lookedAt).isEmpty();
   }
 
   @Test

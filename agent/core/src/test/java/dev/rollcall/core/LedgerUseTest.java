@@ -1,8 +1,8 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.model.findings.Code.RECORDS_EXPIRED;
@@ -10,7 +10,7 @@ import static dev.rollcall.model.findings.Code.STORE_DROPS_PARTITION;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.GapSupport;
+import dev.rollcall.core.reader.GapSupport;
 import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.Boundary;
 import dev.rollcall.model.Bounds;
@@ -296,7 +296,7 @@ class LedgerUseTest extends CoreFixture {
     assertThat(job.status().findings)
         .filteredOn(finding -> finding.subject().equals("start"))
         .singleElement()
-        .satisfies(finding -> assertThat(finding.ranges()).containsOnlyKeys(3));
+        .satisfies(finding -> assertThat(finding.ranges().partitions()).containsExactly(3));
   }
 
   @Test

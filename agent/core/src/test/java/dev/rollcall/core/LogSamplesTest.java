@@ -1,12 +1,12 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.OFFSET_GAPS;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.GapSupport;
+import dev.rollcall.core.reader.GapSupport;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.LedgerEntry;

@@ -1,8 +1,8 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.FIXED;
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.FIXED;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.CAUGHT_UP;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.OFFSET_OUT_OF_RANGE;
@@ -13,7 +13,13 @@ import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.rules.GapSupport;
+import dev.rollcall.core.ReaderEvent.AddedAtJobsOffset;
+import dev.rollcall.core.ReaderEvent.CheckAgain;
+import dev.rollcall.core.ReaderEvent.MoveFailed;
+import dev.rollcall.core.history.LedgerResponse;
+import dev.rollcall.core.offline.StoredOffsetsCheck;
+import dev.rollcall.core.reader.GapSupport;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
@@ -21,6 +27,9 @@ import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Gauges.Gauge;
+import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.model.lookup.LookupResponse;
+import dev.rollcall.model.lookup.TopicInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -173,7 +182,7 @@ class MissingPartitionsTest extends CoreFixture {
     set("discovery.interval", "0");
     Job job = stream(0, 1, 2).applyPlan();
     growTo(5);
-    job.tell(ReaderState::checkAgain).checked();
+    job.tell(new CheckAgain()).checked();
     assertThat(job.plan()).isEmpty();
     assertThat(job.says(PARTITIONS_UNREAD)).contains("only at the start");
   }
@@ -216,7 +225,7 @@ class MissingPartitionsTest extends CoreFixture {
 
   @Test
   void aPlanThatFailedIsOfferedAgainAfterTheNextCheck() {
-    Job job = stream(0, 1, 2).tell(reader -> reader.moveFailed(new IllegalStateException()));
+    Job job = stream(0, 1, 2).tell(new MoveFailed("it threw"));
     assertThat(job.plan()).isEmpty();
     assertThat(job.codes()).containsExactly(CHECK_FAILED);
     pass(INTERVAL);
@@ -225,7 +234,7 @@ class MissingPartitionsTest extends CoreFixture {
 
   @Test
   void theJobsOwnOffsetForAMissingPartitionEndsThePlan() {
-    Job job = stream(0, 1, 2).tell(reader -> reader.addedAtJobsOffset(partition(3)));
+    Job job = stream(0, 1, 2).tell(new AddedAtJobsOffset(partition(3)));
     assertThat(job.plan()).isEmpty();
     assertThat(job.says(PARTITIONS_ADDED)).contains("from that offset");
   }
@@ -244,18 +253,23 @@ class MissingPartitionsTest extends CoreFixture {
 
   @Test
   void storedOffsetsGetTheSameVerdict() {
-    LookupResponse answer = new LookupResponse();
-    answer.layouts.put(TOPIC, new TopicLayout(2, Set.of(), null));
-    answer.bounds.put(TOPIC, Map.of(0, new Bounds(0, 100), 1, new Bounds(0, 100)));
+    TopicInfo topic =
+        new LookupResponse(new LookupRequest("", 0, now))
+            .add(TOPIC, new TopicLayout(2, Set.of(), null));
+    topic.bounds.putAll(Map.of(0, new Bounds(0, 100), 1, new Bounds(0, 100)));
     Function<Map<Partition, Long>, List<Code>> judge =
-        offsets ->
-            new StoredOffsetsCheck(
-                    SPARK_ASSIGN,
-                    new Settings(Map.of("ledger", "off")),
-                    answer,
-                    Map.of(TOPIC, limits),
-                    now)
-                .judge(offsets, "", new LedgerResponse()).stream().map(Finding::code).toList();
+        offsets -> {
+          StoredOffsetsCheck check =
+              new StoredOffsetsCheck(
+                  SPARK_ASSIGN,
+                  new Settings(Map.of("ledger", "off")),
+                  topic,
+                  limits,
+                  new LedgerResponse(),
+                  any -> {});
+          check.run(offsets, "");
+          return check.findings().stream().map(Finding::code).toList();
+        };
     assertThat(judge.apply(at(10, 0))).containsExactly(PARTITIONS_UNREAD);
     assertThat(judge.apply(at(10, 0, 1))).containsExactly(STREAM_OK);
     assertThat(judge.apply(at(10, 0, 1, 2))).containsExactly(OFFSET_OUT_OF_RANGE);

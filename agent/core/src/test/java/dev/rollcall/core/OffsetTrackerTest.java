@@ -1,6 +1,6 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.PARTITIONS_ADDED;
 import static dev.rollcall.model.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.model.findings.Code.RECORDS_REPEATED;
@@ -8,6 +8,7 @@ import static dev.rollcall.model.findings.Code.RECORDS_SKIPPED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.BatchSucceeded;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetOutcome;
@@ -65,7 +66,7 @@ class OffsetTrackerTest extends CoreFixture {
     assertThat(job.codes()).containsExactlyInAnyOrder(RECORDS_EXPIRED, STREAM_OK);
     assertThat(job.gauge(Gauge.EXPIRED)).isEqualTo(10);
     assertThat(stored(OffsetOutcome.EXPIRED)).isEqualTo("{0=[10 to 19]}");
-    assertThat(saved().account()).doesNotContainKey(OffsetOutcome.SKIPPED);
+    assertThat(saved().account().outcomes()).doesNotContainKey(OffsetOutcome.SKIPPED);
   }
 
   @Test
@@ -108,13 +109,13 @@ class OffsetTrackerTest extends CoreFixture {
     topicId = "second";
     pass(INTERVAL);
     assertThat(job.codes()).doesNotContain(RECORDS_SKIPPED);
-    assertThat(saved().account()).isEmpty();
+    assertThat(saved().account().outcomes()).isEmpty();
   }
 
   @Test
   void progressIsStoredAtChecksAndAtTheCloseButASkipAtOnce() {
     Job job = stream(0, 1, 2, 3).process(10, 20, 0);
-    assertThat(saved().account()).isEmpty();
+    assertThat(saved().account().outcomes()).isEmpty();
     pass(INTERVAL);
     assertThat(stored(OffsetOutcome.PROCESSED)).isEqualTo("{0=[10 to 19]}");
     job.fail(10, 20, 1);
@@ -130,7 +131,7 @@ class OffsetTrackerTest extends CoreFixture {
     growTo(1_001);
     int[] all = IntStream.range(0, 1_001).toArray();
     stream(all).process(10, 20, all).close();
-    assertThat(saved().account().get(OffsetOutcome.PROCESSED)).hasSize(1_000);
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED).partitions()).hasSize(1_000);
   }
 
   @Test
@@ -151,7 +152,7 @@ class OffsetTrackerTest extends CoreFixture {
   void aBacklogWhoseBatchFailedIsNeitherCaughtUpNorOk() {
     Job job = stream(0, 1, 2).applyPlan().fail(0, 100, 3).checked();
     Map<Partition, OffsetRange> empty = Map.of(partition(3), new OffsetRange(100, 100));
-    job.tell(reader -> reader.batchSucceeded(empty, false, empty.keySet()));
+    job.tell(new BatchSucceeded(empty, false, empty.keySet()));
     assertThat(job.codes()).containsExactly(RECORDS_SKIPPED, PARTITIONS_ADDED);
     assertThat(saved().added()).isEqualTo(Map.of(3, LedgerEntry.NO_OFFSET));
   }
@@ -169,8 +170,8 @@ class OffsetTrackerTest extends CoreFixture {
   void aLossIsRecordedAtOnceAndMereProgressIsNot() {
     Job job = stream(0, 1, 2, 3).fail(10, 20, 0).checked();
 
-    assertThat(job.process(20, 30, 0).status().record).isNotNull();
-    assertThat(job.process(30, 40, 0).status().record).isNull();
+    assertThat(job.process(20, 30, 0).status().snapshot).isNotNull();
+    assertThat(job.process(30, 40, 0).status().snapshot).isNull();
   }
 
   @Test
@@ -188,7 +189,7 @@ class OffsetTrackerTest extends CoreFixture {
 
     restartAt(0).process(0, 50, 0, 1, 2, 3).close();
 
-    assertThat(saved().account()).containsOnlyKeys(OffsetOutcome.PROCESSED);
+    assertThat(saved().account().outcomes()).containsOnlyKeys(OffsetOutcome.PROCESSED);
   }
 
   @Test
@@ -260,6 +261,6 @@ class OffsetTrackerTest extends CoreFixture {
   }
 
   private String stored(OffsetOutcome outcome) {
-    return String.valueOf(saved().account().get(outcome));
+    return String.valueOf(saved().account().of(outcome));
   }
 }

@@ -1,14 +1,16 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.OFFSET_OUT_OF_RANGE;
 import static dev.rollcall.model.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.reader.SeekTarget;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.findings.Code;

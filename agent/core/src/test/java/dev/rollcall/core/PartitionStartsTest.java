@@ -1,9 +1,9 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
-import static dev.rollcall.core.rules.ReaderType.RECEIVER;
-import static dev.rollcall.core.rules.ReaderType.SPARK_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.RECEIVER;
+import static dev.rollcall.core.reader.ReaderType.SPARK_SUBSCRIBE;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_ADDED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
@@ -11,11 +11,18 @@ import static dev.rollcall.model.findings.Code.RECORDS_REPEATED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.GapSupport;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Inherited;
+import dev.rollcall.core.ReaderEvent.Reopened;
+import dev.rollcall.core.ReaderEvent.Sought;
+import dev.rollcall.core.reader.GapSupport;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.model.findings.Gauges.Gauge;
+import dev.rollcall.model.lookup.LookupResponse;
+import dev.rollcall.model.lookup.TopicInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,7 +70,7 @@ class PartitionStartsTest extends CoreFixture {
   @Test
   void seeksAfterAPollThatWasThrownAwayStillCount() {
     Job job = job(PLAIN_ASSIGN).get(0, 1, 2, 3).begin().checked().readFrom(at(100, 2));
-    job.tell(reader -> reader.reopened(partitions(0, 1, 2, 3))).open(at(10, 0, 1));
+    job.tell(new Reopened(partitions(0, 1, 2, 3))).open(at(10, 0, 1));
     pass(1_000);
     assertThat(job.plan()).containsExactly("REWIND 2@0", "REWIND 3@0");
     assertThat(job.applyPlan(at(105, 2, 3)).codes()).doesNotContain(RECORDS_REPEATED);
@@ -85,8 +92,7 @@ class PartitionStartsTest extends CoreFixture {
   @Test
   void theJobsOwnSeekVoidsThePlanForThatPartition() {
     Job job = withTwoOffsets(PLAIN_SUBSCRIBE).checked();
-    assertThat(job.tell(reader -> reader.sought(partition(2))).plan())
-        .containsExactly("REWIND 3@0");
+    assertThat(job.tell(new Sought(partition(2))).plan()).containsExactly("REWIND 3@0");
   }
 
   @Test
@@ -119,10 +125,8 @@ class PartitionStartsTest extends CoreFixture {
   void theClientsOwnCountShowsGrowthBeforeTheFirstAnswer() {
     growTo(5);
     Job job = job(PLAIN_SUBSCRIBE).subscribe();
-    job.tell(reader -> reader.assigned(partitions(0, 1, 2), Map.of(TOPIC, 3)))
-        .open(Map.of())
-        .goOn();
-    job.tell(reader -> reader.assigned(partitions(3, 4), Map.of(TOPIC, 5))).open(Map.of());
+    job.tell(new Assigned(partitions(0, 1, 2), Map.of(TOPIC, 3))).open(Map.of()).goOn();
+    job.tell(new Assigned(partitions(3, 4), Map.of(TOPIC, 5))).open(Map.of());
     assertThat(job.checked().plan()).containsExactly("REWIND 3@0", "REWIND 4@0");
   }
 
@@ -151,7 +155,7 @@ class PartitionStartsTest extends CoreFixture {
     Job job = job(PLAIN_SUBSCRIBE).subscribe();
     LookupResponse partial = answerTo(requests.get(0));
     partial.failure = "no bounds";
-    core.answered(requests.get(0), partial, now);
+    step(new Event.Answered(partial));
     commit(10, 0);
     growTo(5);
     assertThat(job.get(0, 1, 2, 3, 4).checked().plan()).containsExactly("REWIND 4@0");
@@ -163,7 +167,7 @@ class PartitionStartsTest extends CoreFixture {
     counts.clear();
     counts.put("other", 1);
     Job job = job(PLAIN_SUBSCRIBE).subscribe().checked();
-    pass(2 * TopicState.CONFIRM_MILLIS);
+    pass(2 * TopicInfo.CONFIRM_MILLIS);
     growTo(2);
     assertThat(job.get(0, 1).checked().plan()).containsExactly("REWIND 0@0", "REWIND 1@0");
   }
@@ -172,7 +176,7 @@ class PartitionStartsTest extends CoreFixture {
   void aTopicThatWasSeenIsNotNewBecauseTheClientLacksIt() {
     Job job = job(PLAIN_SUBSCRIBE).subscribe().checked();
     counts.put("other", 1);
-    job.tell(reader -> reader.assigned(List.of(), Map.of("other", 1)));
+    job.tell(new Assigned(List.of(), Map.of("other", 1)));
     commit(10, 3);
     assertThat(job.get(0, 1).checked().plan()).isEmpty();
   }
@@ -181,7 +185,7 @@ class PartitionStartsTest extends CoreFixture {
   void aTopicThatComesAfterTheFirstAssignmentIsNew() {
     byTime.put(0, 0L);
     counts.put("others", 1);
-    Job job = matchingAll().tell(reader -> reader.assigned(List.of(), Map.of("others", 1)));
+    Job job = matchingAll().tell(new Assigned(List.of(), Map.of("others", 1)));
     assertThat(job.get(0).checked().plan()).containsExactly("REWIND 0@0");
   }
 
@@ -239,7 +243,7 @@ class PartitionStartsTest extends CoreFixture {
     commit(90, 4);
     assertThat(job.checked().plan()).isEmpty();
     assertThat(job.doubts()).containsExactly("start");
-    assertThat(job.finding(CHECK_FAILED).ranges().get(4).get(0).until()).isEqualTo(90);
+    assertThat(job.finding(CHECK_FAILED).ranges().of(4).until()).isEqualTo(90);
   }
 
   @Test
@@ -323,7 +327,7 @@ class PartitionStartsTest extends CoreFixture {
   void aFirstAssignmentThatIsOlderThanTheFirstAnswerShowsWhatIsOld() {
     byTime.putAll(Map.of(2, 100L, 3, 100L));
     Job job = job(SPARK_SUBSCRIBE).subscribe().checked();
-    job.tell(reader -> reader.assigned(partitions(0, 1, 2), Map.of(TOPIC, 3))).open(Map.of());
+    job.tell(new Assigned(partitions(0, 1, 2), Map.of(TOPIC, 3))).open(Map.of());
     commit(10, 0);
     assertThat(job.checked().get(3).checked().plan()).containsExactly("REWIND 3@0");
   }
@@ -367,7 +371,7 @@ class PartitionStartsTest extends CoreFixture {
   void inheritedPartitionsAreNotJudgedAgain() {
     Job job = subscriber();
     growTo(5);
-    job.tell(reader -> reader.inherited(partitions(4)));
+    job.tell(new Inherited(partitions(4)));
     pass(INTERVAL);
     assertThat(job.plan()).isEmpty();
     assertThat(job.gauge(Gauge.PARTITIONS_READ)).isEqualTo(5);
@@ -377,12 +381,12 @@ class PartitionStartsTest extends CoreFixture {
   void exactlyTheNewPartitionsWithoutACommitAreSentBack(
       @ForAll @IntRange(min = 1, max = 6) int old,
       @ForAll Set<@IntRange(max = 7) Integer> committed) {
-    CoreFixture stage = new CoreFixture();
-    stage.growTo(old);
+    CoreFixture fixture = new CoreFixture();
+    fixture.growTo(old);
     Job job =
-        stage.job(PLAIN_SUBSCRIBE).subscribe().get(IntStream.range(0, old).toArray()).checked();
-    stage.growTo(8);
-    committed.forEach(number -> stage.commit(5, number));
+        fixture.job(PLAIN_SUBSCRIBE).subscribe().get(IntStream.range(0, old).toArray()).checked();
+    fixture.growTo(8);
+    committed.forEach(number -> fixture.commit(5, number));
     job.get(IntStream.range(old, 8).toArray()).checked();
     assertThat(job.status().moves.keySet())
         .containsExactlyElementsOf(

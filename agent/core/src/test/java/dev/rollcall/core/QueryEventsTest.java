@@ -1,10 +1,12 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.QUERY_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.QUERY_ASSIGN;
 import static dev.rollcall.model.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.PassesExpired;
+import dev.rollcall.core.ReaderEvent.Resumed;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.findings.Gauges.Gauge;
@@ -17,7 +19,7 @@ class QueryEventsTest extends CoreFixture {
     set("topics", TOPIC);
     Job job = job(QUERY_ASSIGN).assign(0, 1, 2).open(at(10, 0, 1, 2));
 
-    job.tell(reader -> QueryEvents.resumed(reader, at(40, 3))).begin().checked();
+    job.tell(new Resumed(at(40, 3))).begin().checked();
 
     assertThat(job.plan()).isEmpty();
     assertThat(job.codes()).containsExactly(STREAM_OK);
@@ -47,12 +49,11 @@ class QueryEventsTest extends CoreFixture {
   void aPassedLossIsRecordedAtOnce() {
     Job job = job(QUERY_ASSIGN).start(at(10, 0, 1, 2, 3)).checked();
 
-    assertThat(passExpired(job).status().record.topics.get(0).account.expired)
+    assertThat(passExpired(job).status().snapshot.topics.get(0).account.expired)
         .hasToString("[[0, 10, 25]]");
   }
 
   private static Job passExpired(Job job) {
-    return job.tell(
-        reader -> QueryEvents.passesExpired(reader, Map.of(partition(0), new OffsetRange(10, 25))));
+    return job.tell(new PassesExpired(Map.of(partition(0), new OffsetRange(10, 25))));
   }
 }

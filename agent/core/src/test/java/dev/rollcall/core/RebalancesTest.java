@@ -1,8 +1,9 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.StoredWhileOpening;
 import dev.rollcall.model.findings.Code;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -108,7 +109,7 @@ class RebalancesTest extends CoreFixture {
     growTo(5);
     job.assign(4).checked();
     if (stored) {
-      job.tell(ReaderState::storedWhileOpening);
+      job.tell(new StoredWhileOpening());
     }
 
     job.open(Map.of()).checked().applyPlan().lose(4).checked();

@@ -1,7 +1,9 @@
 package dev.rollcall.core;
 
 import dev.rollcall.boot.settings.SettingSources;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.CheckAgain;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.BrokerLimits;
 import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.Retention;
@@ -23,25 +25,25 @@ import java.util.stream.IntStream;
 public final class RecordedJob {
   private final String name;
   private final ReaderType readerType;
-  private final CoreFixture stage = new CoreFixture();
+  private final CoreFixture fixture = new CoreFixture();
   private final List<Job> readers = new ArrayList<>();
   private Job next;
 
   public RecordedJob(String name, ReaderType readerType) {
     this.name = name;
     this.readerType = readerType;
-    next = stage.job(readerType);
+    next = fixture.job(readerType);
     cluster(1_048_588, Cleanup.NOT_COMPACTED, new BrokerLimits(false, 104_857_600, 0, 57_671_680));
   }
 
   public RecordedJob cluster(long limit, Cleanup cleanup, BrokerLimits brokers) {
-    stage.limits = new TopicLimits(limit, cleanup, Retention.FOR_EVER, "", "", false, brokers);
+    fixture.limits = new TopicLimits(limit, cleanup, Retention.FOR_EVER, "", "", false, brokers);
     return this;
   }
 
   /** Takes Rollcall's settings, such as {@code mode=report;topics=orders}. */
   public RecordedJob settings(String arguments) {
-    SettingSources.fromArguments(arguments).forEach(stage::set);
+    SettingSources.fromArguments(arguments).forEach(fixture::set);
     return this;
   }
 
@@ -70,7 +72,7 @@ public final class RecordedJob {
       next.start(CoreFixture.at(10, partitions));
     }
     readers.add(next);
-    next = stage.job(readerType);
+    next = fixture.job(readerType);
     return this;
   }
 
@@ -79,7 +81,7 @@ public final class RecordedJob {
   }
 
   /** Tells an event of the first reader. */
-  public RecordedJob then(Consumer<ReaderState> event) {
+  public RecordedJob then(ReaderEvent event) {
     settle();
     readers.get(0).tell(event);
     return this;
@@ -92,7 +94,7 @@ public final class RecordedJob {
     for (Job reader : readers) {
       StreamSnapshot state =
           reader.history().stream()
-              .map(status -> status.record)
+              .map(status -> status.snapshot)
               .filter(Objects::nonNull)
               .reduce((earlier, later) -> later)
               .orElseThrow();
@@ -111,7 +113,7 @@ public final class RecordedJob {
   /** Really grows the topic under the core that made the record, and says what it did. */
   public String outcomeOfGrowthTo(int count) {
     settle();
-    stage.growTo(count);
+    fixture.growTo(count);
     Job first = readers.get(0);
     if (readerType.subscribes() && !readerType.hidesAssignment()) {
       first.get(IntStream.range(4, count).toArray());
@@ -127,7 +129,7 @@ public final class RecordedJob {
   private boolean settle() {
     boolean moved = false;
     for (int round = 0; round < 3; round++) {
-      readers.forEach(reader -> reader.tell(ReaderState::checkAgain).checked());
+      readers.forEach(reader -> reader.tell(new CheckAgain()).checked());
       for (Job reader : readers) {
         if (reader.status().raise != null) {
           reader.applyRaise();

@@ -1,14 +1,16 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
 import static dev.rollcall.model.findings.Code.CAUGHT_UP;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.model.findings.Code.RECORDS_REPEATED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.Caller;
-import dev.rollcall.core.rules.Reason;
+import dev.rollcall.core.ReaderEvent.Paused;
+import dev.rollcall.core.ReaderEvent.Refused;
+import dev.rollcall.core.reader.Caller;
+import dev.rollcall.core.step.Reason;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Gauges.Gauge;
 import java.util.List;
@@ -51,22 +53,22 @@ class RefusalsTest extends CoreFixture {
 
   @Test
   void aLongPauseIsReportedUntilItEnds() {
-    Job job = widened().catchUp(3).tell(reader -> reader.paused(Map.of(partition(3), true)));
+    Job job = widened().catchUp(3).tell(new Paused(Map.of(partition(3), true)));
     assertThat(job.says(PARTITIONS_UNREAD)).contains("covers 3", "paused");
     assertThat(job.codes()).doesNotContain(STREAM_OK);
-    job.tell(reader -> reader.paused(Map.of()));
+    job.tell(new Paused(Map.of()));
     assertThat(job.codes()).contains(STREAM_OK).doesNotContain(PARTITIONS_UNREAD);
   }
 
   @Test
   void aShortPauseOnlyPutsTheOkOff() {
-    Job job = widened().tell(reader -> reader.paused(Map.of(partition(3), false))).catchUp(3);
+    Job job = widened().tell(new Paused(Map.of(partition(3), false))).catchUp(3);
     assertThat(job.codes()).doesNotContain(STREAM_OK, PARTITIONS_UNREAD);
   }
 
   @Test
   void aPauseOfWhatIsNoLongerHeldIsNoFinding() {
-    Job job = widened().catchUp(3).tell(reader -> reader.paused(Map.of(partition(7), true)));
+    Job job = widened().catchUp(3).tell(new Paused(Map.of(partition(7), true)));
     assertThat(job.codes()).contains(STREAM_OK);
   }
 
@@ -88,6 +90,6 @@ class RefusalsTest extends CoreFixture {
   }
 
   private Job refusing(Reason why) {
-    return widened().tell(reader -> reader.refused(partitions(3), why));
+    return widened().tell(new Refused(partitions(3), why));
   }
 }

@@ -1,10 +1,10 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.GapSupport;
+import dev.rollcall.core.reader.GapSupport;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,9 +1,11 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Sought;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.findings.Gauges.Gauge;
@@ -17,14 +19,14 @@ class SecondLooksTest extends CoreFixture {
   @Test
   void theJobsOwnMetadataAloneDoesNotMakeANamedTopicNew() {
     Job job = job(ReaderType.PLAIN_SUBSCRIBE).subscribe();
-    job.tell(reader -> reader.assigned(List.of(), Map.of("other", 1)));
+    job.tell(new Assigned(List.of(), Map.of("other", 1)));
     stall(5_000);
     assertThat(job.checked().get(0).checked().plan()).isEmpty();
   }
 
   @Test
   void anExpiredStartIsNotMovedOnceTheJobHasSought() {
-    Job job = withExpiredStart().tell(reader -> reader.sought(partition(0)));
+    Job job = withExpiredStart().tell(new Sought(partition(0)));
     assertThat(job.plan()).isEmpty();
   }
 

@@ -1,8 +1,8 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.FIXED;
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.FIXED;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.NOT_CHECKED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
@@ -12,7 +12,7 @@ import static dev.rollcall.model.findings.Code.SETTING_IGNORED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.Caller;
+import dev.rollcall.core.reader.Caller;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
@@ -38,7 +38,7 @@ class SharesTest extends CoreFixture {
 
     assertThat(job.codes()).containsExactly(PARTITIONS_WITHHELD, STREAM_OK);
     assertThat(saved().own()).containsOnlyKeys(0, 1);
-    assertThat(job.close().status().record.topics.get(0).withheld).containsExactly(2, 3);
+    assertThat(job.close().status().snapshot.topics.get(0).withheld).containsExactly(2, 3);
   }
 
   @Test
@@ -61,7 +61,7 @@ class SharesTest extends CoreFixture {
     assertThat(job.says(PARTITIONS_UNREAD)).contains("new partitions 4-5 (200 records waiting)");
     assertThat(job.gauge(Gauge.PARTITIONS_UNREAD)).isEqualTo(2);
     end(job);
-    assertThat(job.status().record.topics.get(0).partitions).hasSize(4);
+    assertThat(job.status().snapshot.topics.get(0).partitions).hasSize(4);
 
     Job next = stream(0, 1);
     assertThat(next.codes()).containsExactly(PARTITIONS_UNREAD);

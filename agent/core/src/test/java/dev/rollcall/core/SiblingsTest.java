@@ -1,11 +1,13 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_ASSIGN;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.AddedAtJobsOffset;
+import dev.rollcall.core.ReaderEvent.CheckAgain;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Gauges.Gauge;
 import java.util.Map;
@@ -121,7 +123,7 @@ class SiblingsTest extends CoreFixture {
     Job first = stream(0, 1);
     stream(2, 3).close();
     pass(999);
-    first.tell(ReaderState::checkAgain).checked();
+    first.tell(new CheckAgain()).checked();
     assertThat(first.plan()).isEmpty();
     assertThat(first.codes()).doesNotContain(PARTITIONS_UNREAD);
   }
@@ -151,7 +153,7 @@ class SiblingsTest extends CoreFixture {
   @Test
   void aSiblingsOwnOffsetForAPartitionVoidsThePlanToAddIt() {
     Job first = stream(0, 1);
-    stream(2).tell(reader -> reader.addedAtJobsOffset(partition(3)));
+    stream(2).tell(new AddedAtJobsOffset(partition(3)));
     assertThat(first.plan()).isEmpty();
   }
 

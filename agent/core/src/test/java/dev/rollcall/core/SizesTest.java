@@ -1,14 +1,17 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.RECEIVER;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.RECEIVER;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.FETCH_RAISED;
 import static dev.rollcall.model.findings.Code.RECORD_TOO_LARGE;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.StreamFindings;
+import dev.rollcall.core.ReaderEvent.FetcherChanged;
+import dev.rollcall.core.ReaderEvent.Hindered;
+import dev.rollcall.core.ReaderEvent.PollFailed;
+import dev.rollcall.core.reader.StreamFindings;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LargeRecord;
 import dev.rollcall.model.LedgerEntry;
@@ -77,7 +80,7 @@ class SizesTest extends CoreFixture {
 
   @Test
   void aRecordThatTheClientRefusedNeedsNoSearchToBeNamed() {
-    Job job = oldStream().checked().tell(reader -> reader.blockedAt(at(50, 0)));
+    Job job = oldStream().checked().tell(new PollFailed(at(50, 0)));
     assertThat(job.waits()).isTrue();
     assertThat(job.checked().codes()).contains(RECORD_TOO_LARGE);
     assertThat(searches).endsWith("scan {0=50}");
@@ -129,8 +132,8 @@ class SizesTest extends CoreFixture {
   @Test
   void aRaiseThatFailedIsReported() {
     Job job = stream(0, 1, 2, 3);
-    Finding failure = StreamFindings.notApplied("raise", new IllegalStateException());
-    assertThat(job.tell(reader -> reader.fetcherChanged(job.fetcher(), failure)).codes())
+    Finding failure = StreamFindings.notApplied("raise", "it threw");
+    assertThat(job.tell(new Hindered(failure), new FetcherChanged(job.fetcher())).codes())
         .containsExactly(CHECK_FAILED);
   }
 

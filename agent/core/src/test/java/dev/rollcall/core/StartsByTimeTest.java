@@ -2,7 +2,8 @@ package dev.rollcall.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.findings.Code;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ class StartsByTimeTest extends CoreFixture {
     assertThat(job.plan()).containsExactly("REWIND 3@60");
     assertThat(timeSearches)
         .singleElement()
-        .satisfies(search -> assertThat(search.passed).isEqualTo(at(10, 0, 1)));
+        .satisfies(search -> assertThat(search.passed()).isEqualTo(at(10, 0, 1)));
     assertThat(job.applyPlan().finding(Code.PARTITIONS_ADDED).numbers())
         .containsEntry("waiting", 40L);
   }
@@ -71,7 +72,7 @@ class StartsByTimeTest extends CoreFixture {
     byTime.put(3, 0L);
 
     assertThat(subscriberUnder("by_duration:PT1M").plan()).containsExactly("REWIND 3@0");
-    assertThat(timeSearches.get(0).time).isEqualTo(now - 60_000);
+    assertThat(timeSearches.get(0).time()).isEqualTo(now - 60_000);
   }
 
   @Test
@@ -97,11 +98,11 @@ class StartsByTimeTest extends CoreFixture {
     Job job =
         job(ReaderType.PLAIN_SUBSCRIBE)
             .with(spec -> spec.matching(Pattern.compile("o.*")))
-            .tell(reader -> reader.assigned(List.of(), Map.of("others", 1)))
+            .tell(new Assigned(List.of(), Map.of("others", 1)))
             .begin();
 
     assertThat(job.get(0).checked().plan()).hasSize(moves);
-    assertThat(timeSearches.get(0).time).isEqualTo(BEGINNING);
+    assertThat(timeSearches.get(0).time()).isEqualTo(BEGINNING);
   }
 
   @Test

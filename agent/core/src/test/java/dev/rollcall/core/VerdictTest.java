@@ -1,12 +1,15 @@
 package dev.rollcall.core;
 
-import static dev.rollcall.core.rules.ReaderType.PLAIN_SUBSCRIBE;
-import static dev.rollcall.core.rules.ReaderType.SPARK_ASSIGN;
+import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
+import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.ReaderEvent.CheckAgain;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.ReaderEvent.WaitTimedOut;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Gauges;
@@ -39,7 +42,7 @@ class VerdictTest extends CoreFixture {
 
   @Test
   void aWaitThatRanOutIsReportedUntilTheAnswerComes() {
-    Job job = job(SPARK_ASSIGN).start(at(10, 0, 1, 2, 3)).tell(ReaderState::waitTimedOut);
+    Job job = job(SPARK_ASSIGN).start(at(10, 0, 1, 2, 3)).tell(new WaitTimedOut());
     assertThat(job.doubts()).containsExactly("delay");
     assertThat(job.checked().codes()).containsExactly(STREAM_OK);
   }
@@ -99,7 +102,7 @@ class VerdictTest extends CoreFixture {
 
   @Test
   void anAnswerAfterTheCloseWithdrawsNoFinding() {
-    Job job = stream(2, 3).tell(ReaderState::checkAgain).close();
+    Job job = stream(2, 3).tell(new CheckAgain()).close();
     ReaderStatus last = job.status();
     job.checked().assign(0, 1);
     assertThat(job.status()).isSameAs(last);
@@ -109,7 +112,7 @@ class VerdictTest extends CoreFixture {
   @Test
   void aTopicThatWasNotAskedAboutIsNotAbsent() {
     counts.put("other", 1);
-    Job job = job(PLAIN_SUBSCRIBE).subscribe().tell(reader -> reader.subscribed(List.of("other")));
+    Job job = job(PLAIN_SUBSCRIBE).subscribe().tell(new Subscribed(List.of("other")));
     answerOnce();
     assertThat(job.doubts()).isEmpty();
   }

@@ -2,9 +2,11 @@ package dev.rollcall.model;
 
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import lombok.ToString;
 
 /** The oldest offset that a partition still has, and the next one that it will give out. */
 @RequiredArgsConstructor
+@ToString
 public final class Bounds {
   @Getter private final long start;
   @Getter private final long end;

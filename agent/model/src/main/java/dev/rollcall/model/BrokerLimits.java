@@ -2,10 +2,12 @@ package dev.rollcall.model;
 
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import lombok.ToString;
 
 /** What is known of the brokers' own sizes. A size of 0 means that it is not known. */
 @Getter
 @RequiredArgsConstructor
+@ToString
 public final class BrokerLimits {
   public static final BrokerLimits UNKNOWN = new BrokerLimits(false, 0, 0, 0);
 

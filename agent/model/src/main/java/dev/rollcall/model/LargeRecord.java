@@ -2,10 +2,12 @@ package dev.rollcall.model;
 
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import lombok.ToString;
 
 /** A stored record, or compressed batch, that does not fit a job's fetch size. */
 @Getter
 @RequiredArgsConstructor
+@ToString
 public final class LargeRecord {
   private final Partition partition;
   private final long offset;

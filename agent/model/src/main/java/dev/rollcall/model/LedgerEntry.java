@@ -41,7 +41,7 @@ public class LedgerEntry {
   long recordSize;
 
   /** What became of the offsets, in this run and earlier ones. */
-  @With Map<OffsetOutcome, SortedMap<Integer, Ranges>> account;
+  @With OffsetHistory account;
 
   /** The partitions that the job has ever listed itself. */
   @With SortedSet<Integer> listed;
@@ -68,13 +68,9 @@ public class LedgerEntry {
         Collections.unmodifiableSortedSet(new TreeSet<>(catchingUp)),
         failedStarts,
         recordSize,
-        Collections.emptyMap(),
+        new OffsetHistory(),
         Collections.unmodifiableSortedSet(new TreeSet<>(own.keySet())),
         false,
         Boundaries.NONE);
-  }
-
-  public SortedMap<Integer, Ranges> ranges(OffsetOutcome outcome) {
-    return account.getOrDefault(outcome, Collections.emptySortedMap());
   }
 }

@@ -2,9 +2,11 @@ package dev.rollcall.model;
 
 import java.util.OptionalLong;
 import lombok.RequiredArgsConstructor;
+import lombok.ToString;
 
 /** What a bounded look shows of a partition, from some offset to its end. Unknown is empty. */
 @RequiredArgsConstructor
+@ToString
 public final class LogSample {
   public static final LogSample UNKNOWN =
       new LogSample(

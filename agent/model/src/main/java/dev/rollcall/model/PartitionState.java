@@ -15,6 +15,17 @@ public final class PartitionState {
 
   private final Bounds bounds;
 
+  /**
+   * That of a job for which retention took these offsets, in a log that may have no known bounds.
+   */
+  public static PartitionState having(
+      Partition partition, OffsetRange expired, @Nullable Bounds log) {
+    return new PartitionState(
+        partition,
+        expired.from(),
+        new Bounds(expired.until(), Math.max(expired.until(), log == null ? 0 : log.end())));
+  }
+
   /** Offsets that are in the log and that the job has not read. */
   public long waiting() {
     return bounds.waitingFrom(offset == null ? 0 : offset);
@@ -23,5 +34,9 @@ public final class PartitionState {
   /** Offsets that were deleted before the job read them. */
   public long expired() {
     return bounds.expiredFrom(offset == null ? 0 : offset);
+  }
+
+  public OffsetRange expiredRange() {
+    return new OffsetRange(bounds.start() - expired(), bounds.start());
   }
 }

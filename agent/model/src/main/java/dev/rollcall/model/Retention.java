@@ -1,8 +1,10 @@
 package dev.rollcall.model;
 
 import java.util.OptionalLong;
+import lombok.ToString;
 
 /** How much of each partition a topic keeps. What is not known is empty. */
+@ToString
 public final class Retention {
   /** The value of a limit that is turned off. No age and no size reaches half of it. */
   public static final long UNLIMITED = Long.MAX_VALUE;

@@ -3,10 +3,12 @@ package dev.rollcall.model;
 import java.util.Set;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import lombok.ToString;
 import org.jspecify.annotations.Nullable;
 
 /** A topic's partitions, which are numbered from 0. */
 @RequiredArgsConstructor
+@ToString
 public final class TopicLayout {
   @Getter private final int count;
   private final Set<Integer> leaderless;

@@ -1,6 +1,9 @@
 package dev.rollcall.model;
 
+import lombok.ToString;
+
 /** What is known of what a topic accepts and keeps. A size of 0 means that it is not known. */
+@ToString
 public final class TopicLimits {
   private final long limit;
   private final Cleanup cleanup;

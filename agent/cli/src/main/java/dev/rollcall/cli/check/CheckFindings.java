@@ -1,6 +1,7 @@
 package dev.rollcall.cli.check;
 
 import dev.rollcall.cli.offsets.StoredOffsets;
+import dev.rollcall.core.history.LedgerFindings;
 import dev.rollcall.model.ListedEntry;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
@@ -75,17 +76,6 @@ final class CheckFindings {
             .build());
   }
 
-  /** A query has its own option for offsets that are gone. */
-  static Finding forQuery(Finding finding) {
-    if (finding.code() != Code.OFFSET_OUT_OF_RANGE) {
-      return finding;
-    }
-    return reworded(
-        finding,
-        finding.message().replaceFirst(" The job will fail there.*", " The query will fail there."),
-        "To go on and accept the loss, set failOnDataLoss=false, or start from a new checkpoint.");
-  }
-
   static Finding standsStill(
       String topic, List<PartitionState> still, boolean othersMoved, long millis) {
     String message =
@@ -119,13 +109,13 @@ final class CheckFindings {
   }
 
   /** The refusal of an entry, with what a person can do about it here. */
-  static Finding unfitEntry(Finding refusal, ListedEntry listed) {
+  static Finding unfitEntry(String topic, String why, ListedEntry listed) {
     String fix =
         "If job '" + listed.job() + "' has run since the export, stop it and export again.";
-    return reworded(
-        refusal,
-        refusal.message(),
-        fix + " To read the missing partitions from their start all the same, give --ledger off.");
+    return LedgerFindings.unused(topic, why, false, listed.place())
+        .withFix(
+            fix
+                + " To read the missing partitions from their start all the same, give --ledger off.");
   }
 
   static Finding onlyInLedger(
@@ -188,16 +178,6 @@ final class CheckFindings {
 
   static Finding failed(@Nullable String topic, String message, String fix) {
     return Finding.of(Code.CHECK_FAILED, topic, message).fix(fix).build();
-  }
-
-  static Finding reworded(Finding finding, String message, String fix) {
-    Finding.Builder reworded =
-        Finding.of(finding.code(), finding.topic(), message)
-            .subject(finding.subject())
-            .fix(fix)
-            .partitions(finding.partitions());
-    finding.numbers().forEach(reworded::number);
-    return reworded.build();
   }
 
   private static Finding.Builder unread(String topic, String message, List<PartitionState> unread) {

@@ -2,8 +2,8 @@ package dev.rollcall.cli.check;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.cli.offsets.StoredOffsets;
-import dev.rollcall.core.LedgerResponse;
-import dev.rollcall.core.rules.Resumption;
+import dev.rollcall.core.history.LedgerResponse;
+import dev.rollcall.core.history.Resumption;
 import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
@@ -11,7 +11,6 @@ import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
-import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.store.ledger.Ledgers;
@@ -126,7 +125,7 @@ final class CheckLedger {
     // After a failed batch the offset stays behind, and only the account goes on.
     reached.replaceAll(
         (number, offset) ->
-            entry.ranges(OffsetOutcome.PROCESSED).getOrDefault(number, Ranges.NONE).list().stream()
+            entry.account().of(OffsetOutcome.PROCESSED, number).list().stream()
                 .mapToLong(OffsetRange::until)
                 .reduce(offset, Math::max));
     reached.values().removeIf(offset -> offset == LedgerEntry.NO_OFFSET);

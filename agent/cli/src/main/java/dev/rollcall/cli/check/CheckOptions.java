@@ -5,7 +5,7 @@ import dev.rollcall.boot.settings.Units;
 import dev.rollcall.cli.common.CommandFailure;
 import dev.rollcall.cli.offsets.ColumnChoice;
 import dev.rollcall.cli.offsets.StoredOffsets;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.support.files.PropertiesFile;
 import java.io.File;
 import java.io.IOException;

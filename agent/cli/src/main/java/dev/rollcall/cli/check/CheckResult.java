@@ -4,7 +4,7 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import dev.rollcall.cli.common.CommandFailure;
 import dev.rollcall.cli.common.ExitStatus;
 import dev.rollcall.cli.offsets.StoredOffsets;
-import dev.rollcall.core.rules.LagWords;
+import dev.rollcall.core.lag.LagWords;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.findings.Code;

@@ -4,9 +4,12 @@ import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.cli.common.CommandFailure;
 import dev.rollcall.cli.offsets.StoredOffsets;
 import dev.rollcall.kafka.Cluster;
+import dev.rollcall.kafka.Lookup;
+import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.TopicLimits;
-import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Times;
+import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.model.lookup.LookupResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.HashMap;
@@ -27,21 +30,17 @@ final class CheckRun {
   private final OffsetSources sources;
   private final Cluster cluster;
   private final Set<String> addresses;
-
-  private final Map<String, StoredOffsets> earlierJobs = new HashMap<>();
-  private @Nullable ClusterLook earlierLook;
+  private final Map<String, TopicLimits> limits = new HashMap<>();
 
   CheckReport run(PrintWriter progress) throws IOException {
-    if (options.watchMillis() > 0) {
-      lookAndWait(progress);
-    }
+    Watch watch = options.watchMillis() > 0 ? lookAndWait(progress) : null;
     // In this order, no offset can lie beyond its log's end.
     List<StoredOffsets> jobs = sources.jobs(cluster);
-    ClusterLook look = look(jobs);
-    CheckReport report = new CheckReport(sources.remarks(), look.time);
+    LookupResponse look = lookUp(jobs);
+    limits.putAll(cluster.limits(look.topics.keySet(), settings));
+    CheckReport report = new CheckReport(sources.remarks(), look.request.askedAt);
     if (!options.hasOffsets()) {
-      List<OffsetCheck> topics = checksOf(null, new TreeSet<>(options.topics), look);
-      report.add(new CheckResult(null, topics, sizesOf(topics, look), sizes.assurance()));
+      report.add(resultOf(null, checksOf(null, new TreeSet<>(options.topics), look)));
     }
     CheckLedger ledger = new CheckLedger(options, settings, sources.allJobs(), addresses);
     for (StoredOffsets job : jobs) {
@@ -50,17 +49,18 @@ final class CheckRun {
         names.retainAll(job.topics());
       }
       List<OffsetCheck> topics = checksOf(job, names, look);
-      topics.forEach(topic -> topic.judge(job, ledger, options));
-      addTimes(job, topics, look);
-      report.add(new CheckResult(job, topics, sizesOf(topics, look), sizes.assurance()));
+      topics.forEach(topic -> topic.judge(job, ledger, options, cluster));
+      if (watch != null && sources.millisWatched() > 0) {
+        watch.compare(job, topics, sources.millisWatched(), look.request.askedAt);
+      }
+      report.add(resultOf(job, topics));
     }
     return report;
   }
 
-  private void lookAndWait(PrintWriter progress) throws IOException {
+  private Watch lookAndWait(PrintWriter progress) throws IOException {
     List<StoredOffsets> jobs = sources.jobs(cluster);
-    jobs.forEach(job -> earlierJobs.put(job.job(), job));
-    earlierLook = look(jobs);
+    Watch watch = new Watch(jobs, lookUp(jobs));
     String file = options.file();
     progress.println(
         "Looking again in "
@@ -76,21 +76,17 @@ final class CheckRun {
       throw new CommandFailure("The watch was interrupted.", stopped);
     }
     sources.readAgain();
+    return watch;
   }
 
-  private void addTimes(StoredOffsets job, List<OffsetCheck> topics, ClusterLook look) {
-    CheckTimes times = new CheckTimes(topics, look, cluster);
-    StoredOffsets before = earlierJobs.get(job.job());
-    if (before != null && earlierLook != null && sources.millisWatched() > 0) {
-      times.watch(before.offsets(), earlierLook, sources.millisWatched());
-    }
-    times.amendFindings();
-  }
-
-  private ClusterLook look(List<StoredOffsets> jobs) throws IOException {
-    Set<String> topics = new TreeSet<>(options.topics);
-    jobs.forEach(job -> topics.addAll(topicsOf(job)));
-    return new ClusterLook(cluster, topics, settings);
+  /** All jobs share it. */
+  private LookupResponse lookUp(List<StoredOffsets> jobs) throws IOException {
+    LookupResponse response =
+        new LookupResponse(new LookupRequest(cluster, 0, System.currentTimeMillis()));
+    response.request.topics.addAll(options.topics);
+    jobs.forEach(job -> response.request.topics.addAll(topicsOf(job)));
+    Lookup.fill(response, cluster);
+    return response;
   }
 
   private Set<String> topicsOf(StoredOffsets job) {
@@ -98,18 +94,20 @@ final class CheckRun {
   }
 
   private List<OffsetCheck> checksOf(
-      @Nullable StoredOffsets job, Set<String> topics, ClusterLook look) {
+      @Nullable StoredOffsets job, Set<String> topics, LookupResponse look) {
     return topics.stream()
-        .map(topic -> new OffsetCheck(topic, job, look, settings))
+        .map(
+            topic ->
+                new OffsetCheck(topic, job, look.topics.get(topic), limits.get(topic), settings))
         .collect(Collectors.toList());
   }
 
-  private List<Finding> sizesOf(List<OffsetCheck> topics, ClusterLook look) throws IOException {
-    Map<String, TopicLimits> limits = new HashMap<>(look.limits);
-    limits.keySet().retainAll(topics.stream().map(each -> each.topic).collect(Collectors.toSet()));
-    return sizes.judge(
-        cluster,
-        limits,
-        topics.stream().flatMap(each -> each.states.stream()).collect(Collectors.toList()));
+  private CheckResult resultOf(@Nullable StoredOffsets job, List<OffsetCheck> topics)
+      throws IOException {
+    Map<String, TopicLimits> its = new HashMap<>(limits);
+    its.keySet().retainAll(topics.stream().map(each -> each.topic).collect(Collectors.toSet()));
+    List<PartitionState> states =
+        topics.stream().flatMap(each -> each.states.stream()).collect(Collectors.toList());
+    return new CheckResult(job, topics, sizes.judge(cluster, its, states), sizes.assurance());
   }
 }

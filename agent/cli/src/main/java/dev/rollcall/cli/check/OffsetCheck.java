@@ -5,24 +5,29 @@ import dev.rollcall.boot.settings.Share;
 import dev.rollcall.cli.common.CommandFailure;
 import dev.rollcall.cli.offsets.StoredOffsets;
 import dev.rollcall.cli.offsets.StoredOffsets.Kind;
-import dev.rollcall.core.StoredOffsetsCheck;
-import dev.rollcall.core.rules.LedgerFindings;
-import dev.rollcall.core.rules.LedgerRules;
-import dev.rollcall.core.rules.StartOffset;
+import dev.rollcall.core.history.LedgerRules;
+import dev.rollcall.core.lag.LagRules;
+import dev.rollcall.core.lag.LagWords;
+import dev.rollcall.core.offline.StoredOffsetsCheck;
+import dev.rollcall.core.step.StartOffset;
+import dev.rollcall.kafka.Cluster;
+import dev.rollcall.kafka.Lookup;
 import dev.rollcall.model.ListedEntry;
+import dev.rollcall.model.LogSample;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Partitions;
 import dev.rollcall.model.TopicLayout;
+import dev.rollcall.model.TopicLimits;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
+import dev.rollcall.model.lookup.TopicInfo;
 import dev.rollcall.model.snapshot.LagSnapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -46,18 +51,35 @@ final class OffsetCheck {
   /** Null for a topic that is missing, and where only sizes are checked. */
   @Nullable LagSnapshot lag;
 
+  /** What was seen of each partition's oldest unread record. */
+  Map<Partition, LogSample> firstRecords = Collections.emptyMap();
+
   private final Settings settings;
-  private final ClusterLook look;
+
+  /** Both are null for a topic that is missing. */
+  private final @Nullable TopicInfo info;
+
+  private final @Nullable TopicLimits limits;
 
   /** Why the offsets cannot be completed without a risk, as a sentence. */
   private @Nullable String obstacle;
 
-  OffsetCheck(String topic, @Nullable StoredOffsets job, ClusterLook look, Settings settings) {
+  OffsetCheck(
+      String topic,
+      @Nullable StoredOffsets job,
+      @Nullable TopicInfo info,
+      @Nullable TopicLimits limits,
+      Settings settings) {
     this.topic = topic;
     this.settings = settings;
-    this.look = look;
-    stored = job == null ? new TreeMap<>() : ClusterLook.only(topic, job.offsets());
-    if (look.layout(topic) == null) {
+    this.info = info;
+    this.limits = limits;
+    stored =
+        job == null
+            ? new TreeMap<>()
+            : job.offsets()
+                .subMap(new Partition(topic, 0), new Partition(topic, Integer.MAX_VALUE));
+    if (info == null) {
       cannotComplete(CheckFindings.noTopic(topic));
     } else if (job != null && stored.isEmpty()) {
       cannotComplete(CheckFindings.noOffsets(topic));
@@ -65,29 +87,39 @@ final class OffsetCheck {
     placeJob();
   }
 
-  void judge(StoredOffsets job, CheckLedger ledger, CheckOptions options) {
-    TopicLayout layout = look.layout(topic);
-    if (layout == null || stored.isEmpty()) {
+  void judge(StoredOffsets job, CheckLedger ledger, CheckOptions options, Cluster cluster) {
+    if (info == null || limits == null || stored.isEmpty()) {
       return;
     }
-    StoredOffsetsCheck core =
-        new StoredOffsetsCheck(
-            options.readerType(job.kind()), settings, look.answer, look.limits, look.time);
+    TopicLayout layout = info.layout;
     CheckLedger.Match match = ledger.match(job, topic, layout);
-    boolean fits = useLedger(job, match, core, options.namesLedger());
-    placeJob();
+    boolean fits = useLedger(job, match, info, options.namesLedger());
     Map<Partition, Long> offsets = new HashMap<>(stored);
     offsets.putAll(fromLedger);
-    for (Finding finding : core.judge(offsets, job.job(), match.answer(fits))) {
-      // The result has its own words for an OK, and only a store is a list of partitions.
-      boolean listsPartitions = job.kind() == Kind.STORE;
-      if (finding.code() != Code.STREAM_OK
-          && (listsPartitions || finding.code() != Code.PARTITIONS_UNREAD)) {
-        findings.add(job.kind() == Kind.CHECKPOINT ? CheckFindings.forQuery(finding) : finding);
-      }
-    }
+    // The agent would withhold the others.
+    offsets.keySet().removeIf(partition -> !isInShare(partition.number()));
+    StoredOffsetsCheck core =
+        new StoredOffsetsCheck(
+            options.readerType(job.kind()),
+            settings,
+            info,
+            limits,
+            match.answer(fits),
+            response -> Lookup.addTimestamps(response, cluster));
+    core.run(offsets, job.job());
+    lag = core.lag();
+    firstRecords = core.firstRecords();
+    findings.replaceAll(ofLedger -> withTimes(ofLedger, ofLedger.partitions()));
+    // The result has its own words for an OK, and only a store is a list of partitions.
+    core.findings().stream()
+        .filter(finding -> finding.code() != Code.STREAM_OK)
+        .filter(finding -> job.kind() == Kind.STORE || finding.code() != Code.PARTITIONS_UNREAD)
+        .forEach(findings::add);
     if (job.kind() != Kind.STORE) {
-      CheckFindings.withoutOffset(job, topic, layout.count(), states).ifPresent(findings::add);
+      List<PartitionState> unread =
+          states.stream().filter(state -> state.offset() == null).collect(Collectors.toList());
+      CheckFindings.withoutOffset(job, topic, layout.count(), states)
+          .ifPresent(finding -> findings.add(withTimes(finding, unread)));
     }
     Set<Integer> leaderless =
         IntStream.range(0, layout.count())
@@ -101,6 +133,14 @@ final class OffsetCheck {
       leaderless.removeIf(number -> stored.containsKey(new Partition(topic, number)));
       obstacle = leaderless.isEmpty() ? obstacle : finding.message();
     }
+  }
+
+  /** One of the command's own findings, with the age of what waits in these partitions. */
+  Finding withTimes(Finding finding, List<PartitionState> waiting) {
+    return info == null || limits == null
+        ? finding
+        : LagWords.amend(
+            finding, LagRules.measure(waiting, firstRecords, limits.retention()), info.askedAt);
   }
 
   /** Where the partitions without a stored offset go on. */
@@ -122,7 +162,7 @@ final class OffsetCheck {
 
   /** Returns whether the entry fits these offsets. */
   private boolean useLedger(
-      StoredOffsets job, CheckLedger.Match match, StoredOffsetsCheck core, boolean askedFor) {
+      StoredOffsets job, CheckLedger.Match match, TopicInfo known, boolean askedFor) {
     ListedEntry listed = match.entry;
     if (listed == null) {
       if (match.doubt != null) {
@@ -132,18 +172,17 @@ final class OffsetCheck {
     }
     Map<Integer, Long> offsets =
         Partitions.byTopic(stored).getOrDefault(topic, Collections.emptyMap());
-    String outdated = LedgerRules.whyOutdated(listed.entry(), offsets, settings.shareOf(topic));
-    Optional<Finding> refusal =
-        core.judge(stored, listed.job(), match.answer(true)).stream()
-            .filter(finding -> finding.subject().startsWith("ledger"))
-            .findFirst();
-    if (!refusal.isPresent() && outdated != null) {
-      refusal = Optional.of(LedgerFindings.unused(topic, outdated, false, listed.place()));
-    }
+    String whyRecreated = LedgerRules.whyRecreated(listed.entry(), known.layout, known.bounds);
+    String whyUnfit =
+        whyRecreated != null
+            ? whyRecreated
+            : LedgerRules.whyOutdated(listed.entry(), offsets, settings.shareOf(topic));
     boolean ahead = CheckLedger.isAhead(listed, job, topic);
-    if (refusal.isPresent()) {
+    if (whyUnfit != null) {
       doubt(
-          CheckFindings.unfitEntry(refusal.get(), listed), askedFor, ahead || hasLostRows(listed));
+          CheckFindings.unfitEntry(topic, whyUnfit, listed),
+          askedFor,
+          ahead || hasLostRows(listed));
       return false;
     }
     Map<Partition, Long> behind = new TreeMap<>();
@@ -203,14 +242,17 @@ final class OffsetCheck {
 
   private void placeJob() {
     states.clear();
-    ClusterLook.only(topic, look.logs)
-        .forEach(
-            (partition, log) -> {
-              Long offset = stored.getOrDefault(partition, fromLedger.get(partition));
-              if (offset != null || isInShare(partition.number())) {
-                states.add(new PartitionState(partition, offset, log));
-              }
-            });
+    if (info == null) {
+      return;
+    }
+    info.bounds.forEach(
+        (number, log) -> {
+          Partition partition = new Partition(topic, number);
+          Long offset = stored.getOrDefault(partition, fromLedger.get(partition));
+          if (offset != null || isInShare(number)) {
+            states.add(new PartitionState(partition, offset, log));
+          }
+        });
   }
 
   boolean hasShare() {

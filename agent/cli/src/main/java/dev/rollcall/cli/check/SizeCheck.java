@@ -2,8 +2,8 @@ package dev.rollcall.cli.check;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.cli.common.CommandFailure;
-import dev.rollcall.core.rules.SizeChain;
-import dev.rollcall.core.rules.SizeRules;
+import dev.rollcall.core.sizes.SizeChain;
+import dev.rollcall.core.sizes.SizeRules;
 import dev.rollcall.kafka.Cluster;
 import dev.rollcall.model.LargeRecord;
 import dev.rollcall.model.Partition;
@@ -61,7 +61,8 @@ final class SizeCheck {
           cluster.largeRecords(
               blockable(fetcher, limits, states), fetcher.fetchSize(), SCAN_MILLIS);
       findings.addAll(
-          SizeRules.judge(fetcher, limits, Collections.emptyMap(), large, 0, settings).findings());
+          SizeRules.judge(fetcher, limits, Collections.emptyMap(), true, large, 0, settings)
+              .findings());
     }
     if (producer != null) {
       long requestSize = Long.parseLong(producer.getOrDefault(REQUEST_SIZE, STOCK_REQUEST_SIZE));
@@ -106,9 +107,7 @@ final class SizeCheck {
     if (finding.code() != Code.LIMIT_UNKNOWN) {
       return finding;
     }
-    return CheckFindings.reworded(
-        finding,
-        finding.message(),
+    return finding.withFix(
         "Give --fetch-limit, or --zookeeper and --broker-config with a broker's server.properties.");
   }
 

@@ -2,11 +2,11 @@ package dev.rollcall.cli.plan;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.boot.settings.Share;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.DryRun;
-import dev.rollcall.core.DryRunReader;
-import dev.rollcall.core.rules.Caller;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.offline.DryRun;
+import dev.rollcall.core.offline.DryRunReader;
+import dev.rollcall.core.reader.Caller;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Words;
@@ -17,14 +17,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** What more partitions do to a holding. It only puts into words what the core has decided. */
 final class GrowthForecast extends Forecast {
-  /** A finding counts the records that wait, and those of a replay are made up. */
-  private static final Pattern BACKLOG = Pattern.compile(" \\([^()]*\\brecords?\\b[^()]*\\)");
 
   private final String topic;
   private final int from;
@@ -131,7 +128,7 @@ final class GrowthForecast extends Forecast {
     String why =
         excluded
             ? "rollcall.exclude names " + topic + ", and the job by itself misses new partitions."
-            : AFTER + BACKLOG.matcher(unread.message()).replaceAll("");
+            : AFTER + unread.message();
     if (reader.spec.readerType.readsRanges() || reader.spec.readerType == ReaderType.PLAIN_ASSIGN) {
       why += " That holds unless each run takes its partitions from the cluster.";
     }

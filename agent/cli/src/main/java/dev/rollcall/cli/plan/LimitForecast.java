@@ -1,8 +1,8 @@
 package dev.rollcall.cli.plan;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.DryRun;
-import dev.rollcall.core.DryRunReader;
+import dev.rollcall.core.offline.DryRun;
+import dev.rollcall.core.offline.DryRunReader;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;

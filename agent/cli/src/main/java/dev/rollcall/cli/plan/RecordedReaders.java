@@ -1,8 +1,8 @@
 package dev.rollcall.cli.plan;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.DryRunReader;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.offline.DryRunReader;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.snapshot.PartitionSnapshot;
 import dev.rollcall.model.snapshot.PartitionSnapshot.Reading;

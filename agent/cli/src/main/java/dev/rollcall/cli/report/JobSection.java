@@ -2,7 +2,7 @@ package dev.rollcall.cli.report;
 
 import dev.rollcall.cli.history.Health;
 import dev.rollcall.cli.history.JobStatus;
-import dev.rollcall.core.rules.LagWords;
+import dev.rollcall.core.lag.LagWords;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import dev.rollcall.model.snapshot.TopicSnapshot;

@@ -3,7 +3,7 @@ package dev.rollcall.cli.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.RecordedJob;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

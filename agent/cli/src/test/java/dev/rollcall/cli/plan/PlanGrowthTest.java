@@ -3,11 +3,12 @@ package dev.rollcall.cli.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.boot.settings.SettingSources;
+import dev.rollcall.core.ReaderEvent.Refused;
 import dev.rollcall.core.RecordedJob;
-import dev.rollcall.core.rules.Caller;
-import dev.rollcall.core.rules.GapSupport;
-import dev.rollcall.core.rules.ReaderType;
-import dev.rollcall.core.rules.Reason;
+import dev.rollcall.core.reader.Caller;
+import dev.rollcall.core.reader.GapSupport;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.Reason;
 import dev.rollcall.model.BrokerLimits;
 import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.Partition;
@@ -183,10 +184,7 @@ class PlanGrowthTest {
         new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
             .settings("topics=orders")
             .reading(0, 1, 2)
-            .then(
-                reader ->
-                    reader.refused(
-                        List.of(new Partition("orders", 3)), Reason.RESTORES_ASSIGNMENT));
+            .then(new Refused(List.of(new Partition("orders", 3)), Reason.RESTORES_ASSIGNMENT));
 
     PlanRun.Job planned = PlanRun.of(GROW, job).job("job");
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.boot.settings.SettingSources;
 import dev.rollcall.core.RecordedJob;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.BrokerLimits;
 import dev.rollcall.model.Cleanup;
 import org.junit.jupiter.api.Test;

@@ -1,12 +1,10 @@
 package dev.rollcall.model.account;
 
-import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
+import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.snapshot.HistorySnapshot;
 import dev.rollcall.model.snapshot.TopicSnapshot;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -71,14 +69,7 @@ public final class TopicAccount {
   }
 
   private void each(List<List<Long>> rows, BiConsumer<PartitionAccount, Ranges> add) {
-    Map<Integer, Ranges> byPartition = new HashMap<>();
-    for (List<Long> row : rows) {
-      byPartition.merge(
-          row.get(0).intValue(),
-          Ranges.NONE.plus(new OffsetRange(row.get(1), row.get(2))),
-          Ranges::plus);
-    }
-    byPartition.forEach((number, ranges) -> add.accept(partition(number), ranges));
+    TopicRanges.fromRows(rows).forEach((number, ranges) -> add.accept(partition(number), ranges));
   }
 
   private PartitionAccount partition(int number) {

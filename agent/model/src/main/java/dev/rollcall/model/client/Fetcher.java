@@ -64,4 +64,10 @@ public final class Fetcher {
         && workers != null
         && workers.kind() != FetchingJvms.Kind.PLAIN_JVM;
   }
+
+  /** Without the settings, which may hold a login. */
+  @Override
+  public String toString() {
+    return kind + " " + property() + "=" + fetchSize();
+  }
 }

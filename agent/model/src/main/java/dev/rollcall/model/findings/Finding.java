@@ -1,14 +1,13 @@
 package dev.rollcall.model.findings;
 
-import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.TopicRanges;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -33,7 +32,13 @@ public final class Finding {
   @Getter private final List<PartitionState> partitions;
 
   /** The offsets that it is about, by their partition of its topic. Often empty. */
-  @Getter private final Map<Integer, List<OffsetRange>> ranges;
+  @Getter private final TopicRanges ranges;
+
+  /** Whether the age of the records that it is about belongs in it, once that is known. */
+  @Getter private final boolean takesTimes;
+
+  /** Whether it is kept out of the log, since the user asked to hear nothing of its topic. */
+  @Getter private final boolean isForTheFileOnly;
 
   private Finding(Builder built) {
     code = built.code;
@@ -44,7 +49,9 @@ public final class Finding {
     gist = built.gist == null ? message + fix : built.gist;
     numbers = Collections.unmodifiableMap(new LinkedHashMap<>(built.numbers));
     partitions = Collections.unmodifiableList(new ArrayList<>(built.partitions));
-    ranges = Collections.unmodifiableMap(built.ranges);
+    ranges = built.ranges.map((partition, same) -> same);
+    takesTimes = built.takesTimes;
+    isForTheFileOnly = built.forTheFileOnly;
   }
 
   /** Starts a finding about a topic, or with null about a whole stream. */
@@ -58,7 +65,12 @@ public final class Finding {
 
   /** A later finding with the same key replaces this one. */
   public String key() {
-    return code + "/" + (topic == null ? "" : topic) + "/" + subject;
+    return keyOf(code, topic == null ? "" : topic) + subject;
+  }
+
+  /** The key of a finding without a subject. */
+  public static String keyOf(Code code, String topic) {
+    return code + "/" + topic + "/";
   }
 
   /** Whether the other tells the user nothing new. */
@@ -68,16 +80,21 @@ public final class Finding {
 
   /** With more sentences and numbers, which are no reason to say it again. */
   public Finding amended(String sentences, Map<String, Long> more) {
-    Builder copy = of(code, topic, message + " " + sentences).subject(subject).fix(fix).gist(gist);
-    copy.numbers.putAll(numbers);
+    Builder copy = copySaying(message + " " + sentences).gist(gist);
     copy.numbers.putAll(more);
-    copy.ranges.putAll(ranges);
-    return copy.partitions(partitions).build();
+    return copy.build();
   }
 
-  /** Whether it is kept out of the log, since the user asked to hear nothing of its topic. */
-  public boolean isForTheFileOnly() {
-    return code == Code.NOT_CHECKED && subject.equals("exclude");
+  /** With other advice, for a user who has other means. */
+  public Finding withFix(String other) {
+    return copySaying(message).fix(other).build();
+  }
+
+  private Builder copySaying(String text) {
+    Builder copy =
+        of(code, topic, text).subject(subject).fix(fix).partitions(partitions).ranges(ranges);
+    copy.numbers.putAll(numbers);
+    return copy.takesTimes(takesTimes).forTheFileOnly(isForTheFileOnly);
   }
 
   /** The finding as a log shows it. */
@@ -98,7 +115,9 @@ public final class Finding {
     private final String message;
     private final Map<String, Long> numbers = new LinkedHashMap<>();
     @Setter private Collection<PartitionState> partitions = Collections.emptyList();
-    private final Map<Integer, List<OffsetRange>> ranges = new TreeMap<>();
+    @Setter private TopicRanges ranges = new TopicRanges();
+    @Setter private boolean takesTimes;
+    @Setter private boolean forTheFileOnly;
     @Setter private String subject = "";
     @Setter private String fix = "";
 
@@ -108,16 +127,6 @@ public final class Finding {
     /** Adds a number. Its name is public: it is a field in JSON output. */
     public Builder number(String name, long value) {
       numbers.put(name, value);
-      return this;
-    }
-
-    public Builder range(int partition, OffsetRange range) {
-      ranges.computeIfAbsent(partition, any -> new ArrayList<>()).add(range);
-      return this;
-    }
-
-    public Builder ranges(Map<Integer, OffsetRange> byPartition) {
-      byPartition.forEach(this::range);
       return this;
     }
 

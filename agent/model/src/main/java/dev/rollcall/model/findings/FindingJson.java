@@ -1,7 +1,6 @@
 package dev.rollcall.model.findings;
 
 import dev.rollcall.model.Bounds;
-import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,14 +48,8 @@ public final class FindingJson {
       rows.computeIfAbsent(state.partition().topic(), topic -> new ArrayList<>()).add(row);
     }
     fields.put("partitions", rows);
-    List<List<Long>> ranges = new ArrayList<>();
-    for (Map.Entry<Integer, List<OffsetRange>> some : finding.ranges().entrySet()) {
-      long partition = some.getKey();
-      some.getValue()
-          .forEach(each -> ranges.add(Arrays.asList(partition, each.from(), each.until())));
-    }
-    if (!ranges.isEmpty()) {
-      fields.put("ranges", Collections.singletonMap(finding.topic(), ranges));
+    if (!finding.ranges().isEmpty()) {
+      fields.put("ranges", Collections.singletonMap(finding.topic(), finding.ranges().rows()));
     }
     return fields;
   }

@@ -1,11 +1,16 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.ReaderState;
+import dev.rollcall.core.ReaderEvent.AddedAtJobsOffset;
+import dev.rollcall.core.ReaderEvent.CheckAgain;
+import dev.rollcall.core.ReaderEvent.Paused;
+import dev.rollcall.core.ReaderEvent.Refused;
+import dev.rollcall.core.ReaderEvent.Reopened;
+import dev.rollcall.core.ReaderEvent.Rewound;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.SeekTarget;
-import dev.rollcall.core.rules.ReaderType;
-import dev.rollcall.core.rules.Reason;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.reader.SeekTarget;
+import dev.rollcall.core.step.AssignmentChange;
+import dev.rollcall.core.step.Reason;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
 import dev.rollcall.readers.runtime.Readers;
@@ -130,7 +135,7 @@ public final class AssigningConsumer extends ConsumerReader {
           && offset != SeekTarget.LOG_END
           && offset
               < consumer.positions(Collections.singleton(partition)).getOrDefault(partition, 0L)) {
-        handle.tell(ReaderState::rewound);
+        handle.tell(new Rewound());
       }
       super.seeking(partition, offset);
       if (restoresAssignment) {
@@ -264,7 +269,7 @@ public final class AssigningConsumer extends ConsumerReader {
   /** The job does not go along with these, which are no longer assigned or about not to be. */
   private void takeBack(Set<Partition> partitions, Reason why) {
     forget(partitions);
-    tellAfterConsumed(reader -> reader.refused(partitions, why));
+    tellAfterConsumed(new Refused(partitions, why));
   }
 
   /**
@@ -280,7 +285,7 @@ public final class AssigningConsumer extends ConsumerReader {
     }
     if (!pauses.equals(toldPauses)) {
       toldPauses = pauses;
-      handle.report(reader -> reader.paused(pauses));
+      handle.report(new Paused(pauses));
     }
   }
 
@@ -347,7 +352,7 @@ public final class AssigningConsumer extends ConsumerReader {
     Set<Partition> stillOpening = new HashSet<>(opening);
     endOpening();
     if (begun) {
-      handle.tell(ReaderState::checkAgain);
+      handle.tell(new CheckAgain());
     } else {
       begin();
     }
@@ -358,13 +363,13 @@ public final class AssigningConsumer extends ConsumerReader {
       consumer.reassign(Collections.singleton(partition), Collections.emptySet());
       added.add(partition);
       consumedRanges.restart(partition, offset, false);
-      handle.tell(reader -> reader.addedAtJobsOffset(partition));
+      handle.tell(new AddedAtJobsOffset(partition));
     } else if (added.contains(partition)) {
       super.seeking(partition, offset);
     }
     if (!stillOpening.isEmpty()) {
       opening.addAll(stillOpening);
-      handle.tell(reader -> reader.reopened(stillOpening));
+      handle.tell(new Reopened(stillOpening));
     }
   }
 

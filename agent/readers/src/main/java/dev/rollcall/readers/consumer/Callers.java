@@ -1,6 +1,6 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.rules.Caller;
+import dev.rollcall.core.reader.Caller;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.ConsumedRange;
-import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.reader.ConsumedRange;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.KafkaSettings;

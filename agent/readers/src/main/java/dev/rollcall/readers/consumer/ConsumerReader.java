@@ -1,12 +1,22 @@
 package dev.rollcall.readers.consumer;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.ConsumedRange;
-import dev.rollcall.core.ReaderState;
+import dev.rollcall.core.ReaderEvent;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Consumed;
+import dev.rollcall.core.ReaderEvent.FirstRecords;
+import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.ReaderEvent.PollFailed;
+import dev.rollcall.core.ReaderEvent.Reopened;
+import dev.rollcall.core.ReaderEvent.Revoked;
+import dev.rollcall.core.ReaderEvent.Sought;
+import dev.rollcall.core.ReaderEvent.TakenOver;
+import dev.rollcall.core.ReaderEvent.WentOn;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.SeekTarget;
-import dev.rollcall.core.rules.StartOffset;
+import dev.rollcall.core.reader.ConsumedRange;
+import dev.rollcall.core.reader.SeekTarget;
+import dev.rollcall.core.step.AssignmentChange;
+import dev.rollcall.core.step.StartOffset;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.readers.runtime.ReaderHandle;
@@ -20,7 +30,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -153,7 +162,7 @@ public abstract class ConsumerReader {
         });
     if (!first.isEmpty()) {
       firstPolls.returned(first);
-      handle.tell(reader -> reader.firstRecords(first));
+      handle.tell(new FirstRecords(first));
     }
   }
 
@@ -177,7 +186,7 @@ public abstract class ConsumerReader {
     // A later seek in another partition may open this one again.
     choices.put(partition, offset);
     if (first && !opening.contains(partition)) {
-      handle.tell(reader -> reader.sought(partition));
+      handle.tell(new Sought(partition));
     }
   }
 
@@ -187,7 +196,7 @@ public abstract class ConsumerReader {
       lastFailure = tooLarge;
       Timer atFailure = new Timer();
       report();
-      handle.tell(reader -> reader.blockedAt(tooLarge));
+      handle.tell(new PollFailed(tooLarge));
       handle.await(atFailure);
       handle.flush(atFailure);
     }
@@ -225,17 +234,13 @@ public abstract class ConsumerReader {
     added.removeAll(takenOver);
     Arrays.asList(opening, unread, unsought).forEach(some -> some.addAll(partitions));
     busy = true;
-    handle.tell(
-        reader -> {
-          reader.takenOver(takenOver, positions);
-          reader.assigned(partitions, topicSizes);
-        });
+    handle.tell(new TakenOver(takenOver, positions), new Assigned(partitions, topicSizes));
   }
 
   final void lost(Collection<Partition> partitions) {
     if (!partitions.isEmpty()) {
       forget(partitions);
-      tellAfterConsumed(reader -> reader.revoked(partitions));
+      tellAfterConsumed(new Revoked(partitions));
     }
   }
 
@@ -261,7 +266,7 @@ public abstract class ConsumerReader {
     opening.clear();
     choices.clear();
     unsought.addAll(made.keySet());
-    handle.tell(reader -> reader.opened(made));
+    handle.tell(new Opened(made));
     return true;
   }
 
@@ -278,7 +283,7 @@ public abstract class ConsumerReader {
       handle.enforce();
     }
     apply(plan);
-    handle.tell(ReaderState::wentOn);
+    handle.tell(new WentOn());
   }
 
   /** The job is done with what the last poll returned, unless it has thrown that away. */
@@ -327,15 +332,13 @@ public abstract class ConsumerReader {
   private void tellConsumed() {
     Map<Partition, List<ConsumedRange>> read = consumedRanges.drain();
     if (!read.isEmpty()) {
-      handle.report(reader -> reader.read(read));
+      handle.report(new Consumed(read));
     }
   }
 
   /** In one step, so that no verdict comes between the two. */
-  final void tellAfterConsumed(Consumer<ReaderState> event) {
-    Map<Partition, List<ConsumedRange>> read = consumedRanges.drain();
-    Consumer<ReaderState> tellRead = reader -> reader.read(read);
-    handle.tell(tellRead.andThen(event));
+  final void tellAfterConsumed(ReaderEvent event) {
+    handle.tell(new Consumed(consumedRanges.drain()), event);
   }
 
   final void forget(Collection<Partition> partitions) {
@@ -363,7 +366,7 @@ public abstract class ConsumerReader {
     again.forEach(consumedRanges::forget);
     tellConsumed();
     busy = true;
-    handle.tell(reader -> reader.reopened(again));
+    handle.tell(new Reopened(again));
   }
 
   void make(Map<Partition, AssignmentChange> moves) {

@@ -1,8 +1,8 @@
 package dev.rollcall.readers.consumer;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.SeekTarget;
-import dev.rollcall.core.rules.Caller;
+import dev.rollcall.core.reader.Caller;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.readers.observed.Frameworks;

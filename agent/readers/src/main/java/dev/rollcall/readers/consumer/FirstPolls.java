@@ -1,6 +1,6 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.Partition;
 import java.util.HashMap;
 import java.util.Map;

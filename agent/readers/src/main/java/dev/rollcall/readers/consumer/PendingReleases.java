@@ -1,7 +1,7 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.AssignmentChange;
 import dev.rollcall.core.ReaderStatus;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.readers.runtime.ReaderHandle;
 import java.util.HashMap;

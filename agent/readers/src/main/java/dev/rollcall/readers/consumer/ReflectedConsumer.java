@@ -1,8 +1,8 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.rules.Caller;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.Caller;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;

@@ -1,9 +1,12 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.core.LookupRequest;
-import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Inherited;
+import dev.rollcall.core.ReaderEvent.StoredWhileOpening;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.ReaderEvent.WentOn;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Partition;
+import dev.rollcall.model.lookup.LookupRequest;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.support.reflect.RebalanceListener;
 import java.util.ArrayList;
@@ -29,7 +32,7 @@ public final class SubscribingConsumer extends ConsumerReader implements Rebalan
     super(readers, consumer, consumer.open(ReaderType.PLAIN_SUBSCRIBE, pattern));
     this.topics = topics;
     this.pattern = pattern;
-    handle.tell(reader -> reader.subscribed(topics));
+    handle.tell(new Subscribed(topics));
   }
 
   /** Takes over what an earlier subscription was given, which the group will not announce again. */
@@ -37,7 +40,7 @@ public final class SubscribingConsumer extends ConsumerReader implements Rebalan
     Set<Partition> kept = new HashSet<>(earlier.own);
     kept.removeIf(partition -> !covers(partition.topic()));
     own.addAll(kept);
-    handle.tell(reader -> reader.inherited(kept));
+    handle.tell(new Inherited(kept));
   }
 
   @Override
@@ -60,7 +63,7 @@ public final class SubscribingConsumer extends ConsumerReader implements Rebalan
     assignedBefore = true;
     if (begun) {
       handle.await(timer);
-      handle.tell(ReaderState::wentOn);
+      handle.tell(new WentOn());
     }
   }
 
@@ -69,7 +72,7 @@ public final class SubscribingConsumer extends ConsumerReader implements Rebalan
   public void assigned() {
     if (stored) {
       stored = false;
-      handle.report(ReaderState::storedWhileOpening);
+      handle.report(new StoredWhileOpening());
     }
     if (begun && endOpening()) {
       decide(false);

@@ -1,6 +1,6 @@
 package dev.rollcall.readers.hooks;
 
-import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.readers.consumer.Consumers;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,11 @@
 package dev.rollcall.readers.observed;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.rules.ReaderFindings;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.reader.ReaderFindings;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
 import dev.rollcall.readers.runtime.Readers;
@@ -18,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +122,7 @@ public final class FlinkSources {
     return readers.settings().mode() != Mode.OFF && !shared.has(source);
   }
 
-  private void open(Object enumerator, ReaderType readerType, Consumer<ReaderState> facts) {
+  private void open(Object enumerator, ReaderType readerType, List<ReaderEvent> facts) {
     Class<?> admin = Reflect.get(enumerator, "adminClient").getClass();
     String consumer = admin.getName().replaceAll("admin\\.\\w+$", "consumer.KafkaConsumer");
     ObservedClient client =
@@ -133,7 +134,7 @@ public final class FlinkSources {
   }
 
   private void tooOld(Object source) {
-    Consumer<ReaderState> facts =
+    List<ReaderEvent> facts =
         ObservedClient.unjudged(
             Collections.emptySet(),
             ReaderFindings.notChecked(
@@ -146,14 +147,12 @@ public final class FlinkSources {
             ObservedClient.unknown(readers, source).open(ReaderType.UNJUDGED, NAME, gone, facts));
   }
 
-  private static Consumer<ReaderState> holds(List<Partition> partitions) {
-    return reader -> {
-      reader.assigned(partitions, Collections.emptyMap());
-      reader.opened(Collections.emptyMap());
-    };
+  private static List<ReaderEvent> holds(List<Partition> partitions) {
+    return Arrays.asList(
+        new Assigned(partitions, Collections.emptyMap()), new Opened(Collections.emptyMap()));
   }
 
-  private static Consumer<ReaderState> onlySize(List<Partition> partitions, String why) {
+  private static List<ReaderEvent> onlySize(List<Partition> partitions, String why) {
     return ObservedClient.unjudged(topicsOf(partitions), ReaderFindings.onlySize(why));
   }
 

@@ -1,8 +1,8 @@
 package dev.rollcall.readers.observed;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.rules.ReaderFindings;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderFindings;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.support.reflect.Reflect;

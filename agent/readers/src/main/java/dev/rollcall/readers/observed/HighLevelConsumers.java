@@ -1,8 +1,9 @@
 package dev.rollcall.readers.observed;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.readers.runtime.ReaderHandle;
 import dev.rollcall.readers.runtime.Readers;
@@ -10,9 +11,10 @@ import dev.rollcall.readers.runtime.Timer;
 import dev.rollcall.support.reflect.Reflect;
 import dev.rollcall.support.reflect.Scala;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -34,7 +36,11 @@ public final class HighLevelConsumers {
           Scala.map(threadsByTopic).keySet().stream()
               .map(Object::toString)
               .collect(Collectors.toSet());
-      open(connector, clientOf(connector), topics, reader -> reader.subscribed(topics));
+      open(
+          connector,
+          clientOf(connector),
+          topics,
+          Collections.singletonList(new Subscribed(topics)));
     }
   }
 
@@ -43,7 +49,11 @@ public final class HighLevelConsumers {
       String named = (String) Reflect.call(filter, "regex");
       boolean leavesOut = filter.getClass().getName().endsWith(".Blacklist");
       String regex = leavesOut ? "(?!(?:" + named + ")$).*" : named;
-      open(connector, clientOf(connector).matching(Pattern.compile(regex)), regex, reader -> {});
+      open(
+          connector,
+          clientOf(connector).matching(Pattern.compile(regex)),
+          regex,
+          Collections.emptyList());
     }
   }
 
@@ -64,7 +74,7 @@ public final class HighLevelConsumers {
 
   /** It waits, since a job that meets a large record may die of it at once. */
   private void open(
-      Object connector, ObservedClient client, Object wanted, Consumer<ReaderState> facts) {
+      Object connector, ObservedClient client, Object wanted, List<ReaderEvent> facts) {
     Object key = Arrays.asList(client.key(), settingsOf(connector).get("group.id"), wanted);
     ReaderHandle handle =
         shared.join(

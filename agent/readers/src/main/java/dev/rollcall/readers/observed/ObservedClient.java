@@ -1,8 +1,10 @@
 package dev.rollcall.readers.observed;
 
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent;
+import dev.rollcall.core.ReaderEvent.Hindered;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.KafkaSettings;
@@ -13,9 +15,9 @@ import dev.rollcall.readers.runtime.Readers;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
@@ -62,11 +64,8 @@ final class ObservedClient {
   }
 
   /** The facts about a reader that reads these topics, in a way that is not judged. */
-  static Consumer<ReaderState> unjudged(Collection<String> topics, Finding why) {
-    return reader -> {
-      reader.subscribed(topics);
-      reader.hindered(why);
-    };
+  static List<ReaderEvent> unjudged(Collection<String> topics, Finding why) {
+    return Arrays.asList(new Subscribed(topics), new Hindered(why));
   }
 
   ObservedClient matching(Pattern topics) {
@@ -87,12 +86,12 @@ final class ObservedClient {
 
   /** Begins the checks of a stream with a name such as {@code flink-1}. */
   ReaderHandle open(
-      ReaderType readerType, String name, BooleanSupplier gone, Consumer<ReaderState> facts) {
+      ReaderType readerType, String name, BooleanSupplier gone, List<ReaderEvent> facts) {
     String job = readers.jobName(Readers.mainClass(), kafka.group());
     ReaderSpec spec =
         new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job, kafka);
     ReaderHandle handle = readers.open(spec.matching(pattern), fetcher(), client::connect, gone);
-    handle.tell(facts);
+    handle.tell(facts.toArray(new ReaderEvent[0]));
     handle.begin(new Origin(job, readers.nextName(name), loader));
     return handle;
   }

@@ -1,8 +1,11 @@
 package dev.rollcall.readers.observed;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.rules.ReaderFindings;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.CheckAgain;
+import dev.rollcall.core.ReaderEvent.FetcherChanged;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.reader.ReaderFindings;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.readers.runtime.ReaderHandle;
@@ -108,15 +111,12 @@ public final class SimpleConsumers {
                 ReaderType.UNJUDGED, "consumer", this::drop, ObservedClient.unjudged(named, why));
         return handle;
       }
-      Fetcher fetcher = client.fetcher();
-      handle.tell(
-          reader -> {
-            reader.subscribed(named);
-            reader.fetcherChanged(fetcher, why);
-            if (moreTopics) {
-              reader.checkAgain();
-            }
-          });
+      FetcherChanged changed = new FetcherChanged(client.fetcher());
+      if (moreTopics) {
+        handle.tell(new Subscribed(named), changed, new CheckAgain());
+      } else {
+        handle.tell(changed);
+      }
       return handle;
     }
 

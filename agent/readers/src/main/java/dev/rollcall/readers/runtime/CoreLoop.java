@@ -2,32 +2,39 @@ package dev.rollcall.readers.runtime;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.Core;
-import dev.rollcall.core.Effects;
-import dev.rollcall.core.LookupRequest;
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.TimeSearch;
-import dev.rollcall.model.LedgerEntry;
-import dev.rollcall.model.Partition;
+import dev.rollcall.core.Event;
+import dev.rollcall.core.Output;
+import dev.rollcall.core.ReaderEvent.BeganReading;
+import dev.rollcall.core.ReaderEvent.Closed;
+import dev.rollcall.core.ReaderEvent.Joined;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.step.Request;
+import dev.rollcall.kafka.Cluster;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.findings.FindingSink;
+import dev.rollcall.model.findings.Origin;
+import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.readers.sinks.FindingSinks;
 import dev.rollcall.store.ledger.Ledger;
-import dev.rollcall.store.ledger.LedgerKey;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Owns the core. Events come from any thread; all else here runs on the core's own. */
-final class CoreLoop implements Effects {
+/**
+ * Owns the core, and carries out its requests. Events come from any thread; all else runs on the
+ * core's.
+ */
+final class CoreLoop implements Request.Handler {
   /** A job that opens one consumer after another keeps its connection. */
   private static final long LINGER_MILLIS = 2_000;
 
@@ -35,24 +42,29 @@ final class CoreLoop implements Effects {
   private static final long SWEEP_MILLIS = 30_000;
 
   final LedgerWorker ledger;
-
-  private final Readers readers;
+  private final Threads threads;
+  private final Supplier<Settings> settings;
+  private final FindingSinks sinks;
+  private final JvmFindings jvm;
   private final Core core;
-  private final Map<ReaderSpec, ReaderHandle> handles = new LinkedHashMap<>();
-  private final Map<Object, Lookups> connections = new HashMap<>();
-  private final Map<ReaderSpec, ReaderStatus> unpublished = new LinkedHashMap<>();
+  private final Map<ReaderSpec, PublishedStatus> readers = new LinkedHashMap<>();
+  private final Map<Object, ClusterWorker> connections = new HashMap<>();
   private final AtomicInteger voidingEvents = new AtomicInteger();
   private Runnable cancelWake = () -> {};
   private long wakeAt = Long.MAX_VALUE;
 
-  CoreLoop(Readers readers, BiFunction<String, Long, Ledger> ledgers) {
-    this.readers = readers;
-    this.core = new Core(readers.settings(), this);
-    this.ledger = new LedgerWorker(readers, ledgers);
-  }
-
-  Settings settings() {
-    return readers.settings();
+  CoreLoop(
+      Threads threads,
+      Supplier<Settings> settings,
+      FindingSinks sinks,
+      JvmFindings jvm,
+      BiFunction<String, Long, Ledger> ledgers) {
+    this.threads = threads;
+    this.settings = settings;
+    this.sinks = sinks;
+    this.jvm = jvm;
+    this.core = new Core(settings.get(), threads::chance);
+    this.ledger = new LedgerWorker(threads, settings, ledgers, this::answer);
   }
 
   /** Whether the published plans reflect all that the job's threads have told. */
@@ -60,40 +72,52 @@ final class CoreLoop implements Effects {
     return voidingEvents.get() == 0;
   }
 
-  void open(ReaderHandle handle, Fetcher fetcher, Lookups lookups) {
+  void open(PublishedStatus reader, Fetcher fetcher, Function<Settings, Cluster> connect) {
+    ClusterWorker worker = newWorker(connect);
     post(
         true,
-        (state, now) -> {
-          handles.put(handle.spec, handle);
-          connections.putIfAbsent(handle.spec.connection, lookups);
-          state.join(handle.spec, fetcher, now);
+        () -> {
+          readers.put(reader.spec, reader);
+          connections.putIfAbsent(reader.spec.connection, worker);
+          step(Event.of(reader.spec, new Joined(fetcher)));
         });
   }
 
-  void warmUp(Object connection, Lookups lookups, Set<String> topics) {
-    readers.threads.onCore(
+  void warmUp(Object connection, Function<Settings, Cluster> connect, Set<String> topics) {
+    ClusterWorker worker = newWorker(connect);
+    threads.onCore(
         0,
         () -> {
-          if (connections.putIfAbsent(connection, lookups) == null) {
-            lookups.warmUp(topics);
-            readers.threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(connection));
+          if (connections.putIfAbsent(connection, worker) == null) {
+            worker.warmUp(topics);
+            threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(connection));
           }
         });
   }
 
-  void tell(ReaderSpec spec, Consumer<ReaderState> event, boolean voidsPlans) {
-    post(voidsPlans, (state, now) -> state.tell(spec, event, now));
-  }
-
-  void close(ReaderHandle handle) {
+  void begin(PublishedStatus reader, Origin origin) {
     post(
         true,
-        (state, now) -> {
-          state.tell(handle.spec, ReaderState::closed, now);
-          publishAll();
-          if (handles.remove(handle.spec) != null) {
-            handle.ifBegun(readers.sink::closed);
-            readers.threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(handle.spec.connection));
+        () -> {
+          if (readers.containsKey(reader.spec)) {
+            reader.begin(origin);
+            step(Event.of(reader.spec, new BeganReading()));
+          }
+        });
+  }
+
+  void tell(List<Event> events, boolean voidsPlans) {
+    post(voidsPlans, () -> step(events));
+  }
+
+  void close(PublishedStatus reader) {
+    post(
+        true,
+        () -> {
+          step(Event.of(reader.spec, new Closed()));
+          if (readers.remove(reader.spec) != null) {
+            reader.ifBegun(sinks::closed);
+            threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(reader.spec.connection));
           }
         });
   }
@@ -101,118 +125,118 @@ final class CoreLoop implements Effects {
   void settingsChanged(@Nullable FindingSink newcomer) {
     post(
         true,
-        (state, now) -> {
+        () -> {
           if (newcomer != null) {
-            readers.sink.add(newcomer);
-            handles.values().forEach(handle -> handle.ifBegun(newcomer::opened));
+            sinks.add(newcomer);
+            readers.values().forEach(reader -> reader.ifBegun(newcomer::opened));
           }
-          connections.values().forEach(Lookups::disconnect);
-          state.settingsChanged(settings(), now);
+          connections.values().forEach(ClusterWorker::disconnect);
+          step(Collections.singletonList(new Event.SettingsChanged(settings.get())));
         });
   }
 
-  void post(boolean voidsPlans, ObjLongConsumer<Core> event) {
+  @Override
+  public void lookUp(LookupRequest request) {
+    connection(request.connection).lookUp(request);
+  }
+
+  @Override
+  public void refreshLogStarts(Request.RefreshLogStarts request) {
+    connection(request.connection()).refreshLogStarts(request);
+  }
+
+  @Override
+  public void findLargeRecords(Request.FindLargeRecords request) {
+    connection(request.reader().connection).findLargeRecords(request);
+  }
+
+  @Override
+  public void sampleLogs(Request.SampleLogs request) {
+    connection(request.reader().connection).sampleLogs(request);
+  }
+
+  @Override
+  public void findByTime(Request.FindByTime request) {
+    connection(request.reader().connection).findByTime(request);
+  }
+
+  @Override
+  public void loadEntry(Request.LoadEntry request) {
+    ledger.load(request);
+  }
+
+  @Override
+  public void saveEntry(Request.SaveEntry request) {
+    ledger.save(request);
+  }
+
+  @Override
+  public void releaseEntry(Request.ReleaseEntry request) {
+    ledger.release(request);
+  }
+
+  private void answer(Event event) {
+    tell(Collections.singletonList(event), false);
+  }
+
+  private void post(boolean voidsPlans, Runnable work) {
     int count = voidsPlans ? 1 : 0;
     voidingEvents.addAndGet(count);
-    readers.threads.onCore(
+    threads.onCore(
         0,
         () -> {
-          step(event);
+          try {
+            work.run();
+          } catch (RuntimeException | Error outsideAnyOneReader) {
+            readers.values().forEach(PublishedStatus::withdrawPlan);
+            jvm.failedIn("its checks", outsideAnyOneReader);
+          }
+          scheduleWake();
           voidingEvents.addAndGet(-count);
-          readers.threads.signal();
+          threads.signal();
         });
   }
 
-  @Override
-  public void askCluster(LookupRequest request) {
-    connection(request.connection).check(request);
+  private void step(List<Event> events) {
+    Output output = core.step(threads.now(), events);
+    output.requests.forEach(request -> request.sendTo(this));
+    output.statuses.forEach(
+        (spec, status) -> Objects.requireNonNull(readers.get(spec)).publish(status));
+    output.failures.forEach(
+        (spec, failure) -> {
+          // Its plan may rest on what the failed step would have changed.
+          Objects.requireNonNull(readers.get(spec)).withdrawPlan();
+          jvm.failedIn("its checks", failure);
+        });
   }
 
-  @Override
-  public void askBounds(Object connection, Set<Partition> partitions) {
-    connection(connection).refreshLogStarts(connection, partitions);
-  }
-
-  @Override
-  public void findLargeRecords(
-      ReaderSpec reader, Map<Partition, Long> from, long fetchSize, boolean scans) {
-    connection(reader.connection).findLargeRecords(reader, from, fetchSize, scans);
-  }
-
-  @Override
-  public void sampleLogs(ReaderSpec reader, String topic, Map<Partition, Long> from) {
-    connection(reader.connection).sample(reader, topic, from);
-  }
-
-  @Override
-  public void findByTime(ReaderSpec reader, TimeSearch search) {
-    connection(reader.connection).findByTime(reader, search);
-  }
-
-  @Override
-  public void loadEntry(ReaderSpec reader, String place, String job, String topic) {
-    ledger.load(reader, place, new LedgerKey(reader.cluster, job, topic));
-  }
-
-  @Override
-  public void saveEntry(ReaderSpec reader, String topic, LedgerEntry entry) {
-    ledger.save(reader, topic, entry);
-  }
-
-  @Override
-  public void releaseEntry(ReaderSpec reader, String topic) {
-    ledger.release(reader, topic);
-  }
-
-  @Override
-  public double chance() {
-    return readers.threads.chance();
-  }
-
-  @Override
-  public void publish(ReaderSpec reader, ReaderStatus status) {
-    unpublished.put(reader, status);
-  }
-
-  private void step(ObjLongConsumer<Core> event) {
-    try {
-      event.accept(core, readers.now());
-      publishAll();
-    } catch (RuntimeException | Error failure) {
-      // The plans that were published may rest on what this event would have changed.
-      handles.values().forEach(ReaderHandle::withdrawPlan);
-      unpublished.clear();
-      readers.failedIn("its checks", failure);
-    }
+  private void scheduleWake() {
     long due =
-        handles.isEmpty() ? Long.MAX_VALUE : Math.min(core.wakeAt(), readers.now() + SWEEP_MILLIS);
-    if (due < wakeAt || handles.isEmpty()) {
+        readers.isEmpty() ? Long.MAX_VALUE : Math.min(core.wakeAt(), threads.now() + SWEEP_MILLIS);
+    if (due < wakeAt || readers.isEmpty()) {
       cancelWake.run();
       wakeAt = due;
-      cancelWake =
-          handles.isEmpty() ? () -> {} : readers.threads.onCore(due - readers.now(), this::wake);
+      cancelWake = readers.isEmpty() ? () -> {} : threads.onCore(due - threads.now(), this::wake);
     }
   }
 
   private void wake() {
     wakeAt = Long.MAX_VALUE;
-    handles.values().stream().filter(handle -> handle.gone.getAsBoolean()).forEach(this::close);
-    post(false, Core::wake);
-  }
-
-  private void publishAll() {
-    unpublished.forEach(
-        (spec, status) -> Objects.requireNonNull(handles.get(spec)).publish(status));
-    unpublished.clear();
+    readers.values().stream().filter(reader -> reader.gone.getAsBoolean()).forEach(this::close);
+    answer(new Event.TimePassed());
   }
 
   private void disconnectIfUnused(Object connection) {
-    if (handles.keySet().stream().noneMatch(spec -> spec.connection.equals(connection))) {
-      Optional.ofNullable(connections.remove(connection)).ifPresent(Lookups::disconnect);
+    if (readers.keySet().stream().noneMatch(spec -> spec.connection.equals(connection))) {
+      Optional.ofNullable(connections.remove(connection)).ifPresent(ClusterWorker::disconnect);
     }
   }
 
-  private Lookups connection(Object key) {
+  private ClusterWorker newWorker(Function<Settings, Cluster> connect) {
+    return new ClusterWorker(threads.worker("cluster"), settings, connect, this::answer);
+  }
+
+  private ClusterWorker connection(Object key) {
     return Objects.requireNonNull(connections.get(key));
   }
 }

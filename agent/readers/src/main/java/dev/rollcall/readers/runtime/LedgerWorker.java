@@ -1,7 +1,12 @@
 package dev.rollcall.readers.runtime;
 
-import dev.rollcall.core.LedgerResponse;
-import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.boot.settings.Settings;
+import dev.rollcall.core.Event;
+import dev.rollcall.core.ReaderEvent.LedgerLoaded;
+import dev.rollcall.core.ReaderEvent.LedgerWritten;
+import dev.rollcall.core.history.LedgerResponse;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.step.Request;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.store.ledger.Ledger;
@@ -21,13 +26,17 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** This JVM's use of the ledger: one thread, and one connection per place. */
 final class LedgerWorker {
   private static final long MIN_TIMEOUT_MILLIS = 2_000;
 
-  private final Readers readers;
+  private final Threads threads;
+  private final Supplier<Settings> settings;
+  private final Consumer<Event> answers;
   private final BiFunction<String, Long, Ledger> open;
   private final Executor worker;
   private final OtherJobsCache otherJobs = new OtherJobsCache();
@@ -41,11 +50,16 @@ final class LedgerWorker {
 
   private final Set<Use> active = new HashSet<>();
 
-  LedgerWorker(Readers readers, BiFunction<String, Long, Ledger> open) {
-    this.readers = readers;
+  LedgerWorker(
+      Threads threads,
+      Supplier<Settings> settings,
+      BiFunction<String, Long, Ledger> open,
+      Consumer<Event> answers) {
+    this.threads = threads;
+    this.settings = settings;
     this.open = open;
-
-    this.worker = readers.threads.worker("ledger");
+    this.answers = answers;
+    this.worker = threads.worker("ledger");
   }
 
   /** Whether every save is written. */
@@ -53,8 +67,12 @@ final class LedgerWorker {
     return unfinished.get() == 0;
   }
 
-  void load(ReaderSpec spec, String place, LedgerKey key) {
-    Use use = uses.computeIfAbsent(Arrays.asList(spec, key.topic()), any -> new Use(place, key));
+  void load(Request.LoadEntry request) {
+    ReaderSpec spec = request.reader();
+    LedgerKey key = new LedgerKey(spec.cluster, request.job(), request.topic());
+    Use use =
+        uses.computeIfAbsent(
+            Arrays.asList(spec, key.topic()), any -> new Use(request.place(), key));
     worker.execute(
         () -> {
           LedgerResponse answer = new LedgerResponse();
@@ -64,33 +82,34 @@ final class LedgerWorker {
           } catch (IOException | RuntimeException | LinkageError silence) {
             answer.failure = clause(silence);
           }
-          readers.loop.tell(spec, reader -> reader.ledgerAnswered(key.topic(), answer), false);
+          answers.accept(new Event.Told(spec, new LedgerLoaded(key.topic(), answer)));
         });
   }
 
   /** Saves that pile up become one. */
-  void save(ReaderSpec spec, String topic, LedgerEntry entry) {
-    Use use = Objects.requireNonNull(uses.get(Arrays.asList(spec, topic)));
+  void save(Request.SaveEntry request) {
+    Use use = Objects.requireNonNull(uses.get(Arrays.asList(request.reader(), request.topic())));
     use.cancelRewrite.run();
     use.cancelRewrite =
-        readers.threads.onCore(
+        threads.onCore(
             Ledger.REWRITE_MILLIS,
             () -> {
-              if (readers.settings().repairs()) {
-                save(spec, topic, entry);
+              if (settings.get().repairs()) {
+                save(request);
               }
             });
-    if (use.unwritten.getAndSet(entry) == null) {
+    if (use.unwritten.getAndSet(request.entry()) == null) {
       awaited(
           () -> {
             String failure = write(use);
-            readers.loop.tell(spec, reader -> reader.ledgerWritten(topic, failure), false);
+            answers.accept(
+                new Event.Told(request.reader(), new LedgerWritten(request.topic(), failure)));
           });
     }
   }
 
-  void release(ReaderSpec spec, String topic) {
-    Use use = Objects.requireNonNull(uses.remove(Arrays.asList(spec, topic)));
+  void release(Request.ReleaseEntry request) {
+    Use use = Objects.requireNonNull(uses.remove(Arrays.asList(request.reader(), request.topic())));
     use.cancelRewrite.run();
     worker.execute(
         () -> {
@@ -112,8 +131,7 @@ final class LedgerWorker {
       answer.newer = unusable.isNewer();
     }
     answer.otherJobs =
-        otherJobs.of(
-            ledger, use.place, use.key, readers.now(), readers.settings().discoveryMillis());
+        otherJobs.of(ledger, use.place, use.key, threads.now(), settings.get().discoveryMillis());
   }
 
   private @Nullable String write(Use use) {
@@ -128,8 +146,8 @@ final class LedgerWorker {
   }
 
   private Ledger ledgerOf(Use use) {
-    long timer = Math.max(MIN_TIMEOUT_MILLIS, readers.settings().timeoutMillis());
-    return ledgers.computeIfAbsent(use.place, place -> open.apply(place, timer));
+    long timeout = Math.max(MIN_TIMEOUT_MILLIS, settings.get().timeoutMillis());
+    return ledgers.computeIfAbsent(use.place, place -> open.apply(place, timeout));
   }
 
   private void awaited(Runnable task) {
@@ -140,7 +158,7 @@ final class LedgerWorker {
             task.run();
           } finally {
             unfinished.decrementAndGet();
-            readers.threads.signal();
+            threads.signal();
           }
         });
   }

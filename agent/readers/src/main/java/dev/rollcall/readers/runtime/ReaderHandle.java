@@ -2,21 +2,27 @@ package dev.rollcall.readers.runtime;
 
 import dev.rollcall.boot.StrictFailure;
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.ReaderState;
+import dev.rollcall.boot.settings.Settings;
+import dev.rollcall.core.Event;
+import dev.rollcall.core.ReaderEvent;
+import dev.rollcall.core.ReaderEvent.FetcherChanged;
+import dev.rollcall.core.ReaderEvent.Hindered;
+import dev.rollcall.core.ReaderEvent.MoveFailed;
+import dev.rollcall.core.ReaderEvent.Moved;
+import dev.rollcall.core.ReaderEvent.Noticed;
+import dev.rollcall.core.ReaderEvent.Positioned;
+import dev.rollcall.core.ReaderEvent.WaitTimedOut;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.rules.SizeVerdict;
-import dev.rollcall.core.rules.StreamFindings;
-import dev.rollcall.model.OffsetRange;
+import dev.rollcall.core.reader.StreamFindings;
+import dev.rollcall.core.sizes.SizeVerdict;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.KafkaSettings;
 import dev.rollcall.model.findings.Finding;
-import dev.rollcall.model.findings.Gauges;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.model.findings.Origin;
-import dev.rollcall.model.findings.StandingFindings;
+import dev.rollcall.model.findings.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,49 +34,33 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** One reader's link to the core, as its adapter uses it from the job's threads. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class ReaderHandle {
-  final ReaderSpec spec;
-  final BooleanSupplier gone;
-
-  private final Readers readers;
-  private final Gauges gauges = new Gauges();
-  private volatile ReaderStatus status = new ReaderStatus();
-  private volatile boolean hasPlan;
-  private volatile boolean wantsPositions;
-
-  /** The core's thread alone uses these two. */
-  private @Nullable Origin origin;
-
-  private final StandingFindings said = new StandingFindings();
-
-  ReaderHandle(Readers readers, ReaderSpec spec, BooleanSupplier gone) {
-    this.readers = readers;
-    this.spec = spec;
-    this.gone = gone;
-  }
+  private final PublishedStatus status;
+  private final CoreLoop loop;
+  private final Threads threads;
+  private final Supplier<Settings> settings;
 
   /** The reader has shown that it reads. Its first check starts in the background. */
-  public void begin(Origin named) {
-    tell(
-        reader -> {
-          origin = named;
-
-          readers.sink.opened(named);
-          reader.beganReading();
-        });
+  public void begin(Origin origin) {
+    loop.begin(status, origin);
   }
 
-  /** An event that makes every plan void, until the core has taken it in. */
-  public void tell(Consumer<ReaderState> event) {
-    readers.loop.tell(spec, event, true);
+  /**
+   * Events that make every plan void, until the core has taken them in. It does that in one step.
+   */
+  public void tell(ReaderEvent... events) {
+    loop.tell(Event.of(status.spec, events), true);
   }
 
-  /** An event that leaves plans as good as they were. */
-  public void report(Consumer<ReaderState> event) {
-    readers.loop.tell(spec, event, false);
+  /** Events that leave plans as good as they were. */
+  public void report(ReaderEvent... events) {
+    loop.tell(Event.of(status.spec, events), false);
   }
 
   /** Waits until all that was told is decided. Returns the plan, if there is a valid one. */
@@ -83,46 +73,38 @@ public final class ReaderHandle {
           return current != null && !current.waiting;
         };
     if (!waitFor(isDecided, timer)) {
-      report(ReaderState::waitTimedOut);
+      report(new WaitTimedOut());
     }
     return decided.get();
   }
 
   /** The latest status, or null while an event that may change its plan is on its way. */
   public @Nullable ReaderStatus plan() {
-    return readers.loop.isUpToDate() ? status : null;
+    return loop.isUpToDate() ? status.latest : null;
   }
 
   /** Whether there may be something to apply. It costs one volatile read. */
   public boolean hasPlan() {
-    return hasPlan;
+    return status.hasPlan;
   }
 
   /** Whether a check has ended since {@link #reportPositions} was last called. */
   public boolean wantsPositions() {
-    return wantsPositions;
-  }
-
-  public void reportBatch(Map<Partition, OffsetRange> ranges, Map<Partition, Long> positions) {
-    report(
-        reader -> {
-          reader.batchSubmitted(ranges);
-          reader.positioned(positions);
-        });
+    return status.wantsPositions;
   }
 
   public void reportPositions(Map<Partition, Long> positions) {
-    wantsPositions = false;
-    report(reader -> reader.positioned(positions));
+    status.wantsPositions = false;
+    report(new Positioned(positions));
   }
 
   /** The partitions whose backlog is not yet processed. */
   public Set<Partition> catchingUp() {
-    return status.catchingUp;
+    return status.latest.catchingUp;
   }
 
   public boolean mayPace(Partition partition) {
-    return !status.unpaced.contains(partition);
+    return !status.latest.unpaced.contains(partition);
   }
 
   /** Has the adapter set the fetch size, if the plan raises it. */
@@ -132,21 +114,20 @@ public final class ReaderHandle {
       Supplier<Fetcher> fetcher,
       ObjLongConsumer<String> set) {
     SizeVerdict verdict = plan.raise;
-    if (verdict == null || !readers.settings().repairs()) {
+    if (verdict == null || !settings.get().repairs()) {
       return;
     }
     String property = fetcher.get().property();
-    Finding outcome;
+    ReaderEvent outcome;
     try {
       kafka.raise(property, verdict.raiseTo(), () -> set.accept(property, verdict.raiseTo()));
-      outcome = Objects.requireNonNull(verdict.raised());
+      outcome = new Noticed(Objects.requireNonNull(verdict.raised()));
     } catch (RuntimeException | LinkageError failure) {
       kafka.forbidRaise();
-      outcome = StreamFindings.notApplied("raise the fetch size", failure);
+      outcome =
+          new Hindered(StreamFindings.notApplied("raise the fetch size", Words.cause(failure)));
     }
-    Finding told = outcome;
-    Fetcher changed = fetcher.get();
-    tell(reader -> reader.fetcherChanged(changed, told));
+    tell(outcome, new FetcherChanged(fetcher.get()));
   }
 
   /**
@@ -157,7 +138,7 @@ public final class ReaderHandle {
       ReaderStatus plan,
       Function<Set<Partition>, Map<Partition, Long>> positions,
       Consumer<Map<Partition, AssignmentChange>> make) {
-    if (plan.moves.isEmpty() || !readers.settings().repairs()) {
+    if (plan.moves.isEmpty() || !settings.get().repairs()) {
       return new TreeMap<>();
     }
     Map<Partition, AssignmentChange> moves = new TreeMap<>(plan.moves);
@@ -167,31 +148,27 @@ public final class ReaderHandle {
           .entrySet()
           .removeIf(move -> move.getValue().isOvertakenAt(left.getOrDefault(move.getKey(), -1L)));
       make.accept(moves);
-      tell(
-          reader -> {
-            reader.positioned(left);
-            reader.moved(moves, left);
-          });
+      tell(new Positioned(left), new Moved(moves, left));
       return moves;
     } catch (RuntimeException | LinkageError failure) {
-      tell(reader -> reader.moveFailed(failure));
+      tell(new MoveFailed(Words.cause(failure)));
       return new TreeMap<>();
     }
   }
 
   /** Waits until what was told has reached the sinks, since the job may be about to end. */
   public void flushFindings(Timer timer) {
-    waitFor(readers.loop::isUpToDate, timer);
+    waitFor(loop::isUpToDate, timer);
   }
 
   /** Waits for that, and for the ledger's writes. */
   public void flush(Timer timer) {
-    waitFor(() -> readers.loop.isUpToDate() && readers.loop.ledger.isIdle(), timer);
+    waitFor(() -> loop.isUpToDate() && loop.ledger.isIdle(), timer);
   }
 
   /** In strict mode, fails the job if an ERROR finding stands. */
   public void enforce() {
-    Finding worst = readers.settings().mode() == Mode.STRICT ? worst() : null;
+    Finding worst = settings.get().mode() == Mode.STRICT ? worst() : null;
     if (worst != null && worst.level() == Level.ERROR) {
       throw new StrictFailure(worst.line());
     }
@@ -199,57 +176,19 @@ public final class ReaderHandle {
 
   /** The most serious finding that stands, or null. */
   public @Nullable Finding worst() {
-    List<Finding> standing = status.findings;
-    return standing.isEmpty() || readers.settings().mode() == Mode.OFF ? null : standing.get(0);
+    List<Finding> standing = status.latest.findings;
+    return standing.isEmpty() || settings.get().mode() == Mode.OFF ? null : standing.get(0);
   }
 
   public void close() {
-    readers.loop.close(this);
-  }
-
-  /** The findings go out first: a job that sees the status may end at once. */
-  void publish(ReaderStatus decided) {
-    Origin named = Objects.requireNonNull(origin);
-    for (Finding gone : said.absentFrom(decided.findings)) {
-      said.remove(gone);
-      readers.sink.resolved(named, gone);
-    }
-    for (Finding finding : decided.findings) {
-      if (!finding.saysTheSameAs(said.put(finding))) {
-        readers.sink.found(named, finding);
-      }
-    }
-    decided.gauges.forEach(gauges::set);
-    if (decided.record != null) {
-      readers.sink.recorded(named, decided.record);
-    }
-    if (decided.checkEnded) {
-      readers.sink.checked(named, decided.findings, gauges);
-      wantsPositions = true;
-    }
-    status = decided;
-    hasPlan = decided.hasPlan();
-  }
-
-  void withdrawPlan() {
-    ReaderStatus without = new ReaderStatus();
-    without.findings.addAll(status.findings);
-    without.catchingUp.addAll(status.catchingUp);
-    status = without;
-    hasPlan = false;
-  }
-
-  void ifBegun(Consumer<Origin> use) {
-    if (origin != null) {
-      use.accept(origin);
-    }
+    loop.close(status);
   }
 
   private boolean waitFor(BooleanSupplier condition, Timer timer) {
-    long from = readers.now();
-    long left = readers.settings().timeoutMillis() - timer.spentMillis.get();
-    boolean holds = readers.threads.await(condition, Math.max(0, left));
-    timer.spentMillis.addAndGet(readers.now() - from);
+    long from = threads.now();
+    long left = settings.get().timeoutMillis() - timer.spentMillis.get();
+    boolean holds = threads.await(condition, Math.max(0, left));
+    timer.spentMillis.addAndGet(threads.now() - from);
     return holds;
   }
 }

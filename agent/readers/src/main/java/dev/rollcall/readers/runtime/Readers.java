@@ -1,16 +1,14 @@
 package dev.rollcall.readers.runtime;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.rules.StreamFindings;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.StreamFindings;
 import dev.rollcall.kafka.Cluster;
 import dev.rollcall.model.client.Fetcher;
-import dev.rollcall.model.findings.AttachMessage;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Gauges;
 import dev.rollcall.model.findings.Origin;
-import dev.rollcall.model.findings.StandingFindings;
 import dev.rollcall.readers.sinks.FindingSinks;
 import dev.rollcall.store.ledger.Ledger;
 import java.io.File;
@@ -27,14 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** All the readers that the agent knows in this JVM, as the adapters see them. */
 public final class Readers {
-  final Threads threads;
-  final FindingSinks sink;
-  final CoreLoop loop;
-
+  private final Threads threads;
+  private final FindingSinks sink;
+  private final CoreLoop loop;
+  private final JvmFindings jvm;
   private final Supplier<Settings> settings;
   private final AtomicInteger sequence = new AtomicInteger();
-  private final StandingFindings saidOfJvm = new StandingFindings();
-  private @Nullable Origin jvm;
   private volatile boolean metTooLate;
 
   /** A ledger is opened by its place and the milliseconds that one call to it may take. */
@@ -46,7 +42,8 @@ public final class Readers {
     this.settings = settings;
     this.sink = sink;
     this.threads = threads;
-    this.loop = new CoreLoop(this, ledgers);
+    this.jvm = new JvmFindings(sink, () -> jobName(mainClass(), null));
+    this.loop = new CoreLoop(threads, settings, sink, jvm, ledgers);
   }
 
   public Settings settings() {
@@ -71,9 +68,9 @@ public final class Readers {
    */
   public ReaderHandle open(
       ReaderSpec spec, Fetcher fetcher, Function<Settings, Cluster> connect, BooleanSupplier gone) {
-    ReaderHandle handle = new ReaderHandle(this, spec, gone);
-    loop.open(handle, fetcher, new Lookups(loop, threads.worker("cluster"), connect));
-    return handle;
+    PublishedStatus status = new PublishedStatus(spec, gone, sink);
+    loop.open(status, fetcher, connect);
+    return new ReaderHandle(status, loop, threads, settings);
   }
 
   /** Connects for a reader that is still to come. What the cluster says now is not kept. */
@@ -82,7 +79,7 @@ public final class Readers {
     Set<String> checked = new TreeSet<>(topics);
     checked.removeIf(settings()::excludes);
     if (!checked.isEmpty()) {
-      loop.warmUp(connection, new Lookups(loop, threads.worker("cluster"), connect), checked);
+      loop.warmUp(connection, connect, checked);
     }
   }
 
@@ -96,12 +93,12 @@ public final class Readers {
 
   /** Reports a known class or object that is not as expected. */
   public void leftAlone(String className, String why) {
-    announce(StreamFindings.leftAlone(className, why));
+    jvm.announce(StreamFindings.leftAlone(className, why));
   }
 
   /** Reports an error of the agent's own. */
   public void failedIn(String where, Throwable failure) {
-    announce(StreamFindings.failedIn(where, failure));
+    jvm.failedIn(where, failure);
   }
 
   /** Gives the one verdict that a consumer made before a late attach can get. */
@@ -124,18 +121,5 @@ public final class Readers {
   public static String mainClass() {
     String program = System.getProperty("sun.java.command", "java").split(" ", -1)[0];
     return program.substring(program.lastIndexOf(File.separatorChar) + 1);
-  }
-
-  /** Its origin has no class loader, and so uses no logger: this also runs inside class loading. */
-  private void announce(Finding finding) {
-    Origin origin;
-    synchronized (saidOfJvm) {
-      if (finding.saysTheSameAs(saidOfJvm.put(finding))) {
-        return;
-      }
-      origin = jvm == null ? new Origin(jobName(mainClass(), null), AttachMessage.JVM, null) : jvm;
-      jvm = origin;
-    }
-    sink.found(origin, finding);
   }
 }

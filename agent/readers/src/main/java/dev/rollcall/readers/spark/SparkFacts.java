@@ -1,6 +1,6 @@
 package dev.rollcall.readers.spark;
 
-import dev.rollcall.core.rules.GapSupport;
+import dev.rollcall.core.reader.GapSupport;
 import dev.rollcall.model.client.FetchingJvms;
 import dev.rollcall.support.reflect.Reflect;
 

@@ -2,7 +2,7 @@ package dev.rollcall.readers.consumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.rules.Caller;
+import dev.rollcall.core.reader.Caller;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,8 +2,8 @@ package dev.rollcall.readers.consumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.Consumed;
-import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.reader.ConsumedRange;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import java.util.List;
@@ -154,7 +154,18 @@ class ConsumedRangesTest {
 
   private List<String> drain() {
     return consumedRanges.drain().getOrDefault(PARTITION, List.of()).stream()
-        .map(Consumed::describe)
+        .map(ConsumedRangesTest::describe)
         .toList();
+  }
+
+  /** Such as {@code 10-50 over 20-40 sought}. The second offset is the first that is not in it. */
+  private static String describe(ConsumedRange consumed) {
+    return ends(consumed.range())
+        + (consumed.jump() == null ? "" : " over " + ends(consumed.jump()))
+        + (consumed.sought() ? " sought" : "");
+  }
+
+  private static String ends(OffsetRange range) {
+    return range.from() + "-" + range.until();
   }
 }

@@ -2,7 +2,7 @@ package dev.rollcall.readers.consumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.Partition;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,9 +3,11 @@ package dev.rollcall.readers.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.CheckAgain;
+import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.Cluster;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LargeRecord;
@@ -54,7 +56,7 @@ class ReadersTest implements FindingSink {
   void anAnswerAfterTheCloseWithdrawsNoFinding() throws InterruptedException {
     ReaderHandle handle = startOnTwoPartitions();
     answers.shut = true;
-    handle.tell(ReaderState::checkAgain);
+    handle.tell(new CheckAgain());
     await(() -> answers.reached);
     handle.close();
     handle.flush(new Timer());
@@ -65,7 +67,7 @@ class ReadersTest implements FindingSink {
     answers.open();
     // The worker disconnects only after it has handed its answer over.
     assertThat(disconnected.await(LONG_MILLIS, TimeUnit.MILLISECONDS)).isTrue();
-    handle.tell(ReaderState::checkAgain);
+    handle.tell(new CheckAgain());
     handle.flush(new Timer());
 
     assertThat(found).containsExactly(Code.PARTITIONS_UNREAD);
@@ -101,10 +103,9 @@ class ReadersTest implements FindingSink {
         .extracting(Thread::getName)
         .contains("rollcall-core", "rollcall-cluster", "rollcall-ledger");
     agentThreads.forEach(Thread::interrupt);
-    handle.tell(reader -> Thread.currentThread().interrupt());
 
     partitionCount = 6;
-    handle.tell(ReaderState::checkAgain);
+    handle.tell(new CheckAgain());
     assertThat(handle.await(new Timer()).findings.get(0).numbers()).containsEntry("unread", 4L);
     handle.close();
     handle.flush(new Timer());
@@ -146,8 +147,8 @@ class ReadersTest implements FindingSink {
             any -> new FakeCluster(),
             () -> false);
     Map<Partition, Long> offsets = Partitions.of("orders", Map.of(0, 10L, 1, 10L));
-    handle.tell(reader -> reader.assigned(offsets.keySet(), Map.of()));
-    handle.tell(reader -> reader.opened(offsets));
+    handle.tell(new Assigned(offsets.keySet(), Map.of()));
+    handle.tell(new Opened(offsets));
     handle.begin(new Origin("job", "consumer-1", null));
     handle.await(new Timer());
     assertThat(found).containsExactly(Code.PARTITIONS_UNREAD);

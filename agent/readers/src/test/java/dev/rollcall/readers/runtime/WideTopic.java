@@ -1,10 +1,10 @@
 package dev.rollcall.readers.runtime;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.ReaderState;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.CheckAgain;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.kafka.Cluster;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.LargeRecord;
@@ -127,7 +127,7 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
     batches.submitted(
         Collections.singletonList(this), true, Collections.singletonList(reader.submitted(ranges)));
     batches.outputEnded(this, true);
-    stream.tell(ReaderState::checkAgain);
+    stream.tell(new CheckAgain());
     stream.await(new Timer());
     stream.flush(new Timer());
     return stream;

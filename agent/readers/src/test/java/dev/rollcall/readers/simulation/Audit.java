@@ -1,7 +1,7 @@
 package dev.rollcall.readers.simulation;
 
-import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import java.util.ArrayList;
@@ -134,9 +134,7 @@ final class Audit {
     Map<Integer, BitSet> named = finding.code() == Code.RECORDS_REPEATED ? mayRepeat : namedAsLost;
     finding
         .ranges()
-        .forEach(
-            (number, ranges) ->
-                ranges.forEach(range -> name(named, number, range.from(), range.until())));
+        .forEachRange((number, range) -> name(named, number, range.from(), range.until()));
     for (PartitionState state : finding.partitions()) {
       int number = state.partition().number();
       long offset = state.offset() == null ? 0 : state.offset();
@@ -156,18 +154,17 @@ final class Audit {
     }
   }
 
-  boolean hasMissed(Map<Integer, List<OffsetRange>> ranges) {
-    return ranges.entrySet().stream()
+  boolean hasMissed(TopicRanges ranges) {
+    return ranges.partitions().stream()
         .allMatch(
-            each ->
-                each.getValue().stream()
+            number ->
+                ranges.of(number).list().stream()
                     .allMatch(
                         range ->
-                            isMissed(each.getKey(), (int) range.from())
+                            isMissed(number, (int) range.from())
                                 || world.jvms.stream()
                                     .anyMatch(
-                                        jvm ->
-                                            jvm.invariants.failedAt(each.getKey(), range.from()))));
+                                        jvm -> jvm.invariants.failedAt(number, range.from()))));
   }
 
   /** The first record before this offset that is neither processed nor explained, or -1. */

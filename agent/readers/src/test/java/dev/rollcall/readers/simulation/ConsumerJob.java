@@ -1,6 +1,6 @@
 package dev.rollcall.readers.simulation;
 
-import dev.rollcall.core.SeekTarget;
+import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.OffsetRange;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.rollcall.readers.simulation;
 
-import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.core.reader.ReaderSpec;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.readers.consumer.SiblingConsumers;
 import dev.rollcall.readers.runtime.ReaderHandle;

@@ -8,7 +8,7 @@ import static dev.rollcall.model.findings.Code.RECORDS_EXPIRED;
 import static dev.rollcall.model.findings.Code.RECORDS_SKIPPED;
 import static dev.rollcall.model.findings.Code.STREAM_OK;
 
-import dev.rollcall.core.AssignmentChange;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;

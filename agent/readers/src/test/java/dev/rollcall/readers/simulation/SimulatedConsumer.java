@@ -1,8 +1,8 @@
 package dev.rollcall.readers.simulation;
 
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.rules.Caller;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.Caller;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;

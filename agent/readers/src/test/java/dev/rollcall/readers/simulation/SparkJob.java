@@ -1,9 +1,10 @@
 package dev.rollcall.readers.simulation;
 
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.rules.GapSupport;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.reader.GapSupport;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
@@ -83,7 +84,7 @@ final class SparkJob implements Job, StreamControl {
               fetcher());
       reader = new BatchReader(jvm.readers, handle, this, subscribes, timer);
       if (subscribes) {
-        handle.tell(state -> state.subscribed(Set.of(Kafka.TOPIC)));
+        handle.tell(new Subscribed(Set.of(Kafka.TOPIC)));
       } else {
         reader.hold(offsets().keySet(), offsets());
       }

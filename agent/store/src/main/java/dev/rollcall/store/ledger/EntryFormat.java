@@ -3,13 +3,11 @@ package dev.rollcall.store.ledger;
 import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.Boundary;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetHistory;
 import dev.rollcall.model.OffsetOutcome;
-import dev.rollcall.model.Ranges;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** An entry as lines of ASCII, each a name and a value. {@code docs/ledger.md} describes them. */
@@ -33,6 +31,7 @@ final class EntryFormat {
     line(body, "record-size", entry.recordSize());
     entry
         .account()
+        .outcomes()
         .forEach((outcome, ranges) -> line(body, nameOf(outcome), Runs.ofRanges(ranges)));
     line(body, "listed", Runs.ofNumbers(entry.listed()));
     Boundaries boundaries = entry.boundaries();
@@ -72,7 +71,7 @@ final class EntryFormat {
     Map<String, String> values = valuesOf(bytes);
     String topicId = values.get("topic-id");
     try {
-      Map<OffsetOutcome, SortedMap<Integer, Ranges>> account = new EnumMap<>(OffsetOutcome.class);
+      OffsetHistory account = new OffsetHistory();
       for (OffsetOutcome outcome : OffsetOutcome.values()) {
         String ranges = values.get(nameOf(outcome));
         if (ranges != null) {

@@ -63,10 +63,7 @@ final class Pruner {
       return entry.added().isEmpty()
           && entry.catchingUp().isEmpty()
           && entry.failedStarts() == 0
-          && entry
-              .account()
-              .getOrDefault(OffsetOutcome.SKIPPED, Collections.emptySortedMap())
-              .isEmpty();
+          && entry.account().of(OffsetOutcome.SKIPPED).isEmpty();
     } catch (UnusableEntryException whoKnowsWhatItHolds) {
       return false;
     }

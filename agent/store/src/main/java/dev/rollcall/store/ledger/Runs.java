@@ -3,6 +3,7 @@ package dev.rollcall.store.ledger;
 import dev.rollcall.model.Boundary;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
+import dev.rollcall.model.TopicRanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +82,7 @@ final class Runs {
   }
 
   /** {@code 0:5-25,30-31 3:0-9}. The second offset of a range is the first that is not in it. */
-  static String ofRanges(SortedMap<Integer, Ranges> byPartition) {
+  static String ofRanges(TopicRanges byPartition) {
     StringJoiner text = new StringJoiner(" ");
     byPartition.forEach(
         (partition, ranges) ->
@@ -94,8 +95,8 @@ final class Runs {
     return text.toString();
   }
 
-  static SortedMap<Integer, Ranges> toRanges(String text) {
-    SortedMap<Integer, Ranges> byPartition = new TreeMap<>();
+  static TopicRanges toRanges(String text) {
+    TopicRanges byPartition = new TopicRanges();
     for (String run : runsIn(text)) {
       int colon = run.indexOf(':');
       Ranges ranges = Ranges.NONE;

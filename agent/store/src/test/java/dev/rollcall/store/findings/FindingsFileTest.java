@@ -8,6 +8,7 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Ranges;
+import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
@@ -82,10 +83,13 @@ class FindingsFileTest {
   void onlyAFindingThatNamesOffsetsHasRanges() throws IOException {
     Ranges two = Ranges.NONE.plus(new OffsetRange(10, 20)).plus(new OffsetRange(30, 31));
     Ranges one = Ranges.NONE.plus(new OffsetRange(0, 5_000_000_000L));
-    Finding.Builder skipped = Finding.of(Code.RECORDS_SKIPPED, "orders", "Skipped.");
-    one.list().forEach(range -> skipped.range(2, range));
-    two.list().forEach(range -> skipped.range(0, range));
-    writer.found(STREAM, skipped.build(), START);
+    TopicRanges skipped = new TopicRanges();
+    skipped.put(2, one);
+    skipped.put(0, two);
+    writer.found(
+        STREAM,
+        Finding.of(Code.RECORDS_SKIPPED, "orders", "Skipped.").ranges(skipped).build(),
+        START);
     writer.found(STREAM, unread(20), START);
 
     List<String> lines = Files.readAllLines(file);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.Boundary;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.OffsetHistory;
 import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
@@ -136,7 +137,9 @@ class EntryFormatTest {
   @Property(seed = "4", tries = 100)
   void theAccountComesBackWhole(
       @ForAll("accounts") Map<OffsetOutcome, SortedMap<Integer, Ranges>> account) throws Exception {
-    LedgerEntry entry = Entries.at(1).withAccount(account);
+    OffsetHistory history = new OffsetHistory();
+    account.forEach((outcome, some) -> some.forEach(history.of(outcome)::put));
+    LedgerEntry entry = Entries.at(1).withAccount(history);
     assertThat(EntryFormat.read(EntryFormat.write(Entries.KEY, entry))).isEqualTo(entry);
   }
 

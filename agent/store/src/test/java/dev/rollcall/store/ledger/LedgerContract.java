@@ -7,16 +7,15 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
+import dev.rollcall.model.OffsetHistory;
 import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
-import dev.rollcall.model.Ranges;
+import dev.rollcall.model.TopicRanges;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -139,12 +138,15 @@ abstract class LedgerContract {
 
   @Test
   void prunesOnlyWhatIsLongUnusedAndHoldsNothingThatAJobReliesOn() throws Exception {
-    SortedMap<Integer, Ranges> some =
-        new TreeMap<>(Map.of(0, Ranges.NONE.plus(new OffsetRange(1, 3))));
+    TopicRanges some = TopicRanges.from(Map.of(0, new OffsetRange(1, 3)));
     Ledger ledger = open();
-    ledger.write(keyOf("idle"), ownOnly().withAccount(Map.of(OffsetOutcome.PROCESSED, some)));
+    ledger.write(
+        keyOf("idle"),
+        ownOnly().withAccount(new OffsetHistory().put(OffsetOutcome.PROCESSED, some)));
     ledger.write(keyOf("widened"), Entries.at(1));
-    ledger.write(keyOf("skipped"), ownOnly().withAccount(Map.of(OffsetOutcome.SKIPPED, some)));
+    ledger.write(
+        keyOf("skipped"),
+        ownOnly().withAccount(new OffsetHistory().put(OffsetOutcome.SKIPPED, some)));
 
     pruneIn(Pruner.UNUSED_MILLIS - TimeUnit.HOURS.toMillis(1));
     assertThat(ledger.read(keyOf("idle"))).isNotNull();

@@ -106,7 +106,7 @@ class ReleasedLedgerTest {
       for (LedgerKey key : recorded.keySet()) {
         String name = key.job() + " on " + key.topic();
         assertThat(Fields.of(ledger.read(key))).as(name).isEqualTo(recorded.get(key));
-        assertThat(ledger.read(key).account()).as(name).isEmpty();
+        assertThat(ledger.read(key).account().outcomes()).as(name).isEmpty();
         assertThat(ledger.read(key).listed()).as(name).isEqualTo(recorded.get(key).own().keySet());
       }
       LedgerEntry billing = ledger.read(key("billing", "orders-001"));

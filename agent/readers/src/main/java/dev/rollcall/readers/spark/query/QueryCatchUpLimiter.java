@@ -1,6 +1,6 @@
 package dev.rollcall.readers.spark.query;
 
-import dev.rollcall.core.rules.CatchUpLimiter;
+import dev.rollcall.core.partitions.CatchUpLimiter;
 import dev.rollcall.model.Partition;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -3,14 +3,23 @@ package dev.rollcall.readers.spark.query;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.boot.settings.Share;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.QueryEvents;
-import dev.rollcall.core.ReaderState;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.BatchFailed;
+import dev.rollcall.core.ReaderEvent.BatchSucceeded;
+import dev.rollcall.core.ReaderEvent.Hindered;
+import dev.rollcall.core.ReaderEvent.Noticed;
+import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.ReaderEvent.PassesExpired;
+import dev.rollcall.core.ReaderEvent.Positioned;
+import dev.rollcall.core.ReaderEvent.Resumed;
+import dev.rollcall.core.ReaderEvent.Revoked;
+import dev.rollcall.core.ReaderEvent.WentOn;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.SeekTarget;
-import dev.rollcall.core.rules.GapSupport;
-import dev.rollcall.core.rules.QueryFindings;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.GapSupport;
+import dev.rollcall.core.reader.QueryFindings;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.reader.SeekTarget;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
@@ -145,7 +154,7 @@ final class QueryReader {
             (topic, numbers) -> {
               Finding finding = QueryFindings.startsLack(topic, numbers, given, all);
               if (!readers.settings().excludes(topic)) {
-                handle.tell(reader -> reader.hindered(finding));
+                handle.tell(new Hindered(finding));
               }
             });
     begun = true;
@@ -167,7 +176,7 @@ final class QueryReader {
       // The next run begins with this batch, so it has skipped nothing.
       Map<Partition, OffsetRange> at = new HashMap<>();
       next.forEach((partition, from) -> at.put(partition, new OffsetRange(from, from)));
-      handle.tell(reader -> reader.batchFailed(at, true));
+      handle.tell(new BatchFailed(at, true));
       handle.await(timer);
     }
     handle.close();
@@ -189,7 +198,7 @@ final class QueryReader {
     Set<Partition> reached = pace.reached(next);
     running = Collections.emptyMap();
     if (!ranges.isEmpty() || !reached.isEmpty()) {
-      handle.report(reader -> reader.batchSucceeded(ranges, true, reached));
+      handle.report(new BatchSucceeded(ranges, true, reached));
     }
   }
 
@@ -214,7 +223,7 @@ final class QueryReader {
       Map<Partition, Long> resumed = new HashMap<>(starts);
       resumed.keySet().retainAll(resumedUntold);
       resumedUntold.clear();
-      handle.tell(reader -> QueryEvents.resumed(reader, resumed));
+      handle.tell(new Resumed(resumed));
       tellOfList();
     }
     boolean first = !begun;
@@ -224,7 +233,7 @@ final class QueryReader {
     }
     if (first || changed) {
       apply(handle.await(new Timer()), starts, mayAdd);
-      handle.tell(ReaderState::wentOn);
+      handle.tell(new WentOn());
     } else if (handle.hasPlan()) {
       apply(handle.plan(), starts, mayAdd);
     }
@@ -249,12 +258,10 @@ final class QueryReader {
     held.clear();
     held.addAll(own);
     handle.tell(
-        reader -> {
-          reader.assigned(positions.keySet(), Collections.emptyMap());
-          reader.revoked(lost);
-          reader.opened(choices);
-          reader.positioned(positions);
-        });
+        new Assigned(positions.keySet(), Collections.emptyMap()),
+        new Revoked(lost),
+        new Opened(choices),
+        new Positioned(positions));
     return true;
   }
 
@@ -301,7 +308,7 @@ final class QueryReader {
         .forEach(
             (topic, numbers) -> {
               Finding finding = QueryFindings.beyondItsList(topic, numbers, all);
-              handle.report(reader -> QueryEvents.announce(reader, finding));
+              handle.report(new Noticed(finding));
             });
   }
 
@@ -328,7 +335,7 @@ final class QueryReader {
               }
             });
     if (!gone.isEmpty()) {
-      handle.report(reader -> QueryEvents.passesExpired(reader, gone));
+      handle.report(new PassesExpired(gone));
     }
     return left;
   }

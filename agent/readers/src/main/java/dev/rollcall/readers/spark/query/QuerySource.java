@@ -1,6 +1,6 @@
 package dev.rollcall.readers.spark.query;
 
-import dev.rollcall.core.rules.GapSupport;
+import dev.rollcall.core.reader.GapSupport;
 import dev.rollcall.model.Partition;
 import dev.rollcall.readers.spark.ExecutorSettings;
 import dev.rollcall.readers.spark.Options;

@@ -1,7 +1,8 @@
 package dev.rollcall.readers.spark.query;
 
-import dev.rollcall.core.ReaderSpec;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
@@ -87,7 +88,7 @@ final class QueryStrategy {
         new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job(readers), kafka);
     ReaderHandle handle =
         readers.open(details.apply(spec.matching(pattern)), fetcher(), client::connect, gone);
-    handle.tell(reader -> reader.subscribed(topics));
+    handle.tell(new Subscribed(topics));
     return handle;
   }
 

@@ -1,8 +1,11 @@
 package dev.rollcall.readers.spark.query;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.rules.QueryFindings;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Hindered;
+import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.reader.QueryFindings;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.readers.runtime.ReaderHandle;
@@ -67,11 +70,7 @@ public final class UnbatchedQueries {
   private ReaderHandle fixed(QueryStrategy strategy, Object offsetReader) {
     List<Partition> assigned = strategy.assigned();
     ReaderHandle handle = open(strategy, ReaderType.FIXED, offsetReader);
-    handle.tell(
-        reader -> {
-          reader.assigned(assigned, Collections.emptyMap());
-          reader.opened(Collections.emptyMap());
-        });
+    handle.tell(new Assigned(assigned, Collections.emptyMap()), new Opened(Collections.emptyMap()));
     strategy.begin(readers, handle);
     return handle;
   }
@@ -79,7 +78,7 @@ public final class UnbatchedQueries {
   private ReaderHandle unjudged(QueryStrategy strategy, String kind, Object offsetReader) {
     Finding finding = QueryFindings.notChecked(kind, strategy.toString());
     ReaderHandle handle = open(strategy, ReaderType.UNJUDGED, offsetReader);
-    handle.tell(reader -> reader.hindered(finding));
+    handle.tell(new Hindered(finding));
     strategy.begin(readers, handle);
     return handle;
   }

@@ -1,10 +1,13 @@
 package dev.rollcall.readers.spark.rdd;
 
 import dev.rollcall.boot.settings.Mode;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.ReaderSpec;
+import dev.rollcall.core.ReaderEvent.RangesComplete;
+import dev.rollcall.core.ReaderEvent.RangesGiven;
+import dev.rollcall.core.ReaderEvent.RangesTaken;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
@@ -61,10 +64,10 @@ final class RangeReader {
   /** Waits for a verdict on these ranges, and returns those to read in their place. */
   synchronized Object[] read(Object[] given) {
     Map<Partition, OffsetRange> ranges = spansOf(given);
-    handle.tell(reader -> reader.ranges.given(ranges));
+    handle.tell(new RangesGiven(ranges));
     if (readers.settings().mode() == Mode.STRICT && namesSeveralOfATopic(ranges)) {
       // The job's end would be too late to fail it.
-      handle.tell(reader -> reader.ranges.complete());
+      handle.tell(new RangesComplete());
     }
     if (origin != null) {
       handle.begin(origin);
@@ -73,7 +76,7 @@ final class RangeReader {
     Object[] toRead = given.clone();
     ReaderStatus plan = handle.await(timer);
     boolean moved = plan != null && apply(plan, toRead);
-    handle.tell(reader -> reader.ranges.taken());
+    handle.tell(new RangesTaken());
     handle.flushFindings(new Timer());
     if (plan != null && !plan.waiting) {
       timer.renew();
@@ -99,7 +102,7 @@ final class RangeReader {
   }
 
   void end(Timer atEnd) {
-    handle.tell(reader -> reader.ranges.complete());
+    handle.tell(new RangesComplete());
     handle.close();
     handle.flush(atEnd);
   }
@@ -109,7 +112,7 @@ final class RangeReader {
     boolean over = source.hasStopped();
     if (over) {
       forget.run();
-      handle.tell(reader -> reader.ranges.complete());
+      handle.tell(new RangesComplete());
     }
     return over;
   }

@@ -1,9 +1,16 @@
 package dev.rollcall.readers.spark.streaming;
 
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.ReaderState;
+import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.BatchFailed;
+import dev.rollcall.core.ReaderEvent.BatchSubmitted;
+import dev.rollcall.core.ReaderEvent.BatchSucceeded;
+import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.ReaderEvent.Positioned;
+import dev.rollcall.core.ReaderEvent.Revoked;
+import dev.rollcall.core.ReaderEvent.WentOn;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.rules.CatchUpLimiter;
+import dev.rollcall.core.partitions.CatchUpLimiter;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.readers.runtime.ReaderHandle;
@@ -62,12 +69,10 @@ public final class BatchReader {
     positions.forEach(next::putIfAbsent);
     next.keySet().retainAll(held);
     handle.tell(
-        reader -> {
-          reader.assigned(gained, sizes);
-          reader.revoked(lost);
-          reader.opened(choices);
-          reader.positioned(positions);
-        });
+        new Assigned(gained, sizes),
+        new Revoked(lost),
+        new Opened(choices),
+        new Positioned(positions));
   }
 
   /** Waits for the starts to be judged, and applies what came of it in time. */
@@ -78,7 +83,7 @@ public final class BatchReader {
       apply(handle.plan());
     }
     apply(handle.await(timer));
-    handle.tell(ReaderState::wentOn);
+    handle.tell(new WentOn());
   }
 
   public void beforeCompute() {
@@ -137,7 +142,7 @@ public final class BatchReader {
       lostABatch = false;
       failed(lost, new Timer());
     }
-    handle.reportBatch(ranges, stream.offsets());
+    handle.report(new BatchSubmitted(ranges), new Positioned(stream.offsets()));
     Map<Partition, Long> ends = pace.ends();
     // Spark may have looked up its ends before the wait for the plan.
     announcedEnds.keySet().retainAll(ends.keySet());
@@ -154,7 +159,7 @@ public final class BatchReader {
   /** The job may end as soon as this returns, so its first failure waits for a verdict. */
   private void failed(Map<Partition, OffsetRange> ranges, Timer atFailure) {
     boolean first = !failedBefore.getAndSet(true);
-    handle.tell(reader -> reader.batchFailed(ranges, first));
+    handle.tell(new BatchFailed(ranges, first));
     if (first) {
       handle.await(atFailure);
       handle.flush(atFailure);
@@ -229,7 +234,7 @@ public final class BatchReader {
               reached.add(partition);
             }
           });
-      handle.report(reader -> reader.batchSucceeded(ranges, safeToRecord, reached));
+      handle.report(new BatchSucceeded(ranges, safeToRecord, reached));
     }
 
     void failed(Timer atFailure) {

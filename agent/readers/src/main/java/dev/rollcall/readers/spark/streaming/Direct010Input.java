@@ -1,8 +1,9 @@
 package dev.rollcall.readers.spark.streaming;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
@@ -52,7 +53,7 @@ final class Direct010Input extends DirectInput implements RebalanceListener.Step
     open(subscribes ? ReaderType.SPARK_SUBSCRIBE : assigning, client, strategy.pattern());
 
     List<String> topics = strategy.topics();
-    handle().tell(state -> state.subscribed(topics));
+    handle().tell(new Subscribed(topics));
     Map<Partition, Long> running = offsets();
     if (!running.isEmpty()) {
       reader().hold(running.keySet(), running);

@@ -1,7 +1,7 @@
 package dev.rollcall.readers.spark.streaming;
 
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;

@@ -1,9 +1,10 @@
 package dev.rollcall.readers.spark.streaming;
 
 import dev.rollcall.boot.settings.Settings;
-import dev.rollcall.core.AssignmentChange;
-import dev.rollcall.core.rules.ReaderType;
-import dev.rollcall.core.rules.StreamFindings;
+import dev.rollcall.core.ReaderEvent.Hindered;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.reader.StreamFindings;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
@@ -106,7 +107,7 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
       Finding unseen =
           StreamFindings.leftAlone(
               "stream-" + id, "its class makes batches without Spark's own compute()");
-      handle().tell(state -> state.hindered(unseen));
+      handle().tell(new Hindered(unseen));
     }
     if (Reflect.canCall(rdd, "offsetRanges")) {
       Map<Partition, OffsetRange> ranges = new HashMap<>();

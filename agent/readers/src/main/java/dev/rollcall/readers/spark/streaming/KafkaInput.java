@@ -1,8 +1,8 @@
 package dev.rollcall.readers.spark.streaming;
 
-import dev.rollcall.core.ReaderSpec;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.reader.ReaderSpec;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.KafkaSettings;

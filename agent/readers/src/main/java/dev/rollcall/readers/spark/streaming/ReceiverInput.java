@@ -1,6 +1,7 @@
 package dev.rollcall.readers.spark.streaming;
 
-import dev.rollcall.core.rules.ReaderType;
+import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.JobClient;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.support.reflect.Reflect;
@@ -26,7 +27,7 @@ final class ReceiverInput extends KafkaInput {
     open(spec(ReaderType.RECEIVER, client), client);
     Set<String> topics =
         threadsByTopic.keySet().stream().map(Object::toString).collect(Collectors.toSet());
-    handle().tell(reader -> reader.subscribed(topics));
+    handle().tell(new Subscribed(topics));
   }
 
   @Override

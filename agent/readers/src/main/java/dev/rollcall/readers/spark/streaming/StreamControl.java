@@ -1,6 +1,6 @@
 package dev.rollcall.readers.spark.streaming;
 
-import dev.rollcall.core.AssignmentChange;
+import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.KafkaSettings;

@@ -1,0 +1,54 @@
+package dev.rollcall.core.history;
+
+import dev.rollcall.model.TopicRanges;
+import dev.rollcall.model.findings.Code;
+import dev.rollcall.model.findings.Finding;
+import dev.rollcall.model.findings.Words;
+
+/** The words for offsets that the job passed while the agent could not look. */
+public final class DoubtFindings {
+  private DoubtFindings() {}
+
+  public static Finding failedBeforeAnUnseenRun(String topic, TopicRanges ranges) {
+    return naming(
+        topic,
+        "unseen-run",
+        ranges,
+        "A batch of "
+            + topic
+            + " failed in an earlier run."
+            + " A later run is not in the ledger, so Rollcall cannot tell whether it processed ");
+  }
+
+  public static Finding startedUnchecked(String topic, TopicRanges ranges) {
+    return naming(
+        topic,
+        "unseen-start",
+        ranges,
+        "The job started on "
+            + topic
+            + " before Rollcall could read the group's commits."
+            + " If one of those had expired, the job was reset, and has skipped ");
+  }
+
+  public static Finding noTimestamps(String topic, TopicRanges ranges) {
+    return naming(
+        topic,
+        "start-time",
+        ranges,
+        "The job has no offset for "
+            + Words.partitions(ranges.partitions())
+            + " of "
+            + topic
+            + ", and Rollcall could read no timestamps to tell whether the records there are old."
+            + " It changes nothing, so the job may skip ");
+  }
+
+  private static Finding naming(String topic, String subject, TopicRanges ranges, String lead) {
+    return Finding.of(
+            Code.CHECK_FAILED, topic, lead + "offsets " + Words.list(ranges.phrases()) + ".")
+        .subject(subject)
+        .ranges(ranges)
+        .build();
+  }
+}

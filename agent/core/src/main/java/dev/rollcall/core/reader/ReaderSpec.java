@@ -1,0 +1,125 @@
+package dev.rollcall.core.reader;
+
+import dev.rollcall.boot.settings.Units;
+import dev.rollcall.model.client.KafkaSettings;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import lombok.Getter;
+import org.jspecify.annotations.Nullable;
+
+/** What never changes about a reader. Each instance is one reader. */
+public final class ReaderSpec {
+  private static final String BY_DURATION = "by_duration:";
+
+  public final ReaderType readerType;
+  public final String cluster;
+
+  /** Equal for readers that can share their look-ups. */
+  public final Object connection;
+
+  public final String job;
+  public final @Nullable String group;
+
+  /** Whether a partition without an offset starts beyond its first record, or fails the job. */
+  public final boolean resetSkips;
+
+  /** Whether it starts at its end. */
+  public final boolean resetsToEnd;
+
+  /** How far back from now it starts under {@code by_duration}, or else 0. */
+  public final long resetMillis;
+
+  /** Whether it fails there, and so never skips in silence. */
+  public final boolean resetFails;
+
+  public final boolean readsCommittedOnly;
+
+  /**
+   * Whether its brokers share out new partitions at once, and tell only the members that get any.
+   */
+  public final boolean assignedByBroker;
+
+  /** Null for a reader that minds no gaps. */
+  @Getter private @Nullable GapSupport gaps;
+
+  @Getter private Caller caller = Caller.JOB;
+
+  /** Whether it takes its offsets from a checkpoint. */
+  @Getter private boolean isRecovered;
+
+  /** Whether only its stored offsets are seen, once. */
+  @Getter private boolean isOffline;
+
+  /** Whether it is run again from a snapshot, on a cluster that is made up. */
+  @Getter private boolean isDryRun;
+
+  @Getter private long batchMillis;
+  @Getter private @Nullable Pattern pattern;
+
+  /** The time before which the job wants no record, if it has said so. */
+  @Getter private @Nullable Long startingTime;
+
+  public ReaderSpec(
+      ReaderType readerType, String cluster, Object connection, String job, KafkaSettings kafka) {
+    this.readerType = readerType;
+    this.cluster = cluster;
+    this.connection = connection;
+    this.job = job;
+    this.group = kafka.group();
+    String reset = kafka.text("auto.offset.reset");
+    this.resetSkips = reset == null || !reset.matches("(?i)earliest|smallest");
+    this.resetsToEnd = reset == null || reset.matches("(?i)latest|largest");
+    this.resetMillis =
+        reset != null && reset.startsWith(BY_DURATION)
+            ? Math.max(0, Units.isoMillis(reset.substring(BY_DURATION.length())))
+            : 0;
+    this.resetFails = "none".equalsIgnoreCase(reset);
+    this.readsCommittedOnly = "read_committed".equalsIgnoreCase(kafka.text("isolation.level"));
+    this.assignedByBroker = "consumer".equalsIgnoreCase(kafka.text("group.protocol"));
+  }
+
+  /** Adds what is known of a Spark direct stream. */
+  public ReaderSpec batches(long millis, @Nullable GapSupport gapSupport, boolean fromCheckpoint) {
+    batchMillis = millis;
+    gaps = gapSupport;
+    isRecovered = fromCheckpoint;
+    return this;
+  }
+
+  /** Adds the pattern that a subscriber gave in place of topics. */
+  public ReaderSpec matching(@Nullable Pattern topics) {
+    pattern = topics;
+    return this;
+  }
+
+  public ReaderSpec startingAt(@Nullable Long time) {
+    startingTime = time;
+    return this;
+  }
+
+  public ReaderSpec calledBy(Caller code) {
+    caller = code;
+    return this;
+  }
+
+  public ReaderSpec markOffline() {
+    isOffline = true;
+    return this;
+  }
+
+  public ReaderSpec markDryRun() {
+    isDryRun = true;
+    return this;
+  }
+
+  /** Readers in different groups do different work, so neither stands in for the other. */
+  public boolean sharesGroupWith(ReaderSpec other) {
+    return Objects.equals(group, other.group);
+  }
+
+  /** Without the connection, which may hold a login. */
+  @Override
+  public String toString() {
+    return readerType + " " + job;
+  }
+}
