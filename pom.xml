@@ -40,7 +40,7 @@
     <!-- The optimizing compiler pays for itself only over the full tier's seeds. -->
     <unit.jit.level>1</unit.jit.level>
     <scenarios.excluded>full,compatibility</scenarios.excluded>
-    <asm.version>9.10.1</asm.version>
+    <byte-buddy.version>1.18.17</byte-buddy.version>
     <kafka.version>3.9.2</kafka.version>
     <lombok.version>1.18.42</lombok.version>
   </properties>

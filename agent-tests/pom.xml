@@ -60,7 +60,7 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-tree</artifactId>
-      <version>${asm.version}</version>
+      <version>9.10.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

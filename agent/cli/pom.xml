@@ -31,7 +31,7 @@
     <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy-agent</artifactId>
-      <version>1.18.17</version>
+      <version>${byte-buddy.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

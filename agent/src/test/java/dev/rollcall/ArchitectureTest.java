@@ -38,7 +38,7 @@ class ArchitectureTest {
     "support, boot model org.apache.commons.io org.apache.curator org.apache.zookeeper",
     "kafka, boot model support com.fasterxml.jackson org.apache.kafka org.apache.zookeeper",
     "store, boot model support com.fasterxml.jackson org.apache.zookeeper",
-    "readers, boot model support core kafka store org.objectweb.asm",
+    "readers, boot model support core kafka store net.bytebuddy",
     "cli, boot model support core kafka store com.fasterxml.jackson net.bytebuddy.agent org.apache.commons.csv picocli."
   })
   void aModuleUsesOnlyWhatItMay(String module, String mayUse) {

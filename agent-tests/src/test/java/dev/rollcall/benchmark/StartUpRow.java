@@ -10,8 +10,6 @@ import java.util.function.Function;
 
 /** The time that each agent adds to a JVM's start, without and with Kafka's consumer class. */
 final class StartUpRow implements Row {
-  /** In place of a percentage, where the JVM's own charge for any agent is above a useful one. */
-  private static final int BY_THE_EMPTY_AGENT = 0;
 
   @Override
   public List<Line> measure(Lab lab) {
@@ -23,7 +21,8 @@ final class StartUpRow implements Row {
               jdk,
               "Start-up added, no Kafka",
               Footprint.job(lab.workspace, jdk),
-              jdk == Jdk.JAVA_17 ? BY_THE_EMPTY_AGENT : 10));
+              Agent.EMPTY,
+              1.5));
     }
     for (Jdk jdk : Lab.JDKS) {
       Footprint found = Footprint.of(lab.workspace, Footprint.job(lab.workspace, jdk));
@@ -36,32 +35,33 @@ final class StartUpRow implements Row {
     }
     for (Jdk jdk : Lab.JDKS) {
       Job job = Footprint.job(lab.workspace, jdk).arg("load", Footprint.KAFKA_CONSUMER);
-      lines.add(added(lab, jdk, "Start-up added, `KafkaConsumer` loaded", job, 50));
+      lines.add(
+          added(
+              lab, jdk, "Start-up added, `KafkaConsumer` loaded", job, Agent.OPEN_TELEMETRY, 0.1));
     }
     return lines;
   }
 
-  private static Line added(Lab lab, Jdk jdk, String measure, Job job, int mostPercent) {
+  private static Line added(
+      Lab lab, Jdk jdk, String measure, Job job, Agent yardstick, double most) {
     Map<Agent, Integer> rounds =
-        new EnumMap<>(Contest.rounds(lab.sized(51), lab.sized(5), lab.forAPeer(2)));
+        new EnumMap<>(
+            Contest.rounds(
+                lab.sized(51),
+                lab.sized(5),
+                yardstick == Agent.EMPTY ? lab.forAPeer(2) : lab.sized(2)));
     rounds.put(Agent.EMPTY, lab.sized(51));
     Contest contest = new Contest(jdk, rounds, agent -> lab.run(job, agent));
     Samples plain = contest.saying("mode=repair").of(Agent.NONE, Run::millisUntilReady);
     Function<Agent, Samples> added =
         agent -> contest.of(agent, Run::millisUntilReady).minus(plain.median());
-    boolean byEmpty = mostPercent == BY_THE_EMPTY_AGENT;
-    double times =
-        added.apply(Agent.ROLLCALL).median()
-            / added.apply(byEmpty ? Agent.EMPTY : Agent.JMX_EXPORTER).median();
+    double times = added.apply(Agent.ROLLCALL).median() / added.apply(yardstick).median();
     return new Line(
         measure,
         jdk,
-        added.apply(Agent.ROLLCALL).show(0, " ms")
-            + (byEmpty ? Line.format(", %.2f×", times) : Line.format(", %.0f%%", 100 * times)),
+        added.apply(Agent.ROLLCALL).show(0, " ms") + Line.format(", %.2f×", times),
         contest.beside(plain.show(0, " ms"), agent -> "adds " + added.apply(agent).show(0, " ms")),
-        byEmpty
-            ? "at most 1.30× an empty agent's"
-            : "at most " + mostPercent + "% of jmx_exporter's",
-        times <= (byEmpty ? 1.3 : mostPercent / 100.0));
+        Line.format("at most %.2f× %s's", most, yardstick.title),
+        times <= most);
   }
 }

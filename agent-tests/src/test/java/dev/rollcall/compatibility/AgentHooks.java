@@ -8,23 +8,18 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.objectweb.asm.tree.MethodNode;
 
 /** The packaged agent's own list of hooks, and its weaver. */
 final class AgentHooks {
   private final ClassLoader agent;
   private final Class<?> targets;
-  private final Object engine;
 
   AgentHooks() throws Exception {
     URL[] jar = {Project.agentJar().toUri().toURL()};
     ClassLoader boot = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
     agent = (ClassLoader) call(boot.loadClass("dev.rollcall.boot.PrivateLoader"), "open");
     targets = boot.loadClass("dev.rollcall.boot.Target");
-    engine =
-        agent.loadClass("dev.rollcall.readers.hooks.HookEngine").getConstructor().newInstance();
   }
 
   /** Null for a class that gets no hooks. */
@@ -39,8 +34,8 @@ final class AgentHooks {
   /** Without the marks of a placeholder, which no usable release has. */
   List<Object> hooksOf(Object target) throws Exception {
     List<Object> hooks = new ArrayList<>();
-    for (Object hook : ((Map<?, ?>) call(engine, "idsOf", target)).keySet()) {
-      if (!(Boolean) call(hook, "marksStub")) {
+    for (Object hook : allHooksOf(target)) {
+      if (field(hook, "advice") != null) {
         hooks.add(hook);
       }
     }
@@ -48,19 +43,35 @@ final class AgentHooks {
   }
 
   /** Throws as the weaver does if a hook has no place. Null for an interface or a placeholder. */
-  byte[] weave(Object target, byte[] classFile) throws Exception {
-    Class<?> weaver = agent.loadClass("dev.rollcall.readers.hooks.Weaver");
-    return (byte[]) call(weaver, "weave", classFile, call(engine, "idsOf", target));
+  byte[] weave(Object target, String name, byte[] classFile) throws Exception {
+    return (byte[]) call(weaver(name, classFile), "weave", allHooksOf(target));
   }
 
-  static boolean matches(Object hook, MethodNode method) throws Exception {
-    return (Boolean) call(hook, "matches", method.name, method.desc);
+  /** The methods that get each of the target's hooks, by name and descriptor. */
+  List<List<?>> places(Object target, String name, byte[] classFile) throws Exception {
+    Object weaver = weaver(name, classFile);
+    List<List<?>> places = new ArrayList<>();
+    for (Object hook : hooksOf(target)) {
+      places.add((List<?>) call(weaver, "placesOf", hook));
+    }
+    return places;
   }
 
-  static String methodOf(Object hook) throws ReflectiveOperationException {
-    Field method = hook.getClass().getDeclaredField("method");
-    method.setAccessible(true);
-    return (String) method.get(hook);
+  static Object field(Object hook, String name) throws ReflectiveOperationException {
+    Field field = hook.getClass().getDeclaredField(name);
+    field.setAccessible(true);
+    return field.get(hook);
+  }
+
+  private List<?> allHooksOf(Object target) throws Exception {
+    return (List<?>) call(agent.loadClass("dev.rollcall.readers.Agent"), "hooksOf", target);
+  }
+
+  private Object weaver(String name, byte[] classFile) throws ReflectiveOperationException {
+    return agent
+        .loadClass("dev.rollcall.readers.weaving.Weaver")
+        .getConstructor(String.class, byte[].class)
+        .newInstance(name.replace('/', '.'), classFile);
   }
 
   private static Object call(Object target, String name, Object... arguments) throws Exception {

@@ -19,7 +19,9 @@ class HookedMembersIT {
   private static final Set<String> EVERY_OVERLOAD =
       Set.of("assign", "subscribe", "poll", "seek", "pause", "resume", "close");
 
-  private final Set<Object> placed = new HashSet<>();
+  /** Each hook by its target and its index there. */
+  private final Set<List<?>> placed = new HashSet<>();
+
   private final List<String> faults = new ArrayList<>();
 
   @Test
@@ -34,9 +36,14 @@ class HookedMembersIT {
       }
     }
     for (Object target : agent.targets()) {
-      for (Object hook : agent.hooksOf(target)) {
-        if (!placed.contains(hook)) {
-          faults.add("no release has a place for " + target + "." + AgentHooks.methodOf(hook));
+      List<Object> hooks = agent.hooksOf(target);
+      for (int index = 0; index < hooks.size(); index++) {
+        if (!placed.contains(List.of(target, index))) {
+          faults.add(
+              "no release has a place for "
+                  + target
+                  + "."
+                  + AgentHooks.field(hooks.get(index), "method"));
         }
       }
     }
@@ -52,8 +59,8 @@ class HookedMembersIT {
       }
       ClassNode type = classes.lineage(name).get(0);
       try {
-        if (agent.weave(target, classes.bytes(name)) != null) {
-          notePlaces(type, agent.hooksOf(target), release);
+        if (agent.weave(target, name, classes.bytes(name)) != null) {
+          notePlaces(type, target, agent.places(target, name, classes.bytes(name)), release);
         } else if ((type.access & Opcodes.ACC_INTERFACE) == 0) {
           faults.add(release + ": " + target + " is taken for a placeholder");
         }
@@ -63,13 +70,13 @@ class HookedMembersIT {
     }
   }
 
-  private void notePlaces(ClassNode type, List<Object> hooks, String release) throws Exception {
+  private void notePlaces(ClassNode type, Object target, List<List<?>> places, String release) {
     for (MethodNode method : type.methods) {
       boolean hooked = false;
-      for (Object hook : hooks) {
-        if (AgentHooks.matches(hook, method)) {
+      for (int index = 0; index < places.size(); index++) {
+        if (places.get(index).contains(method.name + method.desc)) {
           hooked = true;
-          placed.add(hook);
+          placed.add(List.of(target, index));
         }
       }
       boolean isPublic = (method.access & Opcodes.ACC_PUBLIC) != 0;

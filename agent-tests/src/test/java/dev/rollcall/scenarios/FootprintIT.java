@@ -30,7 +30,7 @@ class FootprintIT extends Scenario {
     Footprint withKafka = Footprint.of(workspace, job.arg("load", Footprint.KAFKA_CONSUMER));
     assertThat(withKafka.threads()).isEmpty();
     assertThat(withKafka.privateClasses())
-        .anyMatch(name -> name.startsWith("org.objectweb.asm."))
+        .anyMatch(name -> name.startsWith("net.bytebuddy."))
         .noneMatch(name -> name.startsWith("org.apache."));
   }
 

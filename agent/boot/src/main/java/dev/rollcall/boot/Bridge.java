@@ -1,26 +1,27 @@
 package dev.rollcall.boot;
 
-import org.jspecify.annotations.Nullable;
-
-/** The one method that hooked classes call. */
+/** All that woven code refers to. */
 public final class Bridge {
   private static volatile boolean complained;
 
   private Bridge() {}
 
-  /** Returns the value to go on with. It throws nothing but a {@link StrictFailure}. */
-  public static @Nullable Object fire(int hook, Object self, @Nullable Object value, long number) {
+  public static Hooks hooks() {
+    return Engines.get();
+  }
+
+  /** Takes whatever a hook has thrown. Only a {@link StrictFailure} goes on into the job. */
+  public static void failed(Throwable failure, String hookedMethod) {
+    if (failure instanceof StrictFailure) {
+      throw (StrictFailure) failure;
+    }
     try {
-      return Engines.get().fire(hook, self, value, number);
-    } catch (StrictFailure onPurpose) {
-      throw onPurpose;
-    } catch (Throwable failure) {
-      // The engine reports its own errors. This is for one that it could not even report.
+      Engines.get().failedIn(hookedMethod, failure);
+    } catch (Throwable unreported) {
       if (!complained) {
         complained = true;
         System.err.println("rollcall: CHECK_FAILED Rollcall failed; the job goes on: " + failure);
       }
-      return value;
     }
   }
 }

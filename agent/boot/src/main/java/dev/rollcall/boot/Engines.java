@@ -18,7 +18,7 @@ final class Engines {
     Engine loaded = engine;
     if (loaded == null) {
       try {
-        Class<?> type = PrivateLoader.open().loadClass("dev.rollcall.readers.hooks.HookEngine");
+        Class<?> type = PrivateLoader.open().loadClass("dev.rollcall.readers.Agent");
         loaded = type.asSubclass(Engine.class).getConstructor().newInstance();
       } catch (IOException | ReflectiveOperationException failure) {
         throw new IllegalStateException("cannot read the agent's jar: " + failure, failure);

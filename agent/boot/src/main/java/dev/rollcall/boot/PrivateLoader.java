@@ -1,7 +1,10 @@
 package dev.rollcall.boot;
 
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PrivateLoader extends ClassLoader {
   private static final String FOLDER = "rollcall-private/";
+  private static final String CLASS_FILE = ".class";
 
   static {
     registerAsParallelCapable();
@@ -71,6 +75,21 @@ final class PrivateLoader extends ClassLoader {
       } catch (IOException failure) {
         throw new ClassNotFoundException(name, failure);
       }
+    }
+  }
+
+  /** Byte Buddy reads the class files of the advice. */
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    try {
+      byte[] bytes =
+          name.endsWith(CLASS_FILE)
+              ? classes.read(
+                  name.substring(0, name.length() - CLASS_FILE.length()).replace('/', '.'))
+              : null;
+      return bytes == null ? super.getResourceAsStream(name) : new ByteArrayInputStream(bytes);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
     }
   }
 

@@ -1,6 +1,7 @@
 package com.example.jobs.measured;
 
 import com.example.consumer.Arguments;
+import java.lang.invoke.MethodHandle;
 import org.apache.spark.SparkConf;
 import org.apache.spark.streaming.scheduler.StreamInputInfo;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -15,6 +16,10 @@ import org.openjdk.jmh.infra.Blackhole;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init")
 public class ComputeCost {
+  private static final MethodHandle COMPUTING = WovenCalls.of("streams", "computing");
+  private static final MethodHandle CLAMPING = WovenCalls.of("streams", "clamping");
+  private static final MethodHandle DESCRIBING = WovenCalls.of("streams", "describing");
+
   /** The job's arguments, separated by spaces. */
   @Param("")
   public String job;
@@ -23,9 +28,6 @@ public class ComputeCost {
   private Object input;
   private Object ends;
   private Object info;
-  private int compute;
-  private int clamp;
-  private int reportInfo;
 
   @Setup
   public void runSomeBatches() throws InterruptedException, ReflectiveOperationException {
@@ -37,18 +39,14 @@ public class ComputeCost {
     input = stream.records.inputDStream();
     ends = WovenCalls.field(input.getClass(), "currentOffsets").get(input);
     info = new StreamInputInfo(0, 0, StreamInputInfo.apply$default$3());
-    compute = WovenCalls.hookIn("compute");
-    clamp = WovenCalls.hookIn("clamp");
-    reportInfo = WovenCalls.hookIn("reportInfo");
   }
 
   /** One {@code compute()} passes three hooks. */
   @Benchmark
   public void hooks(Blackhole results) throws Throwable {
-    results.consume(WovenCalls.fire(compute, input, null));
-    results.consume(WovenCalls.fire(clamp, input, ends));
-    results.consume(
-        WovenCalls.fire(reportInfo, stream.context.ssc().scheduler().inputInfoTracker(), info));
+    COMPUTING.invokeExact(input);
+    results.consume((Object) CLAMPING.invokeExact(input, ends));
+    results.consume((Object) DESCRIBING.invokeExact(info));
   }
 
   @TearDown

@@ -1,6 +1,7 @@
 package com.example.jobs.measured;
 
 import com.example.consumer.Arguments;
+import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -15,6 +16,8 @@ import org.openjdk.jmh.annotations.State;
 @SuppressWarnings("NullAway.Init")
 public class PollCost {
   private static final Duration TIMEOUT = Duration.ofMillis(100);
+  private static final MethodHandle POLLING = WovenCalls.of("consumers", "polling");
+  private static final MethodHandle POLLED = WovenCalls.of("consumers", "polled");
 
   /** The job's arguments, separated by spaces. */
   @Param("")
@@ -22,11 +25,9 @@ public class PollCost {
 
   private KafkaConsumer<String, byte[]> consumer;
   private ConsumerRecords<String, byte[]> empty;
-  private int entry;
-  private int exit;
 
   @Setup
-  public void readTheTopic() throws ReflectiveOperationException {
+  public void readTheTopic() {
     Arguments arguments = new Arguments(job.split(" ", -1));
     consumer = Inputs.consumer(arguments);
     long left = Inputs.number(arguments, "records");
@@ -35,13 +36,11 @@ public class PollCost {
     }
     // The agent sees on the next poll that the backlog is read.
     empty = consumer.poll(TIMEOUT);
-    entry = WovenCalls.hookIn("poll", "ENTRY");
-    exit = WovenCalls.hookIn("poll", "RETURN");
   }
 
   @Benchmark
   public Object hooks() throws Throwable {
-    WovenCalls.fire(entry, consumer, TIMEOUT);
-    return WovenCalls.fire(exit, consumer, empty);
+    POLLING.invokeExact((Object) consumer, true);
+    return (Object) POLLED.invokeExact((Object) consumer, (Object) empty);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rollcall.readers.consumer;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.model.Partition;
 import dev.rollcall.support.reflect.Reflect;
 import dev.rollcall.support.reflect.TopicPartitions;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps offsets that a consumer {@link AssigningConsumer#mayCommit may not commit} out of commits.
  */
-public final class CommitFilter {
+public final class CommitFilter implements Hooks.CommitHooks {
   /** By the consumer's {@code SubscriptionState}, which a thread of the client's may ask. */
   private final Map<Object, AssigningConsumer> bySubscriptions =
       Collections.synchronizedMap(new WeakHashMap<>());
@@ -25,12 +26,14 @@ public final class CommitFilter {
   }
 
   /** The positions that auto-commit, or a commit without arguments, is about to store. */
+  @Override
   public @Nullable Object consumed(Object subscriptions, @Nullable Object offsets) {
     AssigningConsumer assignment = bySubscriptions.get(subscriptions);
     return assignment == null ? offsets : allowedBy(assignment, offsets);
   }
 
   /** The offsets that a producer is about to commit. The group is its id or its metadata. */
+  @Override
   public @Nullable Object inTransaction(@Nullable Object group, @Nullable Object offsets) {
     List<AssigningConsumer> members = new ArrayList<>();
     bySubscriptions.forEach((subscriptions, assignment) -> members.add(assignment));

@@ -1,5 +1,6 @@
 package dev.rollcall.readers.consumer;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.core.reader.Caller;
 import dev.rollcall.core.reader.SeekTarget;
@@ -11,7 +12,6 @@ import dev.rollcall.readers.runtime.SystemThreads;
 import dev.rollcall.support.reflect.RebalanceListener;
 import dev.rollcall.support.reflect.Reflect;
 import dev.rollcall.support.reflect.TopicPartitions;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** What the hooks in {@code KafkaConsumer} call. It turns the job's objects into plain values. */
-public final class Consumers {
+public final class Consumers implements Hooks.ConsumerHooks {
   public final CommitFilter commits = new CommitFilter();
 
   private final Readers readers;
@@ -33,15 +33,20 @@ public final class Consumers {
   private final SiblingConsumers siblings = new SiblingConsumers();
   private final WeakTable<Known> known = new WeakTable<>();
 
-  public Consumers(Readers readers) {
+  public Consumers(Readers readers, Frameworks frameworks) {
     this.readers = readers;
-    this.frameworks = new Frameworks(readers);
+    this.frameworks = frameworks;
   }
 
-  public void created(Object consumer, Object config) {
-    known.put(consumer, new Known(SystemThreads.isOwn() ? null : config));
+  @Override
+  public void created(Object consumer, Object configOrMap) {
+    Object config = ConsumerOverloads.configOf(consumer, configOrMap);
+    if (config != null) {
+      known.put(consumer, new Known(SystemThreads.isOwn() ? null : config));
+    }
   }
 
+  @Override
   public @Nullable Object assigning(Object consumer, @Nullable Object partitions) {
     Known entry = ofTheJob(consumer, partitions);
     if (entry == null || partitions == null || entry.reader instanceof SubscribingConsumer) {
@@ -56,6 +61,7 @@ public final class Consumers {
     return entry.control().with(partitions, ((AssigningConsumer) entry.reader).assigning(assigned));
   }
 
+  @Override
   public void subscribing(Object consumer, @Nullable Object topics) {
     Known entry = ofTheJob(consumer, topics);
     if (entry == null || topics == null) {
@@ -85,6 +91,7 @@ public final class Consumers {
     }
   }
 
+  @Override
   public @Nullable Object listening(Object consumer, @Nullable Object listener) {
     Known entry = active(consumer);
     return entry != null && entry.reader instanceof SubscribingConsumer && listener != null
@@ -93,6 +100,7 @@ public final class Consumers {
   }
 
   /** From 3.7 on, the overloads without a listener do not pass through those with one. */
+  @Override
   public void subscribed(Object consumer, Object topics) {
     Known entry = active(consumer);
     if (entry != null && entry.reader instanceof SubscribingConsumer && !entry.listens) {
@@ -100,6 +108,7 @@ public final class Consumers {
     }
   }
 
+  @Override
   public void unsubscribed(Object consumer) {
     Known entry = known.get(consumer);
     if (entry != null && entry.reader instanceof AssigningConsumer) {
@@ -110,8 +119,8 @@ public final class Consumers {
     }
   }
 
-  /** The timeout is a {@code Duration}, or else the milliseconds. */
-  public void polling(Object consumer, @Nullable Object timeout, long millis) {
+  @Override
+  public void polling(Object consumer, boolean waits) {
     Known entry = known.get(consumer);
     if (entry == null) {
       metLate(consumer);
@@ -119,11 +128,12 @@ public final class Consumers {
     }
     ConsumerReader reader = entry.reader;
     if (reader != null && reader.needsAttention()) {
-      reader.beforePoll(timeout == null ? millis > 0 : !((Duration) timeout).isZero());
+      reader.beforePoll(waits);
     }
   }
 
   /** Returns the result that the job gets. */
+  @Override
   public Object polled(Object consumer, Object result) {
     Map<?, ?> byPartition = ConsumerInternals.recordsOf(result);
     ConsumerReader reader = byPartition.isEmpty() ? null : readerOf(consumer);
@@ -141,6 +151,7 @@ public final class Consumers {
     return given;
   }
 
+  @Override
   public void closing(Object consumer) {
     ConsumerReader reader = readerOf(consumer);
     if (reader != null) {
@@ -148,6 +159,7 @@ public final class Consumers {
     }
   }
 
+  @Override
   public void storing(Object consumer) {
     ConsumerReader reader = readerOf(consumer);
     if (reader != null) {
@@ -155,6 +167,7 @@ public final class Consumers {
     }
   }
 
+  @Override
   public void askingByTime(Object consumer, @Nullable Object times) {
     Known entry = ofTheJob(consumer, times == null ? null : ((Map<?, ?>) times).keySet());
     if (entry != null && times != null) {
@@ -162,7 +175,8 @@ public final class Consumers {
     }
   }
 
-  public void pollThrew(Object consumer, Object failure) {
+  @Override
+  public void pollThrew(Object consumer, Throwable failure) {
     ConsumerReader reader = readerOf(consumer);
     String name = failure.getClass().getSimpleName();
     if (reader != null && name.equals("OffsetOutOfRangeException")) {
@@ -175,6 +189,7 @@ public final class Consumers {
     }
   }
 
+  @Override
   public void seeking(Object consumer, @Nullable Object partition, long offset) {
     ConsumerReader reader = readerOf(consumer);
     if (reader != null && partition != null && offset >= 0) {
@@ -182,15 +197,25 @@ public final class Consumers {
     }
   }
 
-  /** A seek whose offset the hook does not pass. */
+  @Override
   public void seekingSomewhere(Object consumer, @Nullable Object partition) {
-    if (partition != null) {
+    if (partition != null && !ConsumerOverloads.isInnerSeek()) {
       seekingAll(consumer, Collections.singleton(partition), SeekTarget.UNKNOWN);
     }
   }
 
+  @Override
+  public void seekingToBeginning(Object consumer, @Nullable Object partitions) {
+    seekingAll(consumer, partitions, SeekTarget.LOG_START);
+  }
+
+  @Override
+  public void seekingToEnd(Object consumer, @Nullable Object partitions) {
+    seekingAll(consumer, partitions, SeekTarget.LOG_END);
+  }
+
   /** The mark is a {@link SeekTarget}. No partitions means all. */
-  public void seekingAll(Object consumer, @Nullable Object partitions, long mark) {
+  private void seekingAll(Object consumer, @Nullable Object partitions, long mark) {
     ConsumerReader reader = readerOf(consumer);
     if (reader != null && partitions != null) {
       List<Partition> named = TopicPartitions.readAll(partitions);
@@ -198,7 +223,18 @@ public final class Consumers {
     }
   }
 
-  public @Nullable Object pausing(Object consumer, @Nullable Object partitions, boolean pauses) {
+  @Override
+  public @Nullable Object pausing(Object consumer, @Nullable Object partitions) {
+    return pauseOrResume(consumer, partitions, true);
+  }
+
+  @Override
+  public @Nullable Object resuming(Object consumer, @Nullable Object partitions) {
+    return pauseOrResume(consumer, partitions, false);
+  }
+
+  private @Nullable Object pauseOrResume(
+      Object consumer, @Nullable Object partitions, boolean pauses) {
     Known entry = active(consumer);
     if (entry == null || !(entry.reader instanceof AssigningConsumer) || partitions == null) {
       return partitions;
@@ -212,6 +248,7 @@ public final class Consumers {
             control.without(partitions, assignment.withheld), assignment.resuming(named));
   }
 
+  @Override
   public @Nullable Object committing(Object consumer, @Nullable Object offsets) {
     ConsumerReader reader = readerOf(consumer);
     return reader instanceof AssigningConsumer
@@ -222,6 +259,7 @@ public final class Consumers {
   /**
    * The entry stays until the consumer is collected, so a stray poll is not taken for a new one.
    */
+  @Override
   public void closed(Object consumer) {
     Known entry = known.put(consumer, new Known(null));
     if (entry != null) {

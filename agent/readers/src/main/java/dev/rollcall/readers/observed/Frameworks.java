@@ -30,6 +30,12 @@ public final class Frameworks {
   private final Readers readers;
 
   private final SharedReaders shared = new SharedReaders();
+  private volatile boolean sawFlinkSource;
+
+  /** Flink's own consumers in this JVM are accounted for from now on. */
+  public void flinkSourceSeen() {
+    sawFlinkSource = true;
+  }
 
   /**
    * A framework has begun to use this {@code KafkaConsumer}.
@@ -43,7 +49,7 @@ public final class Frameworks {
       return;
     }
     if (framework.equals("flink")) {
-      if (!FlinkSources.sawSource()) {
+      if (!sawFlinkSource) {
         tell(
             consumer,
             ReaderFindings.notChecked(

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Kafka client of a reader that is never changed. It makes that reader known to the core. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
-final class ObservedClient {
+public final class ObservedClient {
   private final Readers readers;
   private final Fetcher.Kind kind;
   private final KafkaSettings kafka;
@@ -34,7 +34,7 @@ final class ObservedClient {
   private final @Nullable ClassLoader loader;
   private @Nullable Pattern pattern;
 
-  static ObservedClient java(Readers readers, Class<?> consumerClass, Map<?, ?> settings) {
+  public static ObservedClient java(Readers readers, Class<?> consumerClass, Map<?, ?> settings) {
     KafkaSettings kafka = new KafkaSettings(settings);
     JobClient client = JobClient.consumer(consumerClass, kafka.asMap());
     return new ObservedClient(
@@ -46,7 +46,7 @@ final class ObservedClient {
         consumerClass.getClassLoader());
   }
 
-  static ObservedClient scala(
+  public static ObservedClient scala(
       Readers readers, Fetcher.Kind kind, boolean isOld, Object consumer, Map<?, ?> settings) {
     KafkaSettings kafka = new KafkaSettings(settings);
     return new ObservedClient(
@@ -59,33 +59,33 @@ final class ObservedClient {
   }
 
   /** For a reader whose settings are out of reach. It names no topic, so nothing is looked up. */
-  static ObservedClient unknown(Readers readers, Object reader) {
+  public static ObservedClient unknown(Readers readers, Object reader) {
     return scala(readers, Fetcher.Kind.KAFKA_CONSUMER, true, reader, Collections.emptyMap());
   }
 
   /** The facts about a reader that reads these topics, in a way that is not judged. */
-  static List<ReaderEvent> unjudged(Collection<String> topics, Finding why) {
+  public static List<ReaderEvent> unjudged(Collection<String> topics, Finding why) {
     return Arrays.asList(new Subscribed(topics), new Hindered(why));
   }
 
-  ObservedClient matching(Pattern topics) {
+  public ObservedClient matching(Pattern topics) {
     pattern = topics;
     return this;
   }
 
   /** Equal for clients that would get the same findings about a topic's size. */
-  Object key() {
+  public Object key() {
     return Arrays.asList(client.sharingKey(), fetcher().fetchSize());
   }
 
   /** With no JVM named, since it is not known how many partitions this one fetches. */
-  Fetcher fetcher() {
+  public Fetcher fetcher() {
     kafka.forbidRaise();
     return kafka.fetcher(kind, isOld, 0, null);
   }
 
   /** Begins the checks of a stream with a name such as {@code flink-1}. */
-  ReaderHandle open(
+  public ReaderHandle open(
       ReaderType readerType, String name, BooleanSupplier gone, List<ReaderEvent> facts) {
     String job = readers.jobName(Readers.mainClass(), kafka.group());
     ReaderSpec spec =

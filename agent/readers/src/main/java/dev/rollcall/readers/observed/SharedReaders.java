@@ -9,23 +9,23 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Objects of the job's that do the same work count as one reader, so each thing is said once. */
-final class SharedReaders {
+public final class SharedReaders {
   private final Map<Object, ReaderHandle> handles = new HashMap<>();
   private final Map<Object, Object> keysByMember = new WeakHashMap<>();
 
   /** The first member opens the reader, and is told how to learn that all have been dropped. */
-  synchronized ReaderHandle join(
+  public synchronized ReaderHandle join(
       Object member, Object key, Function<BooleanSupplier, ReaderHandle> open) {
     keysByMember.put(member, key);
     return handles.computeIfAbsent(key, any -> open.apply(() -> dropIfUnused(key)));
   }
 
-  synchronized boolean has(Object member) {
+  public synchronized boolean has(Object member) {
     return keysByMember.containsKey(member);
   }
 
   /** The last member closes the reader. */
-  void leave(Object member) {
+  public void leave(Object member) {
     ReaderHandle unused;
     synchronized (this) {
       Object key = keysByMember.remove(member);

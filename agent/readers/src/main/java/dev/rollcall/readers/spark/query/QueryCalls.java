@@ -8,14 +8,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the calls that Spark makes on one source into the triggers and batches of a {@link
- * QueryReader}. A hook sees one argument or the result, so the others are noted on the way.
+ * QueryReader}.
  */
-public final class QueryCalls {
+final class QueryCalls {
   private static final String CURRENT = "currentPartitionOffsets";
 
   private final Object spark;
@@ -39,29 +38,26 @@ public final class QueryCalls {
   }
 
   /** Spark 3 asks for the initial offsets only as long as no batch has succeeded. */
-  public void initialOffsetsWereAsked() {
+  void initialOffsetsWereAsked() {
     veryFirst = true;
   }
 
   /** The next trigger starts at this offset, or with null at the initial one. */
-  public void triggerBegins(@Nullable Object offset) {
+  void triggerBegins(@Nullable Object offset) {
     begin(offset == null ? null : source.fromOffset(offset));
   }
 
   /** Returns the offset that the batch ends at. */
-  public Object triggerEnds(Object offset) {
+  Object triggerEnds(Object offset) {
 
     Object found = source.fromOffset(offset);
     Object ends = endsFor(found);
     return ends.equals(found) ? offset : source.toOffset(ends);
   }
 
-  public void batchEndsAt(Object offset) {
-    end = offset;
-  }
-
   /** Returns the offset that the batch starts at. */
-  public Object batchStartsAt(Object offset) {
+  Object batchBegins(Object offset, Object givenEnd) {
+    end = givenEnd;
     Object given = source.fromOffset(offset);
     Map<Partition, Long> moved = reader.submitted(QuerySource.read(given), ends(), veryFirst);
     veryFirst = false;
@@ -69,24 +65,25 @@ public final class QueryCalls {
   }
 
   /** Spark 2.4 has one method for both, and leaves its result in two fields. */
-  public void rangeWasSet(Optional<?> givenEnd) {
+  void rangeWasSet(@Nullable Object givenEnd) {
     veryFirst = start == null;
     start = Reflect.get(spark, "startPartitionOffsets");
-    if (givenEnd.isPresent()) {
-      batchEndsAt(givenEnd.get());
+    if (givenEnd != null) {
       Reflect.set(
-          spark, "startPartitionOffsets", source.fromOffset(batchStartsAt(source.toOffset(start))));
+          spark,
+          "startPartitionOffsets",
+          source.fromOffset(batchBegins(source.toOffset(start), givenEnd)));
     } else {
       Reflect.set(spark, "endPartitionOffsets", endsFor(Reflect.get(spark, "endPartitionOffsets")));
     }
   }
 
   /** The older source remembers its last ends itself. */
-  public void olderTriggerBegins() {
+  void olderTriggerBegins() {
     begin(Options.valueOf(Reflect.get(spark, CURRENT)));
   }
 
-  public Object olderTriggerEnds(Object offset) {
+  Object olderTriggerEnds(Object offset) {
     veryFirst = start == null;
     start = veryFirst ? Reflect.callPrivate(spark, "initialPartitionOffsets") : start;
     Object changed = triggerEnds(offset);
@@ -94,13 +91,14 @@ public final class QueryCalls {
     return changed;
   }
 
-  public Object olderTriggerEndsInOption(Object option) {
+  Object olderTriggerEndsInOption(Object option) {
     Object offset = Options.valueOf(option);
     return offset == null ? option : Options.of(spark, olderTriggerEnds(offset));
   }
 
   /** Takes and returns a Scala option, which is empty for the query's first batch. */
-  public Object olderBatchStartsAt(Object option) {
+  Object olderBatchBegins(Object option, Object givenEnd) {
+    end = givenEnd;
     Object offset = Options.valueOf(option);
     veryFirst = offset == null;
     Object given =
@@ -118,12 +116,12 @@ public final class QueryCalls {
   }
 
   /** Returns what to run once the older source has made the batch. */
-  public Runnable olderBatchIsMade() {
+  Runnable lendSettings() {
     return source.lendSettings();
   }
 
   /** Spark's message lists the partitions that were "Specified" and those that are assigned. */
-  public void failed(Throwable failure) {
+  void failed(Throwable failure) {
     if (String.valueOf(failure.getMessage()).contains("Specified")
         && !source.givenStarts().isEmpty()) {
       reader.refusedToStart();

@@ -1,5 +1,6 @@
 package dev.rollcall.readers.spark.query;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.support.reflect.Reflect;
@@ -7,9 +8,11 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The Kafka sources of this JVM's Structured Streaming queries. */
-public final class StructuredQueries {
+public final class StructuredQueries implements Hooks.QueryHooks {
   public final UnbatchedQueries unbatched;
 
   private final Readers readers;
@@ -23,8 +26,68 @@ public final class StructuredQueries {
     this.unbatched = new UnbatchedQueries(readers);
   }
 
+  @Override
+  public void initialOffsetsWereAsked(Object source) {
+    of(source).ifPresent(QueryCalls::initialOffsetsWereAsked);
+  }
+
+  @Override
+  public void triggerBegins(Object source, @Nullable Object start) {
+    of(source).ifPresent(calls -> calls.triggerBegins(start));
+  }
+
+  @Override
+  public @Nullable Object triggerEnds(Object source, @Nullable Object end) {
+    return changeEnd(source, end, QueryCalls::triggerEnds);
+  }
+
+  @Override
+  public Object batchBegins(Object source, Object start, Object end) {
+    return of(source).map(calls -> calls.batchBegins(start, end)).orElse(start);
+  }
+
+  @Override
+  public void rangeWasSet(Object source, @Nullable Object end) {
+    of(source).ifPresent(calls -> calls.rangeWasSet(end));
+  }
+
+  @Override
+  public void olderTriggerBegins(Object source) {
+    of(source).ifPresent(QueryCalls::olderTriggerBegins);
+  }
+
+  @Override
+  public @Nullable Object olderTriggerEnds(Object source, @Nullable Object end) {
+    return changeEnd(source, end, QueryCalls::olderTriggerEnds);
+  }
+
+  @Override
+  public @Nullable Object olderTriggerEndsInOption(Object source, @Nullable Object end) {
+    return changeEnd(source, end, QueryCalls::olderTriggerEndsInOption);
+  }
+
+  @Override
+  public Object olderBatchBegins(Object source, Object start, Object end) {
+    return of(source).map(calls -> calls.olderBatchBegins(start, end)).orElse(start);
+  }
+
+  @Override
+  public @Nullable Runnable lendSettings(Object source) {
+    return of(source).map(QueryCalls::lendSettings).orElse(null);
+  }
+
+  @Override
+  public void failed(Object source, Throwable failure) {
+    of(source).ifPresent(calls -> calls.failed(failure));
+  }
+
+  private @Nullable Object changeEnd(
+      Object source, @Nullable Object end, BiFunction<QueryCalls, Object, Object> change) {
+    return end == null ? null : of(source).map(calls -> change.apply(calls, end)).orElse(end);
+  }
+
   /** A query that was widened stays guarded in every mode, since it cannot be narrowed again. */
-  public Optional<QueryCalls> of(Object source) {
+  private Optional<QueryCalls> of(Object source) {
     Optional<QueryCalls> known = bySource.get(source);
     if (known != null || readers.settings().mode() == Mode.OFF) {
       return known != null ? known : Optional.empty();
@@ -43,6 +106,7 @@ public final class StructuredQueries {
     return calls;
   }
 
+  @Override
   public void stopped(Object source) {
     Optional<QueryCalls> calls = bySource.put(source, Optional.empty());
     if (calls != null) {

@@ -1,5 +1,6 @@
 package dev.rollcall.readers.spark.query;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.core.ReaderEvent.Assigned;
 import dev.rollcall.core.ReaderEvent.Hindered;
@@ -24,13 +25,14 @@ import lombok.RequiredArgsConstructor;
 
 /** Reports on the queries that have no micro-batches: continuous, real-time and batch ones. */
 @RequiredArgsConstructor
-public final class UnbatchedQueries {
+public final class UnbatchedQueries implements Hooks.OffsetReaderHooks {
   private final Readers readers;
   private final AtomicBoolean sawBatchQuery = new AtomicBoolean();
   private final Map<Object, Optional<ReaderHandle>> byOffsetReader =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   /** Every streaming query asks for the newest offsets. Only the stack tells which kind it is. */
+  @Override
   public void askedForEnds(Object offsetReader) {
     if (isOn()
         && byOffsetReader.putIfAbsent(offsetReader, Optional.empty()) == null
@@ -41,6 +43,7 @@ public final class UnbatchedQueries {
   }
 
   /** A job may run batch queries without end, so only its first is told of. */
+  @Override
   public void askedForRanges(Object offsetReader) {
     if (isOn() && !sawBatchQuery.getAndSet(true)) {
       QueryStrategy strategy = new QueryStrategy(offsetReader);
@@ -48,6 +51,7 @@ public final class UnbatchedQueries {
     }
   }
 
+  @Override
   public void closed(Object offsetReader) {
     Optional<ReaderHandle> handle = byOffsetReader.remove(offsetReader);
     if (handle != null && handle.isPresent()) {

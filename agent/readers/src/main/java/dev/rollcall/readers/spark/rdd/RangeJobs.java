@@ -1,5 +1,6 @@
 package dev.rollcall.readers.spark.rdd;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.readers.runtime.Timer;
@@ -8,12 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the hooks in {@code KafkaUtils.createRDD} call, in the order of the methods here. A hook
- * sees one argument, so a call is put together on its thread.
- */
-public final class RangeJobs {
-  private static final ThreadLocal<Call> CALLS = new ThreadLocal<>();
+/** Finds the reader that a call to {@code KafkaUtils.createRDD} belongs to. */
+public final class RangeJobs implements Hooks.RddHooks {
 
   private final Readers readers;
   private final Map<Object, RangeReader> byKey = new ConcurrentHashMap<>();
@@ -23,43 +20,38 @@ public final class RangeJobs {
     this.readers = readers;
   }
 
-  public void calledIn(@Nullable Object sparkContext) {
-    CALLS.remove();
-    if (sparkContext != null && readers.settings().mode() != Mode.OFF) {
-      CALLS.set(new Call(sparkContext));
+  @Override
+  public @Nullable Object reading(
+      @Nullable Object context, @Nullable Object settings, @Nullable Object ranges) {
+    RangeSource source = sourceOf(context, settings, ranges);
+    if (source == null || ranges == null) {
+      return ranges;
     }
-  }
-
-  public void calledWith(@Nullable Object settings) {
-    Call call = CALLS.get();
-    if (call != null) {
-      call.settings = settings;
-    }
-  }
-
-  /** Returns the ranges to read. */
-  public @Nullable Object reading(@Nullable Object given) {
-    Call call = CALLS.get();
-    Object[] ranges = (Object[]) given;
-    if (call == null || call.settings == null || ranges == null || ranges.length == 0) {
-      return given;
-    }
-    RangeSource source = new RangeSource(call.sparkContext, call.settings, ranges[0]);
     RangeReader reader =
         byKey.computeIfAbsent(
             source.key(), key -> new RangeReader(readers, source, () -> byKey.remove(key)));
-    call.reader = reader;
     endAllAtShutdown();
-    return reader.read(ranges);
+    return reader.read((Object[]) ranges);
   }
 
-  /** Returns the Kafka settings to read with. */
-  public @Nullable Object fetchingWith(@Nullable Object settings) {
-    Call call = CALLS.get();
-    CALLS.remove();
-    return call == null || call.reader == null || settings == null
-        ? settings
-        : call.reader.raised(settings);
+  @Override
+  public @Nullable Object fetchingWith(
+      @Nullable Object context, @Nullable Object settings, @Nullable Object ranges) {
+    RangeSource source = sourceOf(context, settings, ranges);
+    RangeReader reader = source == null ? null : byKey.get(source.key());
+    return reader == null || settings == null ? settings : reader.raised(settings);
+  }
+
+  private @Nullable RangeSource sourceOf(
+      @Nullable Object context, @Nullable Object settings, @Nullable Object ranges) {
+    if (context == null
+        || settings == null
+        || ranges == null
+        || readers.settings().mode() == Mode.OFF) {
+      return null;
+    }
+    Object[] all = (Object[]) ranges;
+    return all.length == 0 ? null : new RangeSource(context, settings, all[0]);
   }
 
   /** A hook in {@code SparkContext.stop} would load the agent into Spark jobs without Kafka. */
@@ -75,15 +67,5 @@ public final class RangeJobs {
   private void endAll() {
     Timer atEnd = new Timer();
     byKey.values().forEach(reader -> reader.end(atEnd));
-  }
-
-  private static final class Call {
-    final Object sparkContext;
-    @Nullable Object settings;
-    @Nullable RangeReader reader;
-
-    Call(Object sparkContext) {
-      this.sparkContext = sparkContext;
-    }
   }
 }

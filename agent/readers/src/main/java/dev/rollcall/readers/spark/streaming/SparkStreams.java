@@ -1,5 +1,6 @@
 package dev.rollcall.readers.spark.streaming;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.model.findings.Finding;
@@ -13,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the hooks in Spark Streaming call. */
-public final class SparkStreams {
+public final class SparkStreams implements Hooks.StreamHooks {
   private static final String DESCRIPTION = "Description";
 
   private final Readers readers;
@@ -23,6 +24,7 @@ public final class SparkStreams {
     this.readers = readers;
   }
 
+  @Override
   public void created(Object stream) {
     if (readers.settings().mode() != Mode.OFF) {
       EarlyLookup.begin(readers, stream);
@@ -33,6 +35,7 @@ public final class SparkStreams {
    * Begins the checks. They overlap with Spark's own start, unless their answer is needed now: to
    * fail the start, or for receivers and recovered batches, which pass no {@code compute()}.
    */
+  @Override
   public void starting(Object scheduler) {
     Object context = Reflect.call(scheduler, "ssc");
     SparkApp app = appOf(context, (Boolean) Reflect.call(context, "isCheckpointPresent"));
@@ -54,6 +57,7 @@ public final class SparkStreams {
     }
   }
 
+  @Override
   public void stopped(Object scheduler) {
     SparkApp app = apps.remove(Reflect.call(scheduler, "ssc"));
     if (app != null) {
@@ -62,6 +66,7 @@ public final class SparkStreams {
   }
 
   /** Spark starts streams on other threads while it holds the graph, so this must not ask that. */
+  @Override
   public void streamStarting(Object stream) {
     SparkApp app = apps.get(Reflect.call(stream, "context"));
     KafkaInput input = app == null ? null : app.inputOf(stream, false);
@@ -70,6 +75,7 @@ public final class SparkStreams {
     }
   }
 
+  @Override
   public void computing(Object stream) {
     DirectInput input = directInput(stream);
     if (input != null) {
@@ -78,6 +84,7 @@ public final class SparkStreams {
   }
 
   /** The batch is a Scala option of its RDD. */
+  @Override
   public void computed(Object stream, Object batch) {
     DirectInput input = directInput(stream);
     Object rdd = input instanceof Direct08Input ? Options.valueOf(batch) : null;
@@ -86,11 +93,13 @@ public final class SparkStreams {
     }
   }
 
+  @Override
   public Object clamping(Object stream, Object ends) {
     DirectInput input = directInput(stream);
     return input == null ? ends : input.beforeClamp(ends);
   }
 
+  @Override
   public void submitting(Object scheduler, Object jobSet) {
     SparkApp app = appOf(Reflect.call(scheduler, "ssc"), false);
     if (app != null) {
@@ -98,11 +107,13 @@ public final class SparkStreams {
     }
   }
 
+  @Override
   public void outputEnded(Object job) {
     boolean success = (Boolean) Reflect.call(Reflect.call(job, "result"), "isSuccess");
     apps.values().forEach(app -> app.batches.outputEnded(job, success));
   }
 
+  @Override
   public void erring(Object scheduler, @Nullable Object message) {
     SparkApp app = apps.get(Reflect.call(scheduler, "ssc"));
     if (app != null) {
@@ -111,6 +122,7 @@ public final class SparkStreams {
   }
 
   /** Puts a stream's worst finding into the text that the UI shows on the batch's page. */
+  @Override
   public Object describing(Object info) {
     Finding worst = null;
     Object id = Reflect.call(info, "inputStreamId");

@@ -1,10 +1,14 @@
-package dev.rollcall.readers.observed;
+package dev.rollcall.readers.scalaconsumer;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.core.ReaderEvent;
 import dev.rollcall.core.ReaderEvent.Subscribed;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.client.Fetcher;
+import dev.rollcall.readers.observed.ObservedClient;
+import dev.rollcall.readers.observed.SharedReaders;
+import dev.rollcall.readers.observed.Stacks;
 import dev.rollcall.readers.runtime.ReaderHandle;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.readers.runtime.Timer;
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reports on a job's own high-level consumer, as on the one inside a Spark receiver. */
 @RequiredArgsConstructor
-public final class HighLevelConsumers {
+public final class HighLevelConsumers implements Hooks.HighLevelConsumerHooks {
   /** A receiver is judged on the driver. */
   private static final Pattern RECEIVER = Pattern.compile("\\bspark\\.streaming\\.kafka\\.");
 
@@ -30,6 +34,7 @@ public final class HighLevelConsumers {
   private final SharedReaders shared = new SharedReaders();
   private final Timer timer = new Timer();
 
+  @Override
   public void consuming(Object connector, @Nullable Object threadsByTopic) {
     if (threadsByTopic != null && isTheJobs()) {
       Set<String> topics =
@@ -44,6 +49,7 @@ public final class HighLevelConsumers {
     }
   }
 
+  @Override
   public void filtering(Object connector, @Nullable Object filter) {
     if (filter != null && isTheJobs()) {
       String named = (String) Reflect.call(filter, "regex");
@@ -57,6 +63,7 @@ public final class HighLevelConsumers {
     }
   }
 
+  @Override
   public void shutDown(Object connector) {
     shared.leave(connector);
   }

@@ -1,5 +1,6 @@
-package dev.rollcall.readers.observed;
+package dev.rollcall.readers.scalaconsumer;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.core.ReaderEvent.CheckAgain;
 import dev.rollcall.core.ReaderEvent.FetcherChanged;
@@ -8,6 +9,8 @@ import dev.rollcall.core.reader.ReaderFindings;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.findings.Finding;
+import dev.rollcall.readers.observed.ObservedClient;
+import dev.rollcall.readers.observed.Stacks;
 import dev.rollcall.readers.runtime.ReaderHandle;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.readers.runtime.Timer;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * even each request, so all that fetch from one broker are one reader.
  */
 @RequiredArgsConstructor
-public final class SimpleConsumers {
+public final class SimpleConsumers implements Hooks.SimpleConsumerHooks {
   /** Spark's tasks, Flink, and the threads of a high-level consumer or of a broker. */
   private static final Pattern NOT_THE_JOBS =
       Pattern.compile(
@@ -46,6 +49,7 @@ public final class SimpleConsumers {
   private final Map<String, BrokerReader> byBroker = new ConcurrentHashMap<>();
   private final Timer timer = new Timer();
 
+  @Override
   public void fetching(Object consumer, @Nullable Object request) {
     if (request == null
         || readers.settings().mode() == Mode.OFF

@@ -1,4 +1,4 @@
-package dev.rollcall.readers.hooks;
+package dev.rollcall.readers.weaving;
 
 /** What the tests call in a woven class, which lives in a loader of its own. */
 public interface Shelf {

@@ -1,5 +1,6 @@
-package dev.rollcall.readers.observed;
+package dev.rollcall.readers.flink;
 
+import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.core.ReaderEvent;
 import dev.rollcall.core.ReaderEvent.Assigned;
@@ -8,6 +9,9 @@ import dev.rollcall.core.reader.ReaderFindings;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
+import dev.rollcall.readers.observed.Frameworks;
+import dev.rollcall.readers.observed.ObservedClient;
+import dev.rollcall.readers.observed.SharedReaders;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.support.reflect.Reflect;
 import dev.rollcall.support.reflect.TopicPartitions;
@@ -19,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
@@ -28,18 +31,18 @@ import org.jspecify.annotations.Nullable;
  * discovery off that list is all it reads. No Flink thread waits for a check.
  */
 @RequiredArgsConstructor
-public final class FlinkSources {
+public final class FlinkSources implements Hooks.FlinkHooks {
   private static final long DISCOVERY_DISABLED = Long.MIN_VALUE;
   private static final long EARLIEST = -2;
   private static final String NAME = "flink";
   private static final String DISCOVERS = "Flink looks for this source's new partitions";
 
-  private static final AtomicBoolean SAW_SOURCE = new AtomicBoolean();
-
   private final Readers readers;
+  private final Frameworks frameworks;
   private final SharedReaders shared = new SharedReaders();
 
   /** Each subtask of a {@code FlinkKafkaConsumer} has the whole list. The oldest one counts. */
+  @Override
   public void consumerRuns(Object source) {
     if (!isNew(source)) {
       return;
@@ -69,6 +72,7 @@ public final class FlinkSources {
   }
 
   /** A {@code KafkaSource}'s enumerator has listed these partitions. Null if that failed. */
+  @Override
   public void listed(Object enumerator, @Nullable Object partitions) {
     if (partitions == null || !isNew(enumerator)) {
       return;
@@ -102,23 +106,20 @@ public final class FlinkSources {
   }
 
   /** The first enumerators keep their list in a field, and pass it nowhere. */
+  @Override
   public void splitsMade(Object enumerator) {
     if (!shared.has(enumerator)) {
       listed(enumerator, field(enumerator, "discoveredPartitions"));
     }
   }
 
+  @Override
   public void closing(Object source) {
     shared.leave(source);
   }
 
-  /** Whether Flink's own consumers in this JVM are accounted for. */
-  static boolean sawSource() {
-    return SAW_SOURCE.get();
-  }
-
   private boolean isNew(Object source) {
-    SAW_SOURCE.set(true);
+    frameworks.flinkSourceSeen();
     return readers.settings().mode() != Mode.OFF && !shared.has(source);
   }
 

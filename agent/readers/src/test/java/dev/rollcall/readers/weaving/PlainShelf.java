@@ -1,4 +1,4 @@
-package dev.rollcall.readers.hooks;
+package dev.rollcall.readers.weaving;
 
 import java.io.Serializable;
 

@@ -1,4 +1,4 @@
-package dev.rollcall.readers.hooks;
+package dev.rollcall.readers.consumer;
 
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
