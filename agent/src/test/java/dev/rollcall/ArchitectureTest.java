@@ -15,8 +15,15 @@ import dev.rollcall.model.findings.FindingSink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Date;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +46,7 @@ class ArchitectureTest {
     "kafka, boot model support com.fasterxml.jackson org.apache.kafka org.apache.zookeeper",
     "store, boot model support com.fasterxml.jackson org.apache.zookeeper",
     "readers, boot model support core kafka store net.bytebuddy",
-    "cli, boot model support core kafka store com.fasterxml.jackson net.bytebuddy.agent org.apache.commons.csv picocli."
+    "cli, boot model support core kafka store com.fasterxml.jackson com.github.mustachejava net.bytebuddy.agent org.apache.commons.csv picocli."
   })
   void aModuleUsesOnlyWhatItMay(String module, String mayUse) {
     String[] allowed =
@@ -62,6 +69,45 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCircle() {
     slices().matching("dev.rollcall.(**)").should().beFreeOfCycles().check(AGENT);
+  }
+
+  /** A nested class counts as the class around it. */
+  @Test
+  void noCircleHasMoreThanSixClasses() {
+    Map<String, Set<String>> uses = new HashMap<>();
+    for (JavaClass type : AGENT) {
+      Set<String> used = uses.computeIfAbsent(topLevel(type), name -> new TreeSet<>());
+      type.getDirectDependenciesFromSelf().forEach(use -> used.add(topLevel(use.getTargetClass())));
+    }
+    Map<String, Set<String>> reaches = new HashMap<>();
+    uses.keySet().forEach(type -> reaches.put(type, reachedFrom(type, uses)));
+
+    Stream<List<String>> circles =
+        uses.keySet().stream()
+            .map(
+                type ->
+                    reaches.get(type).stream()
+                        .filter(other -> reaches.get(other).contains(type))
+                        .toList());
+
+    assertThat(uses).hasSizeGreaterThan(100);
+    assertThat(circles.filter(circle -> circle.size() > 6).distinct()).isEmpty();
+  }
+
+  private static String topLevel(JavaClass type) {
+    return type.getBaseComponentType().getName().replaceAll("\\$.*", "");
+  }
+
+  private static Set<String> reachedFrom(String start, Map<String, Set<String>> uses) {
+    Set<String> reached = new TreeSet<>();
+    Deque<String> next = new ArrayDeque<>(uses.get(start));
+    while (!next.isEmpty()) {
+      String type = next.pop();
+      if (uses.containsKey(type) && reached.add(type)) {
+        next.addAll(uses.get(type));
+      }
+    }
+    return reached;
   }
 
   @Test

@@ -22,6 +22,7 @@ public final class Benchmark {
     ROWS.put("growth", new GrowthRow());
     ROWS.put("requests", new RequestsRow());
     ROWS.put("fleet", new FleetRow());
+    ROWS.put("siblings", new SiblingsRow());
     ROWS.put("scale", new ScaleRow());
     ROWS.put("memory", new MemoryRow());
     ROWS.put("jar", Benchmark::jarSize);

@@ -32,7 +32,7 @@ class BrokerFileTest {
         "message.max.bytes=\u00a09000"
       })
   void readsTheFileAsOperatorsWriteIt(String text) throws IOException {
-    for (String encoding : List.of("UTF-8", "UTF-16", "UTF-16LE")) {
+    for (String encoding : List.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM")) {
       assertThat(read(text, encoding, true)).containsEntry("message.max.bytes", "9000");
     }
   }

@@ -18,6 +18,7 @@ import dev.rollcall.readers.runtime.SystemThreads;
 import dev.rollcall.readers.scalaconsumer.HighLevelConsumers;
 import dev.rollcall.readers.scalaconsumer.ScalaConsumerAdvice;
 import dev.rollcall.readers.scalaconsumer.SimpleConsumers;
+import dev.rollcall.readers.sinks.BackgroundSinks;
 import dev.rollcall.readers.sinks.FindingSinks;
 import dev.rollcall.readers.sinks.LogSink;
 import dev.rollcall.readers.sinks.Sinks;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Wires the agent together, and weaves the classes that the name filter picks. */
 public final class Agent implements Engine {
-  private final FindingSinks sinks = new FindingSinks();
+  private final FindingSinks sinks = new BackgroundSinks();
   private final Readers readers =
       new Readers(Launcher::settings, sinks, new SystemThreads(), Ledgers::open);
   private final Frameworks frameworks = new Frameworks(readers);

@@ -2,8 +2,10 @@ package com.example.jobs.measured;
 
 import com.example.consumer.Arguments;
 import com.example.jobs.LookUpLoopJob;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,9 @@ public final class ConsumerRuns {
         break;
       case "lookups":
         lookUp(arguments);
+        break;
+      case "siblings":
+        readAsSiblings(arguments);
         break;
       case "many":
         openAndClose(arguments);
@@ -54,6 +59,29 @@ public final class ConsumerRuns {
       TimeUnit.SECONDS.sleep(10);
       consumers.forEach(consumer -> consumer.poll(Duration.ZERO));
     }
+  }
+
+  /**
+   * One consumer for each partition, each reading before the next is made, and all closed in turn.
+   * Prints the CPU time of the agent's core, whose thread ends with the last of them.
+   */
+  private static void readAsSiblings(Arguments arguments) {
+    List<KafkaConsumer<String, byte[]>> consumers = new ArrayList<>();
+    for (TopicPartition partition : Inputs.partitions(arguments, arguments.get("topics", ""))) {
+      KafkaConsumer<String, byte[]> consumer = new KafkaConsumer<>(arguments.consumerSettings());
+      consumer.assign(Collections.singleton(partition));
+      consumer.seek(partition, 0);
+      Inputs.awaitRecords(consumer);
+      consumers.add(consumer);
+    }
+    consumers.forEach(consumer -> consumer.poll(Duration.ZERO));
+    Thread core =
+        Thread.getAllStackTraces().keySet().stream()
+            .filter(thread -> thread.getName().equals("rollcall-core"))
+            .findAny()
+            .orElseThrow(IllegalStateException::new);
+    consumers.forEach(KafkaConsumer::close);
+    Figures.print("core", ManagementFactory.getThreadMXBean().getThreadCpuTime(core.getId()));
   }
 
   private static void readAll(Arguments arguments) {

@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code check} found of one job. */
 final class CheckResult {
+  private static final char UNDECODABLE = 0xfffd;
+
   /** Null where only sizes are checked. */
   private final @Nullable StoredOffsets stored;
 
@@ -76,7 +78,12 @@ final class CheckResult {
     Map<Partition, Long> starts = new HashMap<>();
     topics.forEach(topic -> starts.putAll(topic.missingStarts()));
     try {
-      return Objects.requireNonNull(stored).safelyCompletedWith(starts);
+      String completed = Objects.requireNonNull(stored).safelyCompletedWith(starts);
+      if (completed.indexOf(UNDECODABLE) >= 0) {
+        throw new IOException(
+            "it has bytes that are not UTF-8, and would come out changed; save it as UTF-8");
+      }
+      return completed;
     } catch (IOException odd) {
       throw new CommandFailure("Could not complete the file: " + odd.getMessage() + ".", odd);
     }

@@ -4,6 +4,7 @@ import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.cli.common.CommandFailure;
 import dev.rollcall.cli.offsets.CheckpointOffsets;
 import dev.rollcall.cli.offsets.Export;
+import dev.rollcall.cli.offsets.ExportParser;
 import dev.rollcall.cli.offsets.NodeOffsets;
 import dev.rollcall.cli.offsets.StoredOffsets;
 import dev.rollcall.kafka.Cluster;
@@ -134,7 +135,7 @@ final class OffsetSources {
     }
     try {
       if (file != null) {
-        allJobs = Export.parse(text, options.onlyTopic(), options.columns()).jobs();
+        allJobs = ExportParser.parse(text, options.onlyTopic(), options.columns()).jobs();
       } else if (options.checkpoint != null) {
         allJobs = CheckpointOffsets.read(new File(place.replaceFirst("^file:", ""))).jobs();
       } else {

@@ -45,7 +45,7 @@ public final class CheckpointOffsets {
       if (!recognises(text)) {
         throw new IOException("the first line is not a version such as v1");
       }
-      return Export.parse(text, null, ColumnChoice.NONE);
+      return ExportParser.parse(text, null, ColumnChoice.NONE);
     } catch (IOException unusable) {
       throw new IOException("in " + name + ", " + unusable.getMessage(), unusable);
     }

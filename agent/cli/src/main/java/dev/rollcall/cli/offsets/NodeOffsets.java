@@ -42,7 +42,7 @@ public final class NodeOffsets {
     String name = topic == null ? path.substring(path.lastIndexOf('/') + 1) : topic;
     NodeOffsets reader = new NodeOffsets(servers);
     if (children.isEmpty()) {
-      return StoredOffsets.parse(reader.text(path), name);
+      return ExportParser.parseOneJob(reader.text(path), name);
     }
     if (children.stream().anyMatch(NodeOffsets::isNumber)) {
       reader.readTopic(path, name);
@@ -70,7 +70,7 @@ public final class NodeOffsets {
   private void readString(String path, String topic) throws IOException {
     StoredOffsets string;
     try {
-      string = StoredOffsets.parse(text(path), topic);
+      string = ExportParser.parseOneJob(text(path), topic);
     } catch (IOException unusable) {
       throw new IOException("as to " + path + ", " + unusable.getMessage(), unusable);
     }

@@ -233,7 +233,7 @@ final class RowOffsets {
     @Override
     public boolean readsAs(String text, SortedMap<Partition, Long> all) {
       try {
-        return Export.parse(text, export.topic, export.choice).jobs().stream()
+        return ExportParser.parse(text, export.topic, export.choice).jobs().stream()
             .anyMatch(read -> read.job().equals(job) && read.offsets().equals(all));
       } catch (IOException unreadable) {
         return false;

@@ -1,10 +1,8 @@
 package dev.rollcall.cli.offsets;
 
 import dev.rollcall.model.Partition;
-import dev.rollcall.model.findings.Words;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -13,7 +11,6 @@ import java.util.TreeSet;
 import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
-import org.jspecify.annotations.Nullable;
 
 /** One job's offsets, and the form that they came in. Each is the next offset to read. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
@@ -45,19 +42,6 @@ public final class StoredOffsets {
     stored.offsets.putAll(commits);
     commits.keySet().forEach(partition -> stored.topics.add(partition.topic()));
     return stored;
-  }
-
-  /**
-   * Reads a text that holds one job. {@link Export} reads any.
-   *
-   * @param topic whose offsets they are, if the text does not say
-   */
-  public static StoredOffsets parse(String text, @Nullable String topic) throws IOException {
-    List<StoredOffsets> jobs = Export.parse(text, topic, ColumnChoice.NONE).jobs();
-    if (jobs.size() > 1) {
-      throw new IOException("it holds the offsets of " + Words.count(jobs.size(), "job"));
-    }
-    return jobs.get(0);
   }
 
   public SortedMap<Partition, Long> offsets() {

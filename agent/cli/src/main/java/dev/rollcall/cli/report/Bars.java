@@ -1,62 +1,74 @@
 package dev.rollcall.cli.report;
 
 import dev.rollcall.model.findings.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 
-/** Draws one topic: a bar per partition, all on one scale. */
+/** One topic of one stream, for {@code bars.html}: a bar per partition, all on one scale. */
 final class Bars {
   private static final int MAX_BARS = 64;
-  private static final String[] PARTS = {"read", "expired", "skipped", "waiting"};
 
-  private Bars() {}
+  final List<String> kinds = Arrays.asList("read", "expired", "skipped", "waiting");
+  final String topic;
+  final List<Row> rows = new ArrayList<>();
+  final @Nullable String leftOut;
 
-  static void draw(Html html, String topic, Collection<OffsetCounts> partitions) {
+  Bars(String topic, Collection<OffsetCounts> partitions) {
     List<OffsetCounts> shown =
         partitions.stream()
             .sorted(
-                Comparator.comparing((OffsetCounts counted) -> counted.isRead)
-                    .thenComparing(counted -> -counted.unread()))
+                Comparator.comparing((OffsetCounts counts) -> counts.isRead)
+                    .thenComparing(counts -> -counts.unread()))
             .limit(MAX_BARS)
-            .sorted(Comparator.comparing(counted -> counted.partition))
+            .sorted(Comparator.comparing(counts -> counts.partition))
             .collect(Collectors.toList());
     double scale =
-        shown.stream().mapToDouble(counted -> counted.read + counted.unread()).max().orElse(0);
-    html.add("<table class=\"bars\"><tr><th colspan=\"2\">{}</th>", topic);
-    for (String part : PARTS) {
-      html.add("<th class=\"n\"><i class=\"key {}\"></i>{}</th>", part, part);
+        shown.stream().mapToDouble(counts -> counts.read + counts.unread()).max().orElse(0);
+    for (OffsetCounts counts : shown) {
+      Row row = new Row(counts.partition, counts.isRead);
+      long[] byKind = {counts.read, counts.expired, counts.skipped, counts.waiting};
+      for (int kind = 0; kind < byKind.length; kind++) {
+        row.numbers.add(Words.number(byKind[kind]));
+        if (byKind[kind] > 0) {
+          row.segments.add(new Segment(kinds.get(kind), byKind[kind] / scale));
+        }
+      }
+      rows.add(row);
     }
-    html.add("</tr>");
-    shown.forEach(counted -> drawRow(html, counted, scale));
-    html.add("</table>");
-    if (shown.size() < partitions.size()) {
-      String all = Words.count(partitions.size(), "partition");
-      html.add("<p class=\"quiet\">These are the {} worst of {}.</p>", shown.size(), all);
-    }
+    this.topic = topic;
+    this.leftOut = worstOf(shown.size(), partitions.size(), "partition");
   }
 
-  static void drawPart(Html html, String part, long count, double scale) {
-    if (count > 0) {
-      String percent = String.format(Locale.ROOT, "%.2f", 100.0 * count / scale);
-      html.add("<i class=\"{}\" style=\"width:{}%\"></i>", part, percent);
-    }
+  /** Null if all are shown. */
+  static @Nullable String worstOf(int shown, int all, String noun) {
+    return shown < all
+        ? "These are the " + shown + " worst of " + Words.count(all, noun) + "."
+        : null;
   }
 
-  private static void drawRow(Html html, OffsetCounts counted, double scale) {
-    long[] counts = {counted.read, counted.expired, counted.skipped, counted.waiting};
-    html.add("<tr><td class=\"partition\">{}", counted.partition);
-    html.add(counted.isRead ? "</td>" : "<b>not read</b></td>");
-    html.add("<td class=\"track\"><div class=\"bar\">");
-    for (int part = 0; part < PARTS.length; part++) {
-      drawPart(html, PARTS[part], counts[part], scale);
+  @RequiredArgsConstructor
+  static final class Row {
+    final int partition;
+    final boolean isRead;
+    final List<Segment> segments = new ArrayList<>();
+    final List<String> numbers = new ArrayList<>();
+  }
+
+  /** A part of a bar. Its kind is a class in the style sheet. */
+  static final class Segment {
+    final String kind;
+    final String percent;
+
+    Segment(String kind, double share) {
+      this.kind = kind;
+      this.percent = String.format(Locale.ROOT, "%.2f", 100 * share);
     }
-    html.add("</div></td>");
-    for (long count : counts) {
-      html.add("<td class=\"n\">{}</td>", Words.number(count));
-    }
-    html.add("</tr>");
   }
 }

@@ -1,55 +1,60 @@
 package dev.rollcall.cli.report;
 
+import com.github.mustachejava.DefaultMustacheFactory;
+import com.github.mustachejava.MustacheException;
 import dev.rollcall.cli.history.Health;
-import dev.rollcall.cli.history.JobStatus;
 import dev.rollcall.model.findings.Words;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
 import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
-import lombok.AccessLevel;
-import lombok.RequiredArgsConstructor;
+import java.util.stream.Collectors;
+import lombok.Getter;
 
-/** The report: one page that runs no script and loads nothing. */
-@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
-public final class Page {
-  private final Html html;
+/**
+ * The report: one page that runs no script and loads nothing. The templates beside this class read
+ * its methods by name, and escape every value. Each job's part is made only when it is written.
+ */
+final class Page {
+  private static final int TOPICS_UNFOLDED = 3;
+
   private final Overview overview;
 
-  /** The notes say what could not be read. */
-  public static void write(Overview overview, List<String> notes, Appendable out) {
-    Html html = new Html(out);
-    Page page = new Page(html, overview);
-    List<JobStatus> jobs = overview.jobs();
-    Map<String, Integer> ranks = new HashMap<>();
-    jobs.forEach(job -> ranks.put(job.name(), ranks.size()));
-    page.head();
-    page.summary();
-    notes.forEach(note -> html.add("<p class=\"note\">{}</p>", note));
-    new TopicSection(html, ranks).draw(overview.topics);
-    page.ranking();
-    JobSection section = new JobSection(html, overview);
-    for (int rank = 0; rank < jobs.size(); rank++) {
-      section.draw(jobs.get(rank), rank);
-    }
-    html.add("</main></body></html>");
+  /** What could not be read. */
+  @Getter private final List<String> notes;
+
+  /** Each job's place on the page. */
+  private final Map<String, Integer> ranks = new HashMap<>();
+
+  Page(Overview overview, List<String> notes) {
+    this.overview = overview;
+    this.notes = notes;
+    overview.jobs().forEach(job -> ranks.put(job.name(), ranks.size()));
   }
 
-  private void head() {
-    html.add("<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">");
-    html.add("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">");
-    html.add(
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"{}\">",
-        "default-src 'none'; style-src 'unsafe-inline'");
-    try (Scanner style = new Scanner(Page.class.getResourceAsStream("page.css"), "UTF-8")) {
-      html.add("<style>\n" + style.useDelimiter("\\A").next() + "</style>");
+  void writeTo(Writer out) throws IOException {
+    try {
+      new DefaultMustacheFactory(Page::resource).compile("page.html").execute(out, this);
+    } catch (MustacheException failure) {
+      throw new IOException(failure);
     }
-    html.add("<title>Rollcall report</title></head><body><main><h1>Rollcall report</h1>");
   }
 
-  private void summary() {
+  String style() {
+    try (Scanner css = new Scanner(resource("page.css"))) {
+      return css.useDelimiter("\\A").next();
+    }
+  }
+
+  String summary() {
     StringJoiner counts = new StringJoiner(", ");
     for (Health health : Health.values()) {
       long count = overview.jobs().stream().filter(job -> overview.healthOf(job) == health).count();
@@ -57,35 +62,39 @@ public final class Page {
         counts.add(Words.number(count) + " " + health.label());
       }
     }
-    html.add("<p>{}: {}.", Words.count(overview.jobs().size(), "job"), counts);
-    html.add(
-        "Records at stake: {} unread, {} expired, {} skipped.</p>",
+    return String.format(
+        "%s: %s. Records at stake: %s unread, %s expired, %s skipped.",
+        Words.count(overview.jobs().size(), "job"),
+        counts,
         total(atRisk -> atRisk.unread),
         total(atRisk -> atRisk.expired),
         total(atRisk -> atRisk.skipped));
   }
 
-  private void ranking() {
-    html.add("<table class=\"jobs\"><tr><th>State</th><th>Job</th><th class=\"n\">Unread</th>");
-    html.add("<th class=\"n\">Expired</th><th class=\"n\">Skipped</th><th>Findings</th>");
-    html.add("<th>Last heard of</th></tr>");
-    int rank = 0;
-    for (JobStatus job : overview.jobs()) {
-      RecordsAtRisk atRisk = overview.atRiskOf(job);
-      html.add("<tr><td>");
-      html.badge(overview.healthOf(job), overview.healthOf(job).label());
-      html.add("</td><td><a href=\"#job-{}\">{}</a></td>", rank++, job.name());
-      for (double count : new double[] {atRisk.unread, atRisk.expired, atRisk.skipped}) {
-        html.add("<td class=\"n\">{}</td>", Words.number((long) count));
-      }
-      html.add("<td class=\"codes\">{}</td>", String.join(" ", job.codes()));
-      html.add("<td class=\"quiet time\">{}</td></tr>", Html.time(job.lastHeard()));
-    }
-    html.add("</table>");
+  Iterable<Folded> topics() {
+    Map<String, Long> namesakes =
+        overview.topics.stream()
+            .collect(Collectors.groupingBy(topic -> topic.newest.topic, Collectors.counting()));
+    return Folded.after(
+        TOPICS_UNFOLDED,
+        "topic",
+        overview.topics,
+        topic ->
+            new TopicSection(topic, namesakes.getOrDefault(topic.newest.topic, 0L) > 1, ranks));
+  }
+
+  Iterator<JobSection> jobs() {
+    return overview.jobs().stream()
+        .map(job -> new JobSection(job, overview, ranks.getOrDefault(job.name(), 0)))
+        .iterator();
   }
 
   private String total(ToDoubleFunction<RecordsAtRisk> part) {
     return Words.number(
         (long) overview.jobs().stream().map(overview::atRiskOf).mapToDouble(part).sum());
+  }
+
+  private static Reader resource(String name) {
+    return new InputStreamReader(Page.class.getResourceAsStream(name), StandardCharsets.UTF_8);
   }
 }

@@ -14,7 +14,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.util.List;
@@ -74,9 +73,9 @@ public final class ReportCommand implements Callable<Integer> {
       try (Writer page =
           new BufferedWriter(
               new OutputStreamWriter(Files.newOutputStream(output.toPath()), UTF_8))) {
-        Page.write(overview, notes, page);
+        new Page(overview, notes).writeTo(page);
       }
-    } catch (IOException | UncheckedIOException failure) {
+    } catch (IOException failure) {
       throw new CommandFailure(
           output + " cannot be written (" + Words.cause(failure) + ").", failure);
     }

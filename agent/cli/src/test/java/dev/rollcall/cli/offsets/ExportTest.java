@@ -44,11 +44,12 @@ class ExportTest {
       @ForAll @LongRange long first, @ForAll @LongRange long second) throws IOException {
     Map<Partition, Long> expected = Map.of(partition(0), first, partition(1), second);
     for (String form : FORMS) {
-      StoredOffsets stored = StoredOffsets.parse(lines(form.formatted(first, second)), "pay-in");
+      StoredOffsets stored =
+          ExportParser.parseOneJob(lines(form.formatted(first, second)), "pay-in");
       String completed = stored.safelyCompletedWith(Map.of(partition(2), 7L));
 
       assertThat(stored.offsets()).as(form).isEqualTo(expected);
-      assertThat(StoredOffsets.parse(completed, "pay-in").offsets())
+      assertThat(ExportParser.parseOneJob(completed, "pay-in").offsets())
           .as(completed)
           .hasSize(3)
           .containsAllEntriesOf(expected)
@@ -72,7 +73,7 @@ class ExportTest {
   void twoJobsAreNeverMerged(String text, String columns) throws IOException {
     ColumnChoice choice = columns == null ? ColumnChoice.NONE : ColumnChoice.parse(columns);
     Map<String, Map<Partition, Long>> jobs = new TreeMap<>();
-    Export.parse(lines(text), "pay-in", choice)
+    ExportParser.parse(lines(text), "pay-in", choice)
         .jobs()
         .forEach(job -> jobs.put(job.job(), job.offsets()));
     assertThat(jobs)
@@ -95,7 +96,7 @@ class ExportTest {
         "r1 column=o:0, timestamp=1, value=2 => HBase"
       })
   void whatIsInDoubtIsRefusedWithItsCause(String text, String cause) {
-    assertThatThrownBy(() -> Export.parse(lines(text), "pay-in", ColumnChoice.NONE))
+    assertThatThrownBy(() -> ExportParser.parse(lines(text), "pay-in", ColumnChoice.NONE))
         .isInstanceOf(IOException.class)
         .hasMessageContaining(cause);
   }

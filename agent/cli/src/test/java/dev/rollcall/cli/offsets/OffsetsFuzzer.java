@@ -15,7 +15,7 @@ public final class OffsetsFuzzer {
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     StoredOffsets stored;
     try {
-      stored = StoredOffsets.parse(TextFile.decode(input), "orders");
+      stored = ExportParser.parseOneJob(TextFile.decode(input), "orders");
     } catch (IOException refused) {
       assertThat(refused.getMessage()).isNotBlank();
       return;
@@ -30,6 +30,6 @@ public final class OffsetsFuzzer {
     } catch (IOException refused) {
       return;
     }
-    assertThat(StoredOffsets.parse(completed, "orders").offsets()).isEqualTo(all);
+    assertThat(ExportParser.parseOneJob(completed, "orders").offsets()).isEqualTo(all);
   }
 }

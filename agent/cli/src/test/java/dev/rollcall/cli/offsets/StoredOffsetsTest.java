@@ -55,9 +55,11 @@ class StoredOffsetsTest {
         "TOPIC   PARTITION  CURRENT-OFFSET  LOG-END-OFFSET\n------ ---- ---\norders  0  12  50\norders  1  1204118  2000000\n\n2 rows selected.\n"
       })
   void readsEachFormAsPeopleSaveIt(String text) throws IOException {
-    StoredOffsets stored = StoredOffsets.parse(text, "orders");
+    StoredOffsets stored = ExportParser.parseOneJob(text, "orders");
     assertThat(stored.offsets()).isEqualTo(EXPECTED);
-    assertThat(StoredOffsets.parse(stored.completedWith(Map.of(orders(2), 7L)), "orders").offsets())
+    assertThat(
+            ExportParser.parseOneJob(stored.completedWith(Map.of(orders(2), 7L)), "orders")
+                .offsets())
         .hasSize(3)
         .containsAllEntriesOf(EXPECTED)
         .containsEntry(orders(2), 7L);
@@ -96,7 +98,7 @@ class StoredOffsetsTest {
         "orders,0,12~\"orders,1,13 => line 2 is never closed"
       })
   void refusesWhatIsInDoubtAndSaysWhere(String text, String cause) {
-    assertThatThrownBy(() -> StoredOffsets.parse(text.replace('~', '\n'), "orders"))
+    assertThatThrownBy(() -> ExportParser.parseOneJob(text.replace('~', '\n'), "orders"))
         .isInstanceOf(IOException.class)
         .hasMessageContaining(cause);
   }
@@ -104,24 +106,27 @@ class StoredOffsetsTest {
   @Test
   void refusesToCompleteALayoutThatWouldNotReadBack() throws IOException {
     Map<Partition, Long> more = Map.of(orders(2), 7L);
-    StoredOffsets odd = StoredOffsets.parse(":0:1:1", "orders");
+    StoredOffsets odd = ExportParser.parseOneJob(":0:1:1", "orders");
 
     assertThatThrownBy(() -> odd.safelyCompletedWith(more)).hasMessageContaining("layout");
-    assertThat(StoredOffsets.parse("0:1", "orders").safelyCompletedWith(more))
+    assertThat(ExportParser.parseOneJob("0:1", "orders").safelyCompletedWith(more))
         .isEqualTo("0:1,2:7\n");
   }
 
   @Test
   void asksForTheTopicWhereTheTextHasNone() {
-    assertThatThrownBy(() -> StoredOffsets.parse("0:12", null)).hasMessageContaining("--topic");
-    assertThatThrownBy(() -> StoredOffsets.parse("partition,offset\n0,12", null))
+    assertThatThrownBy(() -> ExportParser.parseOneJob("0:12", null))
+        .hasMessageContaining("--topic");
+    assertThatThrownBy(() -> ExportParser.parseOneJob("partition,offset\n0,12", null))
         .hasMessageContaining("--topic");
   }
 
   @Test
   void aNewRowGetsTheCellsThatAllRowsOfItsTopicShare() throws IOException {
     String rows = "id;job;topic;partition;offset\n1;\"a;b\";orders;0;5\n2;\"a;b\";orders;1;6\n";
-    assertThat(StoredOffsets.parse(rows, null).completedWith(Map.of(orders(1), 0L, orders(2), 3L)))
+    assertThat(
+            ExportParser.parseOneJob(rows, null)
+                .completedWith(Map.of(orders(1), 0L, orders(2), 3L)))
         .isEqualTo(rows + ";\"a;b\";orders;2;3\n");
   }
 
@@ -132,9 +137,9 @@ class StoredOffsetsTest {
     offsets.forEach(offset -> all.put(orders(all.size()), offset));
     for (String form : FORMS) {
       String written =
-          StoredOffsets.parse(String.format(Locale.ROOT, form, offsets.get(0)), "orders")
+          ExportParser.parseOneJob(String.format(Locale.ROOT, form, offsets.get(0)), "orders")
               .completedWith(all);
-      assertThat(StoredOffsets.parse(written, "orders").offsets()).isEqualTo(all);
+      assertThat(ExportParser.parseOneJob(written, "orders").offsets()).isEqualTo(all);
     }
   }
 
@@ -149,7 +154,7 @@ class StoredOffsetsTest {
       @ForAll boolean afterHeader) {
     try {
       StoredOffsets stored =
-          StoredOffsets.parse((afterHeader ? "partition,offset\n" : "") + noise, "orders");
+          ExportParser.parseOneJob((afterHeader ? "partition,offset\n" : "") + noise, "orders");
       assertThat(stored.offsets().values()).isNotEmpty().allMatch(offset -> offset >= 0);
       assertThat(stored.completedWith(Map.of(orders(7), 9L))).contains("9");
     } catch (IOException refused) {

@@ -7,6 +7,7 @@ import dev.rollcall.cli.history.JobStatus;
 import dev.rollcall.store.findings.FindingsReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -19,7 +20,7 @@ public final class FindingsFuzzer {
 
   private FindingsFuzzer() {}
 
-  public static void fuzzerTestOneInput(byte[] input) {
+  public static void fuzzerTestOneInput(byte[] input) throws IOException {
     History history = new History();
     FindingsReader reader = new FindingsReader(history::add);
     try {
@@ -29,8 +30,8 @@ public final class FindingsFuzzer {
     }
     List<JobStatus> jobs = history.jobs();
     assertThat(jobs.isEmpty() && reader.notes().isEmpty()).isFalse();
-    StringBuilder page = new StringBuilder();
-    Page.write(new Overview(jobs, history.accounts()), reader.notes(), page);
-    assertThat(page).doesNotContainPattern(FOREIGN_TAG);
+    StringWriter page = new StringWriter();
+    new Page(new Overview(jobs, history.accounts()), reader.notes()).writeTo(page);
+    assertThat(page.toString()).doesNotContainPattern(FOREIGN_TAG);
   }
 }

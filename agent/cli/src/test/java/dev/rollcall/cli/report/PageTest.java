@@ -15,6 +15,7 @@ import dev.rollcall.model.snapshot.TopicSnapshot;
 import dev.rollcall.store.findings.FindingsReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -147,13 +148,13 @@ class PageTest {
   }
 
   @Test
-  void eachSettingIsOnePieceAndStaysText() {
-    StringBuilder page = new StringBuilder();
-    new Html(page)
-        .prose("", "Set -Drollcall.share=a:0-1,5, or fetch.max.bytes. Give --job <b>=\"x\".", "");
-    assertThat(page)
-        .hasToString(
-            "Set <code>-Drollcall.share=a:0-1,5</code>, or <code>fetch.max.bytes</code>. Give <code>--job</code> <code>&lt;b&gt;=&quot;x&quot;</code>.\n");
+  void eachSettingIsOnePieceAndStaysText() throws IOException {
+    String message = "Set -Drollcall.share=a:0-1,5, or fetch.max.bytes. Give --job <b>=\"x\".";
+    event("billing", "found", Map.of("code", "CHECK_FAILED", "level", "WARN", "message", message));
+
+    assertThat(html().replace("&#61;", "="))
+        .contains(
+            "Set <code>-Drollcall.share=a:0-1,5</code>, or <code>fetch.max.bytes</code>. Give <code>--job</code> <code>&lt;b&gt;=&quot;x&quot;</code>.");
   }
 
   /**
@@ -198,9 +199,14 @@ class PageTest {
     return new Overview(history.jobs(), history.accounts());
   }
 
+  private String html() throws IOException {
+    StringWriter page = new StringWriter();
+    new Page(overview(), List.of()).writeTo(page);
+    return page.toString();
+  }
+
   private String text() throws IOException {
-    StringBuilder page = new StringBuilder();
-    Page.write(overview(), List.of(), page);
+    String page = html();
     return page.substring(page.indexOf("<h1>")).replaceAll("(<[^>]*>|\\s)+", " ");
   }
 }

@@ -77,7 +77,7 @@ class ReportCommandTest {
     assertThat(out.toString()).startsWith("ERROR  billing  PARTITIONS_UNREAD\n");
     assertThat(page())
         .containsSubsequence(
-            "<details><summary>What to do</summary>\n<p class=\"fix\">Set <code>-Drollcall.mode=repair</code>.",
+            "<details><summary>What to do</summary>\n<p class=\"fix\">Set <code>-Drollcall.mode&#61;repair</code>.",
             "class=\"read\" style=\"width:100.00%",
             "not read",
             "class=\"expired\" style=\"width:20.00%",
@@ -132,7 +132,7 @@ class ReportCommandTest {
   void textFromUsersStaysText() throws IOException {
     report(line("<img src=x>{}&\"", "0 <b> <b> found STREAM_OK <b>"));
 
-    assertThat(page()).contains("&lt;img src=x&gt;{}&amp;&quot;").doesNotContain("<img", "<b>");
+    assertThat(page()).contains("&lt;img src&#61;x&gt;{}&amp;&quot;").doesNotContain("<img", "<b>");
   }
 
   @Test
@@ -192,7 +192,9 @@ class ReportCommandTest {
 
     report(Files.readString(FIXTURE).replace("[0,25,0,25],[1,null,5,25]", rows));
 
-    assertThat(page()).contains(">77777\n", "worst of 100,000 partitions").hasSizeLessThan(50_000);
+    assertThat(page())
+        .contains(">77777 <b>not read", "worst of 100,000 partitions")
+        .hasSizeLessThan(50_000);
   }
 
   @Test

@@ -3,7 +3,9 @@ package dev.rollcall.model.findings;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import java.util.List;
 
-/** A place that findings go to. Calls come from any thread, the job's too, and must be quick. */
+/**
+ * A place that findings go to. Calls come in order, and one that blocks holds up the other sinks.
+ */
 public interface FindingSink {
   /** A finding is new, or has changed. */
   void found(Origin origin, Finding finding);

@@ -23,6 +23,7 @@ import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.model.findings.Origin;
 import dev.rollcall.model.findings.Words;
+import dev.rollcall.readers.sinks.FindingSinks;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReaderHandle {
   private final PublishedStatus status;
   private final CoreLoop loop;
+  private final FindingSinks sinks;
   private final Threads threads;
   private final Supplier<Settings> settings;
 
@@ -188,6 +190,7 @@ public final class ReaderHandle {
     long from = threads.now();
     long left = settings.get().timeoutMillis() - timer.spentMillis.get();
     boolean holds = threads.await(condition, Math.max(0, left));
+    sinks.awaitDelivery(left - (threads.now() - from));
     timer.spentMillis.addAndGet(threads.now() - from);
     return holds;
   }

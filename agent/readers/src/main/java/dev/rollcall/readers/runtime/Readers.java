@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All the readers that the agent knows in this JVM, as the adapters see them. */
 public final class Readers {
+  /** A class may be loading meanwhile, and the logger may need it. */
+  private static final long DELIVERY_MILLIS = 1_000;
+
   private final Threads threads;
   private final FindingSinks sink;
   private final CoreLoop loop;
@@ -70,7 +73,7 @@ public final class Readers {
       ReaderSpec spec, Fetcher fetcher, Function<Settings, Cluster> connect, BooleanSupplier gone) {
     PublishedStatus status = new PublishedStatus(spec, gone, sink);
     loop.open(status, fetcher, connect);
-    return new ReaderHandle(status, loop, threads, settings);
+    return new ReaderHandle(status, loop, sink, threads, settings);
   }
 
   /** Connects for a reader that is still to come. What the cluster says now is not kept. */
@@ -94,11 +97,13 @@ public final class Readers {
   /** Reports a known class or object that is not as expected. */
   public void leftAlone(String className, String why) {
     jvm.announce(StreamFindings.leftAlone(className, why));
+    awaitDelivery();
   }
 
   /** Reports an error of the agent's own. */
   public void failedIn(String where, Throwable failure) {
     jvm.failedIn(where, failure);
+    awaitDelivery();
   }
 
   /** Gives the one verdict that a consumer made before a late attach can get. */
@@ -110,6 +115,7 @@ public final class Readers {
     sink.checked(origin, Collections.singletonList(finding), new Gauges());
     sink.closed(origin);
     metTooLate = true;
+    awaitDelivery();
   }
 
   /** A name such as {@code consumer-3}, for a stream that has no number of its own. */
@@ -121,5 +127,12 @@ public final class Readers {
   public static String mainClass() {
     String program = System.getProperty("sun.java.command", "java").split(" ", -1)[0];
     return program.substring(program.lastIndexOf(File.separatorChar) + 1);
+  }
+
+  /** The job may end next. The agent's own threads never wait for the sinks. */
+  private void awaitDelivery() {
+    if (!SystemThreads.isOwn()) {
+      sink.awaitDelivery(Math.min(settings().timeoutMillis(), DELIVERY_MILLIS));
+    }
   }
 }

@@ -6,13 +6,14 @@ import dev.rollcall.model.findings.Gauges;
 import dev.rollcall.model.findings.Origin;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.model.snapshot.StreamSnapshot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Passes everything on to several sinks, so that one that fails costs the others nothing. */
-public final class FindingSinks implements FindingSink {
+public class FindingSinks implements FindingSink {
   private final List<FindingSink> sinks = new CopyOnWriteArrayList<>();
   private final AtomicBoolean complained = new AtomicBoolean();
 
@@ -50,15 +51,26 @@ public final class FindingSinks implements FindingSink {
     each(sink -> sink.closed(origin));
   }
 
+  /** Waits for the sinks to have got all that was passed on so far, for a job that may end next. */
+  public void awaitDelivery(long millis) {}
+
+  void deliver(Runnable call) {
+    call.run();
+  }
+
   private void each(Consumer<FindingSink> call) {
-    for (FindingSink sink : sinks) {
-      try {
-        call.accept(sink);
-      } catch (RuntimeException | LinkageError failure) {
-        if (!complained.getAndSet(true)) {
-          String cause = Words.oneLine(Words.cause(failure));
-          System.err.println("rollcall: CHECK_FAILED A finding could not be passed on: " + cause);
-        }
+    // A sink that is added later must not hear of what came before it.
+    List<FindingSink> present = new ArrayList<>(sinks);
+    deliver(() -> present.forEach(sink -> guarded(call, sink)));
+  }
+
+  private void guarded(Consumer<FindingSink> call, FindingSink sink) {
+    try {
+      call.accept(sink);
+    } catch (RuntimeException | LinkageError failure) {
+      if (!complained.getAndSet(true)) {
+        String cause = Words.oneLine(Words.cause(failure));
+        System.err.println("rollcall: CHECK_FAILED A finding could not be passed on: " + cause);
       }
     }
   }

@@ -6,10 +6,12 @@ import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.ReaderEvent.Assigned;
 import dev.rollcall.core.ReaderEvent.CheckAgain;
 import dev.rollcall.core.ReaderEvent.Opened;
+import dev.rollcall.core.ReaderEvent.TakenOver;
 import dev.rollcall.core.reader.ReaderSpec;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.Cluster;
 import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Eventually;
 import dev.rollcall.model.LargeRecord;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.Partition;
@@ -22,6 +24,7 @@ import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Origin;
+import dev.rollcall.readers.sinks.BackgroundSinks;
 import dev.rollcall.readers.sinks.FindingSinks;
 import dev.rollcall.store.ledger.Ledger;
 import dev.rollcall.store.ledger.LedgerKey;
@@ -46,6 +49,7 @@ class ReadersTest implements FindingSink {
   private final List<Code> resolved = new CopyOnWriteArrayList<>();
   private final Set<Thread> agentThreads = ConcurrentHashMap.newKeySet();
   private final Gate answers = new Gate();
+  private final Gate logs = new Gate();
   private final Gate writes = new Gate();
   private final CountDownLatch disconnected = new CountDownLatch(1);
   private volatile int partitionCount = 4;
@@ -101,8 +105,9 @@ class ReadersTest implements FindingSink {
     ReaderHandle handle = startOnTwoPartitions();
     assertThat(agentThreads)
         .extracting(Thread::getName)
-        .contains("rollcall-core", "rollcall-cluster", "rollcall-ledger");
+        .contains("rollcall-sinks", "rollcall-cluster", "rollcall-ledger");
     agentThreads.forEach(Thread::interrupt);
+    threads.onCore(0, () -> Thread.currentThread().interrupt());
 
     partitionCount = 6;
     handle.tell(new CheckAgain());
@@ -123,9 +128,43 @@ class ReadersTest implements FindingSink {
     assertThat(written).isTrue();
   }
 
+  @Test
+  void aBlockedLoggerHoldsUpNoCheckAndLosesNoFinding() {
+    ReaderHandle handle = startOnTwoPartitions();
+    logs.shut = true;
+    partitionCount = 5;
+    handle.tell(new CheckAgain());
+    await(() -> logs.reached);
+
+    partitionCount = 6;
+    handle.tell(new CheckAgain());
+
+    await(() -> handle.worst().numbers().get("unread") == 4);
+    assertThat(found).hasSize(1);
+    logs.open();
+    Eventually.holds(() -> assertThat(found).hasSize(3));
+  }
+
+  @Test
+  void aReaderThatFailsLosesItsPlanAndNoOtherDoes() {
+    startOnTwoPartitions();
+    ReaderHandle other = start("clicks");
+    ReaderHandle failing = start("views");
+    assertThat(List.of(other, failing)).allMatch(ReaderHandle::hasPlan);
+
+    // The core refuses a hand-over of a partition that was never added.
+    TakenOver impossible = new TakenOver(List.of(new Partition("views", 9)), Map.of());
+    failing.tell(impossible);
+    failing.flush(new Timer());
+
+    assertThat(found).contains(Code.CHECK_FAILED);
+    assertThat(failing.hasPlan()).isFalse();
+    assertThat(other.plan().moves).hasSize(2);
+  }
+
   @Override
   public void found(Origin origin, Finding finding) {
-    agentThreads.add(Thread.currentThread());
+    logs.pass();
     found.add(finding.code());
   }
 
@@ -135,10 +174,17 @@ class ReadersTest implements FindingSink {
   }
 
   private ReaderHandle startOnTwoPartitions() {
-    Settings settings = new Settings(Map.of("ledger", "/ledger", "timeout", "30s"));
-    FindingSinks sinks = new FindingSinks();
+    Settings settings =
+        new Settings(Map.of("ledger", "/ledger", "timeout", "30s", "topics", "clicks,views"));
+    FindingSinks sinks = new BackgroundSinks();
     sinks.add(this);
     readers = new Readers(() -> settings, sinks, threads, (place, timer) -> new FakeLedger());
+    ReaderHandle handle = start("orders");
+    assertThat(found).containsExactly(Code.PARTITIONS_UNREAD);
+    return handle;
+  }
+
+  private ReaderHandle start(String topic) {
     KafkaSettings kafka = new KafkaSettings(Map.of());
     ReaderHandle handle =
         readers.open(
@@ -146,12 +192,11 @@ class ReadersTest implements FindingSink {
             kafka.fetcher(Fetcher.Kind.KAFKA_CONSUMER, false, 0, null),
             any -> new FakeCluster(),
             () -> false);
-    Map<Partition, Long> offsets = Partitions.of("orders", Map.of(0, 10L, 1, 10L));
+    Map<Partition, Long> offsets = Partitions.of(topic, Map.of(0, 10L, 1, 10L));
     handle.tell(new Assigned(offsets.keySet(), Map.of()));
     handle.tell(new Opened(offsets));
     handle.begin(new Origin("job", "consumer-1", null));
     handle.await(new Timer());
-    assertThat(found).containsExactly(Code.PARTITIONS_UNREAD);
     return handle;
   }
 
@@ -181,7 +226,10 @@ class ReadersTest implements FindingSink {
     @Override
     public Map<String, TopicLayout> topics(Set<String> names) {
       answers.pass();
-      return Map.of("orders", new TopicLayout(partitionCount, Set.of(), null));
+      return names.stream()
+          .collect(
+              Collectors.toMap(
+                  name -> name, name -> new TopicLayout(partitionCount, Set.of(), null)));
     }
 
     @Override
@@ -201,7 +249,8 @@ class ReadersTest implements FindingSink {
 
     @Override
     public Map<String, TopicLimits> limits(Set<String> topics, Settings settings) {
-      return Map.of("orders", new TopicLimits(1_000_012, false));
+      return topics.stream()
+          .collect(Collectors.toMap(name -> name, name -> new TopicLimits(1_000_012, false)));
     }
 
     @Override

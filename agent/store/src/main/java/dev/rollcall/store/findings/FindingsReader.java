@@ -1,14 +1,11 @@
 package dev.rollcall.store.findings;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.store.findings.FindingsLine.Flaw;
+import dev.rollcall.support.files.TextFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -31,7 +28,6 @@ public final class FindingsReader {
 
   private static final int GZIP = 0x1f8b;
   private static final char BYTE_ORDER_MARK = 0xfeff;
-  private static final char SWAPPED_MARK = 0xfffe;
 
   private final Consumer<FindingsLine> listener;
 
@@ -101,7 +97,7 @@ public final class FindingsReader {
     missedFindings |= flaw != Flaw.TORN;
   }
 
-  /** Log rotation gzips these files, and PowerShell copies them as UTF-16. */
+  /** Log rotation gzips these files. */
   private static Reader textOf(InputStream bytes) throws IOException {
     PushbackInputStream in = new PushbackInputStream(bytes, 2);
     int first = in.read();
@@ -111,11 +107,6 @@ public final class FindingsReader {
         in.unread(seen);
       }
     }
-    int magic = (first << 8) | second;
-    if (magic == GZIP) {
-      return new InputStreamReader(new GZIPInputStream(in), UTF_8);
-    }
-    boolean wide = magic == BYTE_ORDER_MARK || magic == SWAPPED_MARK;
-    return new InputStreamReader(in, wide ? UTF_16 : UTF_8);
+    return TextFile.reader(((first << 8) | second) == GZIP ? new GZIPInputStream(in) : in);
   }
 }

@@ -1,22 +1,44 @@
 package dev.rollcall.support.files;
 
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 
-/** Reads a user's text file. A failure's message is a clause that names the file and the cause. */
+/**
+ * Reads a user's text: UTF-8, or what its byte order mark says. A failure's message is a clause.
+ */
 public final class TextFile {
   private static final int MAX_BYTES = 64 << 20;
-  private static final char BYTE_ORDER_MARK = 0xfeff;
 
   private TextFile() {}
 
-  /** The text, from UTF-8, UTF-16 or Latin-1, with plain line feeds and no byte order mark. */
+  public static Reader reader(InputStream bytes) throws IOException {
+    BOMInputStream text =
+        BOMInputStream.builder()
+            .setInputStream(bytes)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    return new InputStreamReader(
+        text, text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : UTF_8);
+  }
+
+  /** With plain line feeds. */
+  public static String decode(byte[] bytes) throws IOException {
+    return IOUtils.toString(reader(new ByteArrayInputStream(bytes))).replaceAll("\r\n?", "\n");
+  }
+
+  /** As {@link #decode}. A failure names the file. */
   public static String read(String path) throws IOException {
     File file = new File(path);
     if (!file.exists() || file.isDirectory()) {
@@ -26,47 +48,24 @@ public final class TextFile {
     if (!file.canRead()) {
       throw new IOException(path + " may not be read by this user");
     }
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    // A pipe has no length, so count as well.
+    requireSmall(path, file.length());
     try (InputStream in = new FileInputStream(file)) {
-      byte[] block = new byte[8192];
-      for (int count = in.read(block); count >= 0; count = in.read(block)) {
-        if (bytes.size() + count > MAX_BYTES || (bytes.size() == 0 && file.length() > MAX_BYTES)) {
-          throw new IOException(path + " is larger than 64 MB");
-        }
-        bytes.write(block, 0, count);
+      // A pipe has no length.
+      byte[] bytes =
+          IOUtils.toByteArray(
+              BoundedInputStream.builder().setInputStream(in).setMaxCount(MAX_BYTES + 1L).get());
+      requireSmall(path, bytes.length);
+      String text = decode(bytes);
+      if (text.indexOf(0) >= 0) {
+        throw new IOException(path + " is not a text file, or is UTF-16 without a byte order mark");
       }
+      return text;
     }
-    String text = decode(bytes.toByteArray());
-    if (text.indexOf(0) >= 0) {
-      throw new IOException(path + " is not a text file");
-    }
-    return text;
   }
 
-  /** As {@link #read}, for bytes from elsewhere. */
-  public static String decode(byte[] bytes) {
-    return characters(bytes)
-        .replace(String.valueOf(BYTE_ORDER_MARK), "")
-        .replace("\r\n", "\n")
-        .replace('\r', '\n');
-  }
-
-  private static String characters(byte[] bytes) {
-    if (bytes.length >= 2) {
-      if ((bytes[0] == (byte) 0xff && bytes[1] == (byte) 0xfe)
-          || (bytes[0] != 0 && bytes[1] == 0)) {
-        return new String(bytes, StandardCharsets.UTF_16LE);
-      }
-      if ((bytes[0] == (byte) 0xfe && bytes[1] == (byte) 0xff)
-          || (bytes[0] == 0 && bytes[1] != 0)) {
-        return new String(bytes, StandardCharsets.UTF_16BE);
-      }
-    }
-    try {
-      return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException notUtf8) {
-      return new String(bytes, StandardCharsets.ISO_8859_1);
+  private static void requireSmall(String path, long bytes) throws IOException {
+    if (bytes > MAX_BYTES) {
+      throw new IOException(path + " is larger than 64 MB");
     }
   }
 }

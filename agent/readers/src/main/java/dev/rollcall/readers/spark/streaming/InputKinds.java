@@ -57,13 +57,12 @@ final class InputKinds {
         && !new Strategy(stream).isSparks();
   }
 
-  static KafkaInput adapt(Object stream, SparkApp app) {
-    if (isA(stream, DIRECT_08)) {
-      return new Direct08Input(stream, app);
-    }
-    return isA(stream, DIRECT_010)
-        ? new Direct010Input(stream, app)
-        : new ReceiverInput(stream, app);
+  static boolean isDirect08(Object stream) {
+    return isA(stream, DIRECT_08);
+  }
+
+  static boolean isDirect010(Object stream) {
+    return isA(stream, DIRECT_010);
   }
 
   private static boolean isA(Object stream, String suffix) {

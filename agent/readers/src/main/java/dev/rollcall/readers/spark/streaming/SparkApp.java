@@ -104,7 +104,7 @@ final class SparkApp {
       return null;
     }
     try {
-      KafkaInput input = InputKinds.adapt(stream, this);
+      KafkaInput input = adapt(stream);
       input.open();
       inputs.add(input);
       return input;
@@ -112,5 +112,14 @@ final class SparkApp {
       readers.leftAlone(stream.getClass().getName(), Words.cause(unexpected));
       return null;
     }
+  }
+
+  private KafkaInput adapt(Object stream) {
+    if (InputKinds.isDirect08(stream)) {
+      return new Direct08Input(stream, this);
+    }
+    return InputKinds.isDirect010(stream)
+        ? new Direct010Input(stream, this)
+        : new ReceiverInput(stream, this);
   }
 }
