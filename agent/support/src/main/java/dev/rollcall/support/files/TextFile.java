@@ -33,9 +33,11 @@ public final class TextFile {
         text, text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : UTF_8);
   }
 
-  /** With plain line feeds. */
+  /** With plain line feeds, and without the marks of files that were joined or converted. */
   public static String decode(byte[] bytes) throws IOException {
-    return IOUtils.toString(reader(new ByteArrayInputStream(bytes))).replaceAll("\r\n?", "\n");
+    return IOUtils.toString(reader(new ByteArrayInputStream(bytes)))
+        .replace("\ufeff", "")
+        .replaceAll("\r\n?", "\n");
   }
 
   /** As {@link #decode}. A failure names the file. */
