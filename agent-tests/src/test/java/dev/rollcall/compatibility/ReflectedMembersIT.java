@@ -78,8 +78,8 @@ class ReflectedMembersIT {
     Set<String> listed = new HashSet<>();
     table().forEach(row -> listed.addAll(List.of(row.members.split("\\W+"))));
     Set<String> used = new TreeSet<>();
-    try (Stream<Path> files = Files.walk(Project.ROOT.resolve("agent/readers/src/main/java"))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
+    try (Stream<Path> files = Files.walk(Project.ROOT.resolve("agent"))) {
+      for (Path file : files.filter(ReflectedMembersIT::isSource).toList()) {
         NAME_IN_SOURCE
             .matcher(Files.readString(file))
             .results()
@@ -104,5 +104,9 @@ class ReflectedMembersIT {
       }
     }
     return rows;
+  }
+
+  private static boolean isSource(Path file) {
+    return file.toString().matches(".*/src/main/java/.*\\.java");
   }
 }

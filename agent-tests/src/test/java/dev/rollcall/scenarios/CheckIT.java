@@ -3,6 +3,7 @@ package dev.rollcall.scenarios;
 import static dev.rollcall.harness.BrokerStack.KAFKA_0_10;
 import static dev.rollcall.harness.BrokerStack.KAFKA_0_8;
 import static dev.rollcall.harness.BrokerStack.KAFKA_4_4;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.harness.Broker;
@@ -213,6 +214,20 @@ class CheckIT extends Scenario {
                 .output())
         .contains("SIZE_CHAIN_BROKEN", "fetch.max.bytes is 57,671,680")
         .doesNotContain("STREAM_OK");
+  }
+
+  @FullTier
+  @Test
+  void completesNoFileThatItWouldCopyWrongly() throws IOException {
+    Broker broker = Brokers.shared(KAFKA_4_4);
+    String rows =
+        "job,topic,partition,offset\ngröße,%1$s,0,25\ngröße,%1$s,1,25\n"
+            .formatted(grownTopic(broker, "orders").name());
+    String latin1 = Files.writeString(workspace.file("latin1.csv"), rows, ISO_8859_1).toString();
+
+    assertThat(check(2, broker, "--offsets", latin1, "--complete").output())
+        .contains("save it as UTF-8")
+        .doesNotContain(",3,0");
   }
 
   @Test

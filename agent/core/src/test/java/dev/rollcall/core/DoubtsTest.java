@@ -123,4 +123,28 @@ class DoubtsTest extends CoreFixture {
 
     assertThat(afterGrowth().checked().codes()).contains(PARTITIONS_UNREAD);
   }
+
+  @Test
+  void aDoubtEndsWhenItsTopicIsExcluded() {
+    end(stream(0, 1, 2, 3).fail(10, 20, 0, 1).checked());
+    Map<Partition, Long> starts = at(20, 0, 2, 3);
+    starts.put(partition(1), 21L);
+    Job job = job(SPARK_ASSIGN).start(starts).checked();
+    assertThat(job.doubts()).containsExactly("unseen-run");
+
+    set("exclude", TOPIC);
+
+    assertThat(job.doubts()).isEmpty();
+  }
+
+  @Test
+  void aFailedLedgerWriteEndsWhenItsTopicIsExcluded() {
+    writeFailure = "disk full";
+    Job job = stream(0, 1, 2, 3).process(10, 20, 0).checked();
+    assertThat(job.doubts()).hasSize(1);
+
+    set("exclude", TOPIC);
+
+    assertThat(job.doubts()).isEmpty();
+  }
 }

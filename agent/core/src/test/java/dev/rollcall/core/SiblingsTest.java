@@ -10,7 +10,9 @@ import dev.rollcall.core.ReaderEvent.AddedAtJobsOffset;
 import dev.rollcall.core.ReaderEvent.CheckAgain;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Gauges.Gauge;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Readers of one JVM that share a topic out are judged together. */
@@ -165,5 +167,36 @@ class SiblingsTest extends CoreFixture {
     pass(1_000);
     assertThat(job.codes()).containsExactly(PARTITIONS_UNREAD);
     assertThat(job.plan()).isEmpty();
+  }
+
+  @Test
+  void oneOfManySiblingsWakesOnlyAFewOthers() {
+    List<Job> jobs = manySiblings();
+    steps.clear();
+
+    jobs.get(50).tell(new ReaderEvent.CheckAgain()).checked();
+    pass(1_000);
+
+    assertThat(steps).isNotEmpty().allMatch(step -> step.output().statuses.size() <= 10);
+  }
+
+  @Test
+  void aRegularCheckServesEverySibling() {
+    List<Job> jobs = manySiblings();
+    long before = now;
+
+    pass(INTERVAL);
+
+    assertThat(jobs).allMatch(job -> job.gauge(Gauge.LAST_GOOD_CHECK) > before);
+  }
+
+  private List<Job> manySiblings() {
+    growTo(100);
+    List<Job> jobs =
+        IntStream.range(0, 100)
+            .mapToObj(number -> job(PLAIN_ASSIGN).start(at(10, number)))
+            .toList();
+    pass(10_000);
+    return jobs;
   }
 }

@@ -1,2 +1,2 @@
-/** Read-only questions to a Kafka cluster. */
+/** Read-only look-ups in a Kafka cluster. */
 package dev.rollcall.kafka;

@@ -1,2 +1,2 @@
-/** Reads findings files, works out what still holds, and draws it as a page. */
+/** The {@code report} command: draws what jobs have recorded as a page. */
 package dev.rollcall.cli.report;

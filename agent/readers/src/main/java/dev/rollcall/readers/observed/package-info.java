@@ -1,2 +1,2 @@
-/** Adapters for readers that are only reported on: Flink, the Scala consumers, frameworks. */
+/** What the adapters share that only report, and the frameworks that they recognise. */
 package dev.rollcall.readers.observed;

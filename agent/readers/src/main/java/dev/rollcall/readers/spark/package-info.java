@@ -1,2 +1,2 @@
-/** Adapters for Spark's streams: the only code that reads or changes Spark's objects. */
+/** What Spark's adapters share. They are the only code that reads or changes Spark's objects. */
 package dev.rollcall.readers.spark;

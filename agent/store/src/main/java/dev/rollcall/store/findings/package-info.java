@@ -1,2 +1,2 @@
-/** Where findings go besides the log: the findings file, JMX and the attach command. */
+/** Writes and reads recorded findings: the findings file and the fleet's nodes. */
 package dev.rollcall.store.findings;

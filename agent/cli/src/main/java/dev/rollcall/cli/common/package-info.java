@@ -1,0 +1,2 @@
+/** What several commands share. */
+package dev.rollcall.cli.common;

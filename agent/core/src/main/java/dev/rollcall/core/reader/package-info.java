@@ -1,0 +1,2 @@
+/** What a reader is and can do, as its adapter describes it to the core. */
+package dev.rollcall.core.reader;

@@ -1,0 +1,2 @@
+/** Where a partition starts that the reader already has. */
+package dev.rollcall.core.starts;

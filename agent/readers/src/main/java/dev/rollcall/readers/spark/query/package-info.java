@@ -1,0 +1,2 @@
+/** The adapter for Structured Streaming. */
+package dev.rollcall.readers.spark.query;

@@ -1,0 +1,2 @@
+/** The adapter for {@code KafkaUtils.createRDD}. */
+package dev.rollcall.readers.spark.rdd;

@@ -1,0 +1,2 @@
+/** The adapters for Spark Streaming's Kafka streams. */
+package dev.rollcall.readers.spark.streaming;

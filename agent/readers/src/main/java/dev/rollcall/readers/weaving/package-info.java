@@ -1,0 +1,2 @@
+/** Writes advice into a class, with Byte Buddy. */
+package dev.rollcall.readers.weaving;
