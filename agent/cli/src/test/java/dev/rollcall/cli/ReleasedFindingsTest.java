@@ -38,7 +38,7 @@ class ReleasedFindingsTest {
         .contains(
             "partition 0 at offset 2 (needs 2,000,088 bytes)",
             "Now reading partition 1 from the start (5,000 records waiting).",
-            "-Drollcall.exclude=backlog-002",
+            "-Drollcall.exclude&#61;backlog-002",
             "class=\"waiting\"",
             "No longer current: 1");
   }

@@ -126,11 +126,10 @@ class DoubtsTest extends CoreFixture {
 
   @Test
   void aDoubtEndsWhenItsTopicIsExcluded() {
-    end(stream(0, 1, 2, 3).fail(10, 20, 0, 1).checked());
-    Map<Partition, Long> starts = at(20, 0, 2, 3);
-    starts.put(partition(1), 21L);
-    Job job = job(SPARK_ASSIGN).start(starts).checked();
-    assertThat(job.doubts()).containsExactly("unseen-run");
+    Job job = stream(0, 1, 2, 3);
+    topicId = "second";
+    pass(INTERVAL);
+    assertThat(job.doubts()).contains("recreated");
 
     set("exclude", TOPIC);
 

@@ -7,8 +7,8 @@ import java.util.Map;
 import lombok.RequiredArgsConstructor;
 
 /**
- * What a plaintext cluster can do. A broker older than 0.10 logs an error for the question, so it
- * is asked once. Until then, the oldest is assumed.
+ * What a plaintext cluster can do. A broker older than 0.10 logs an error for the request, so it is
+ * asked once. Until then, the oldest is assumed.
  */
 @RequiredArgsConstructor
 final class BrokerVersions {

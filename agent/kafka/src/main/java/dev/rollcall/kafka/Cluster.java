@@ -48,7 +48,7 @@ public interface Cluster extends Closeable {
       throws IOException;
 
   /**
-   * Looks at each partition's first stretch from the given offset, or from the log's start if that
+   * Looks at each partition's first records from the given offset, or from the log's start if that
    * is later, and at its last offset. It reads some tens of megabytes at most, plus one batch, and
    * looks into no key or value. Nothing is known of a partition that the answer leaves out: it has
    * no leader, ends before that offset, cannot safely be read, or is beyond the 1,024 that one call

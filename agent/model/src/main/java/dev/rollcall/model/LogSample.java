@@ -51,7 +51,7 @@ public final class LogSample {
   }
 
   /**
-   * The bytes up to the log's end. What was not seen is taken to be like the first stretch, and on
+   * The bytes up to the log's end. What was not seen is taken to be like the part that was, and on
    * a secured listener they are counted before compression.
    */
   public OptionalLong bytes() {

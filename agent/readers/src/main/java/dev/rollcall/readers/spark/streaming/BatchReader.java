@@ -78,7 +78,7 @@ public final class BatchReader {
   /** Waits for the starts to be judged, and applies what came of it in time. */
   public void decide() {
     if (readers.settings().hasShares()) {
-      // A share waits for no answer, so it holds however little patience is left.
+      // A share waits for no answer, so it holds however little of the timeout is left.
       handle.flushFindings(new Timer());
       apply(handle.plan());
     }
