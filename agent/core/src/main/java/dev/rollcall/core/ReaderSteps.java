@@ -133,7 +133,7 @@ final class ReaderSteps {
     }
   }
 
-  /** An OK outlasts a rebalance, or each would say it again, but nothing that casts doubt on it. */
+  /** Keeps an OK across rebalances, so that it is not logged again. Any problem ends it. */
   private void sayWhetherOk() {
     ReaderContext context = reader.context;
     Map<String, Integer> counts = new TreeMap<>();

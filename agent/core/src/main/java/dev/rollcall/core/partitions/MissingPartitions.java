@@ -290,7 +290,7 @@ public final class MissingPartitions {
       Bounds log = topic.log(number);
       if (log != null && mayAdd(topic.settings(), number)) {
         boolean live = livesAtTheEnd && number < firstCount;
-        // What came since an earlier run added it is no backlog that the setting means.
+        // Starting at the end is not meant for a partition that an earlier run has added.
         boolean resumed = topic.type().resumesFromLedger() && topic.progress().isAdded(number);
         boolean atEnd = live || (topic.settings().startsAtLatest() && !resumed);
         Long found = byTime.of(number);

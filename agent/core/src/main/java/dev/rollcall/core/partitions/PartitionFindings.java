@@ -251,9 +251,12 @@ public final class PartitionFindings {
         return "Rollcall adds them at the consumer's next poll that is not paused.";
       case NO_LEADER:
         return "Rollcall adds a partition once it has a leader.";
-      default:
+      case NAMED:
+      case GREW_AT_END:
+      case STARTS_AT_END:
         return "With Rollcall attached, the job reads what is missing.";
     }
+    throw new AssertionError(why);
   }
 
   private static String fix(Reason why, TopicAssignment assignment) {
@@ -309,9 +312,12 @@ public final class PartitionFindings {
         return "Find out why it does not poll, and close it if it is no longer used.";
       case NO_LEADER:
         return "Bring back a broker that holds a replica.";
-      default:
+      case NAMED:
+      case GREW_AT_END:
+      case STARTS_AT_END:
         return "Attach it, or add the offsets to the job's store." + orShare;
     }
+    throw new AssertionError(why);
   }
 
   static long waitingIn(Set<Integer> partitions, Collection<PartitionState> states) {

@@ -64,7 +64,7 @@ public final class PartitionRules {
     if (why.adds() && assignment.failedStarts >= MAX_FAILED_STARTS) {
       return Reason.CRASH_LOOP;
     }
-    // A share says whose the partitions are, but not that the ledger is this job's.
+    // A share overrides all evidence but RAN_ON, which may mean that the entry is another job's.
     return why.adds()
             && assignment.evidence != null
             && (!hasShare || assignment.evidence == Reason.RAN_ON)

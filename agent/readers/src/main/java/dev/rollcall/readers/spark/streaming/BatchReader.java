@@ -78,7 +78,7 @@ public final class BatchReader {
   /** Waits for the starts to be judged, and applies what came of it in time. */
   public void decide() {
     if (readers.settings().hasShares()) {
-      // A share waits for no answer, so it holds however little of the timeout is left.
+      // A share needs no look-up, so it is applied even when the timeout is used up.
       handle.flushFindings(new Timer());
       apply(handle.plan());
     }
@@ -173,7 +173,7 @@ public final class BatchReader {
       return false;
     }
     Map<Partition, Long> offsets = stream.offsets();
-    // They are withheld anew.
+    // The core will withhold the idle partitions again.
     idle.clear();
     hold(offsets.keySet(), subscribes ? stream.givenOffsets() : offsets);
     return true;
