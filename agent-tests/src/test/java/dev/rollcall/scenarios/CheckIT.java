@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
-import dev.rollcall.harness.Cases;
 import dev.rollcall.harness.Child;
 import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.LocalBroker;
@@ -115,7 +114,9 @@ class CheckIT extends Scenario {
     assertThat(broker.admin().groups()).doesNotContain("nobody");
   }
 
-  @Cases(always = "KAFKA_0_8", full = "KAFKA_0_10")
+  @FullTier
+  @ParameterizedTest
+  @CsvSource({"KAFKA_0_8", "KAFKA_0_10"})
   void readsOffsetsInZooKeeper(BrokerStack version) {
     Broker broker = Brokers.shared(version);
     String orders = grownTopic(broker, "orders").name();
@@ -148,6 +149,7 @@ class CheckIT extends Scenario {
     assertThat(table(check(1, broker, both))).contains(orders + " 1 20 0 25 5 0");
   }
 
+  @FullTier
   @Test
   void followsTheSizeChainOnAnOldBroker() throws IOException {
     Broker broker = Brokers.shared(KAFKA_0_8);

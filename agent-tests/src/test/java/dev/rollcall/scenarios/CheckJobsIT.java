@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Child;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Rollcall;
@@ -35,6 +36,7 @@ class CheckJobsIT extends LifeScenario {
     check(0, "--offsets", table, columns, "--group", "b");
   }
 
+  @FullTier
   @Test
   void allGroupsAreJudgedAndAWatchNamesTheOffsetThatStandsStill() {
     consumer().kafka("group.id", workspace.group() + "-half").assign(orders, 0, 1).run(50);
@@ -61,6 +63,7 @@ class CheckJobsIT extends LifeScenario {
         .contains("\"partition\":0,\"stored\":20", "no offset for partitions 2-3");
   }
 
+  @FullTier
   @Test
   void missingRowsAreCompletedFromTheJobsOwnLedgerEntry() throws IOException {
     Child job =

@@ -12,6 +12,7 @@ import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Topic;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Consumers that a library drives, and one that only looks as if it did. */
@@ -75,7 +76,9 @@ class ConsumerLibrariesIT extends ConsumerScenario {
     }
   }
 
-  @Cases(always = "DEFAULTS", full = "NO_AGENT")
+  @FullTier
+  @ParameterizedTest
+  @CsvSource({"DEFAULTS", "NO_AGENT"})
   void alpakkaWithAFixedAssignmentIsReported(Guard guard) {
     Topic orders = twoPartitions("orders");
     Job source =

@@ -11,6 +11,7 @@ import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Child;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Rollcall;
@@ -59,6 +60,7 @@ class FleetIT extends LifeScenario {
   }
 
   /** The links stay out of the checkout, where the formatter's scan would follow them for ever. */
+  @FullTier
   @Test
   void attachAllTakesTheJvmsThatUseKafkaAndNoOther(@TempDir Path proc) throws IOException {
     Topic orders = grownTopic(broker, "orders");

@@ -92,6 +92,7 @@ class LargeRecordIT extends Scenario {
     assertRaiseReadsAll(job.withAgent(), images, FIFTY_MB);
   }
 
+  @FullTier
   @Test
   void oldConsumerOnANewerBroker() {
     Broker broker = Brokers.shared(KAFKA_2_8);

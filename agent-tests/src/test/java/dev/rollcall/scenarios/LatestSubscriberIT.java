@@ -32,7 +32,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LatestSubscriberIT extends LifeScenario {
   private static final int EARLY = 25;
 
-  @Cases(always = "SPARK_4_3, KAFKA_4_4, pattern", full = "SPARK_2_4, KAFKA_2_8, topics")
+  @FullTier
+  @ParameterizedTest
+  @CsvSource({"SPARK_4_3, KAFKA_4_4, pattern", "SPARK_2_4, KAFKA_2_8, topics"})
   void sparkReadsWhatCameBeforeItNoticed(Stack spark, BrokerStack kafka, String subscription) {
     Broker broker = Brokers.shared(kafka);
     Topic orders = broker.createTopic("orders", 2).produce(5);

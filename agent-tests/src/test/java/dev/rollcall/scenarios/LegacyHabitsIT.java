@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 class LegacyHabitsIT extends LifeScenario {
   private final Broker broker = Brokers.shared(KAFKA_2_8);
 
+  @FullTier
   @Test
   void consumersThatDiscardPollsSeekEarlyOrClose() {
     Topic dummyPoll = grownTopic(broker, "named-dummy");

@@ -8,7 +8,7 @@ import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.BrokerStack;
 import dev.rollcall.harness.Brokers;
 import dev.rollcall.harness.Browser;
-import dev.rollcall.harness.Cases;
+import dev.rollcall.harness.FullTier;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.Ports;
 import dev.rollcall.harness.Program;
@@ -30,6 +30,8 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Findings where people look: Prometheus, the report page and the Spark UI. */
 class MonitoringIT extends Scenario {
@@ -108,7 +110,9 @@ class MonitoringIT extends Scenario {
     assertThat(report(findings, 0)).contains("billing").doesNotContain("PARTITIONS_UNREAD");
   }
 
-  @Cases(always = "SPARK_1_6, KAFKA_0_8", full = "SPARK_3_5, KAFKA_2_8")
+  @FullTier
+  @ParameterizedTest
+  @CsvSource({"SPARK_1_6, KAFKA_0_8", "SPARK_3_5, KAFKA_2_8"})
   void batchPageOfTheSparkUiNamesTheFinding(Stack spark, BrokerStack kafka) throws IOException {
     Broker cluster = Brokers.shared(kafka);
     Topic orders = grownTopic(cluster, "orders");

@@ -32,8 +32,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A job is killed, and comes back from its checkpoint or its commits. */
 class RecoveryIT extends LifeScenario {
   @Cases(
-      always = {"SPARK_1_6, KAFKA_0_8", "SPARK_4_3, KAFKA_4_4"},
-      full = {"SPARK_2_4, KAFKA_2_8", "SPARK_3_5, KAFKA_2_8"})
+      always = "SPARK_1_6, KAFKA_0_8",
+      full = {"SPARK_2_4, KAFKA_2_8", "SPARK_3_5, KAFKA_2_8", "SPARK_4_3, KAFKA_4_4"})
   void directStreamMissesNothingAndThenNeedsNoAgent(Stack spark, BrokerStack kafka) {
     Broker broker = Brokers.shared(kafka);
     Topic orders = broker.createTopic("orders", 2);
@@ -66,6 +66,7 @@ class RecoveryIT extends LifeScenario {
   }
 
   /** Only a batch that is run again looks for its partitions in the stream's first offsets. */
+  @FullTier
   @Test
   void aWidenedBatchThatWasPendingAtTheKillRecoversWithoutTheAgent() {
     Broker broker = Brokers.shared(KAFKA_0_8);

@@ -54,9 +54,14 @@ class SharesIT extends LifeScenario {
     assertThat(all(even.codes(), odd.codes())).doesNotContain("PARTITIONS_UNREAD", "CHECK_FAILED");
   }
 
-  @Cases(
-      always = "SPARK_2_4, KAFKA_2_8",
-      full = {"SPARK_1_6, KAFKA_0_8", "SPARK_2_1, KAFKA_2_8", "SPARK_4_3, KAFKA_4_4"})
+  @FullTier
+  @ParameterizedTest
+  @CsvSource({
+    "SPARK_2_4, KAFKA_2_8",
+    "SPARK_1_6, KAFKA_0_8",
+    "SPARK_2_1, KAFKA_2_8",
+    "SPARK_4_3, KAFKA_4_4"
+  })
   void aWrongWideningIsUndoneWithNoRestartAndStaysUndone(Stack spark, BrokerStack kafka) {
     Broker cluster = Brokers.shared(kafka);
     Topic orders = grownTopic(cluster, "orders");
