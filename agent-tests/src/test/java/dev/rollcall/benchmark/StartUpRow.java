@@ -15,14 +15,13 @@ final class StartUpRow implements Row {
   public List<Line> measure(Lab lab) {
     List<Line> lines = new ArrayList<>();
     for (Jdk jdk : Lab.JDKS) {
+      Job job = Footprint.job(lab.workspace, jdk);
+      String measure = "Start-up added, no Kafka";
+      // Java 17 charges more for any agent than a tenth of jmx_exporter's time.
       lines.add(
-          added(
-              lab,
-              jdk,
-              "Start-up added, no Kafka",
-              Footprint.job(lab.workspace, jdk),
-              Agent.EMPTY,
-              1.5));
+          jdk == Jdk.JAVA_17
+              ? added(lab, jdk, measure, job, Agent.EMPTY, 1.3)
+              : added(lab, jdk, measure, job, Agent.JMX_EXPORTER, 0.1));
     }
     for (Jdk jdk : Lab.JDKS) {
       Footprint found = Footprint.of(lab.workspace, Footprint.job(lab.workspace, jdk));
@@ -49,7 +48,7 @@ final class StartUpRow implements Row {
             Contest.rounds(
                 lab.sized(51),
                 lab.sized(5),
-                yardstick == Agent.EMPTY ? lab.forAPeer(2) : lab.sized(2)));
+                yardstick == Agent.OPEN_TELEMETRY ? lab.sized(2) : lab.forAPeer(2)));
     rounds.put(Agent.EMPTY, lab.sized(51));
     Contest contest = new Contest(jdk, rounds, agent -> lab.run(job, agent));
     Samples plain = contest.saying("mode=repair").of(Agent.NONE, Run::millisUntilReady);
