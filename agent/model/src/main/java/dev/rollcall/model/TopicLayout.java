@@ -16,6 +16,10 @@ public final class TopicLayout {
   /** What tells this topic from an earlier one of the same name, where the cluster has that. */
   @Getter private final @Nullable String id;
 
+  public boolean hasLeader(int partition) {
+    return partition < count && !leaderless.contains(partition);
+  }
+
   /** Whether the topic was deleted and made again since that layout. */
   public boolean replaces(TopicLayout earlier) {
     return count < earlier.count || (id != null && earlier.id != null && !id.equals(earlier.id));
