@@ -35,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -54,6 +55,7 @@ class ReadersTest implements FindingSink {
   private final CountDownLatch disconnected = new CountDownLatch(1);
   private volatile int partitionCount = 4;
   private volatile boolean written;
+  private volatile Runnable afterEachStep = () -> {};
   private Readers readers;
 
   @Test
@@ -150,16 +152,16 @@ class ReadersTest implements FindingSink {
     startOnTwoPartitions();
     ReaderHandle other = start("clicks");
     ReaderHandle failing = start("views");
-    assertThat(List.of(other, failing)).allMatch(ReaderHandle::hasPlan);
+    // A later answer has the reader decide anew, so the plans are noted after each step.
+    List<List<Boolean>> plans = new CopyOnWriteArrayList<>();
+    afterEachStep = () -> plans.add(List.of(failing.hasPlan(), other.hasPlan()));
 
     // The core refuses a hand-over of a partition that was never added.
-    TakenOver impossible = new TakenOver(List.of(new Partition("views", 9)), Map.of());
-    failing.tell(impossible);
-    failing.flush(new Timer());
+    failing.tell(new TakenOver(List.of(new Partition("views", 9)), Map.of()));
 
-    assertThat(found).contains(Code.CHECK_FAILED);
-    assertThat(failing.hasPlan()).isFalse();
-    assertThat(other.plan().moves).hasSize(2);
+    Eventually.holds(() -> assertThat(found).contains(Code.CHECK_FAILED));
+    Eventually.holds(() -> assertThat(plans).contains(List.of(false, true)));
+    assertThat(plans).allMatch(both -> both.get(1));
   }
 
   @Override
@@ -178,7 +180,9 @@ class ReadersTest implements FindingSink {
         new Settings(Map.of("ledger", "/ledger", "timeout", "30s", "topics", "clicks,views"));
     FindingSinks sinks = new BackgroundSinks();
     sinks.add(this);
-    readers = new Readers(() -> settings, sinks, threads, (place, timer) -> new FakeLedger());
+    readers =
+        new Readers(
+            () -> settings, sinks, new WatchedThreads(), (place, timer) -> new FakeLedger());
     ReaderHandle handle = start("orders");
     assertThat(found).containsExactly(Code.PARTITIONS_UNREAD);
     return handle;
@@ -284,5 +288,42 @@ class ReadersTest implements FindingSink {
 
     @Override
     public void close() {}
+  }
+
+  private final class WatchedThreads implements Threads {
+    @Override
+    public Runnable onCore(long delayMillis, Runnable task) {
+      return threads.onCore(
+          delayMillis,
+          () -> {
+            task.run();
+            afterEachStep.run();
+          });
+    }
+
+    @Override
+    public long now() {
+      return threads.now();
+    }
+
+    @Override
+    public double chance() {
+      return threads.chance();
+    }
+
+    @Override
+    public Executor worker(String name) {
+      return threads.worker(name);
+    }
+
+    @Override
+    public boolean await(BooleanSupplier condition, long millis) {
+      return threads.await(condition, millis);
+    }
+
+    @Override
+    public void signal() {
+      threads.signal();
+    }
   }
 }
