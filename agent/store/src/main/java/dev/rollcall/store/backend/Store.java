@@ -1,0 +1,44 @@
+package dev.rollcall.store.backend;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bytes by key. A key is a path below the store's root, with {@code /} between its names. It is
+ * safe for several threads, and each call ends in bounded time. An {@link IOException}'s message
+ * names the cause in a clause that is fit for a finding.
+ */
+public interface Store extends Closeable {
+  /** Null if there is none. It creates nothing. */
+  @Nullable Item get(String key) throws IOException;
+
+  /** Replaces the bytes, wholly or not at all, and creates what is missing above them. */
+  void put(String key, byte[] bytes) throws IOException;
+
+  /** The names directly below a key, or below the root for an empty one. */
+  List<String> list(String key) throws IOException;
+
+  /** Deletes it unless it has been written since, and then the folders that this leaves empty. */
+  void delete(Item item) throws IOException;
+
+  /** The key's full address, for a person. */
+  String placeOf(String key);
+
+  /** Those of them that exist. The caller bounds their number. */
+  default List<Item> getAll(List<String> keys) throws IOException {
+    List<Item> found = new ArrayList<>();
+    for (String key : keys) {
+      Item item = get(key);
+      if (item != null) {
+        found.add(item);
+      }
+    }
+    return found;
+  }
+
+  @Override
+  void close();
+}
