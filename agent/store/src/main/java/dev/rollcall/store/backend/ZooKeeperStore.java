@@ -1,0 +1,150 @@
+package dev.rollcall.store.backend;
+
+import dev.rollcall.boot.settings.Settings;
+import dev.rollcall.model.findings.Words;
+import dev.rollcall.support.zookeeper.Node;
+import dev.rollcall.support.zookeeper.ZooKeepers;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
+import org.jspecify.annotations.Nullable;
+
+/** A store in ZooKeeper. It sends only requests that every server since 3.4 knows. */
+final class ZooKeeperStore implements Store {
+  /** A server drops the connection, with no reason given, at a request of 1 MiB. */
+  private static final int MAX_BYTES = (1 << 20) - 4_096;
+
+  private final String hosts;
+  private final String root;
+  private final ZooKeepers servers;
+
+  /** The address is {@code hosts/path}. */
+  ZooKeeperStore(String address, long timeoutMillis) {
+    int slash = (address + "/").indexOf('/');
+    hosts = address.substring(0, slash);
+    root = address.substring(slash).replaceAll("/+", "/").replaceAll("/$", "");
+    servers = new ZooKeepers(hosts, timeoutMillis);
+  }
+
+  @Override
+  public @Nullable Item get(String key) throws IOException {
+    List<Item> found = getAll(Collections.singletonList(key));
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  @Override
+  public List<Item> getAll(List<String> keys) throws IOException {
+    List<String> paths = keys.stream().map(this::pathOf).collect(Collectors.toList());
+    List<Item> found = new ArrayList<>();
+    try {
+      for (Node node : servers.readAll(paths)) {
+        String key = node.path.substring(root.length() + 1);
+        found.add(new Item(key, node.data, node.writtenAt, node.version));
+      }
+    } catch (IOException failure) {
+      throw sorted(failure);
+    }
+    return found;
+  }
+
+  @Override
+  public List<String> list(String key) throws IOException {
+    try {
+      List<String> names = servers.children(pathOf(key));
+      return names == null ? new ArrayList<>() : names;
+    } catch (IOException failure) {
+      throw sorted(failure);
+    }
+  }
+
+  @Override
+  public void put(String key, byte[] bytes) throws IOException {
+    if (bytes.length > MAX_BYTES) {
+      throw new IOException(
+          "the entry takes " + Words.count(bytes.length, "byte") + ", more than a node holds");
+    }
+    change(client -> put(client, pathOf(key), bytes));
+  }
+
+  boolean put(ZooKeeper client, String path, byte[] bytes)
+      throws KeeperException, InterruptedException {
+    try {
+      client.setData(path, bytes, -1);
+    } catch (KeeperException.NoNodeException first) {
+      if (!create(client, path, bytes)) {
+        client.setData(path, bytes, -1);
+      }
+    }
+    return true;
+  }
+
+  /** Creates the node and its missing parents. Returns false if it was there already. */
+  private boolean create(ZooKeeper client, String path, byte[] bytes)
+      throws KeeperException, InterruptedException {
+    try {
+      client.create(path, bytes, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+      return true;
+    } catch (KeeperException.NodeExistsException present) {
+      return false;
+    } catch (KeeperException.NoNodeException orphan) {
+      String parent = Keys.folderOf(path);
+      if (parent.isEmpty()) {
+        throw orphan;
+      }
+      create(client, parent, new byte[0]);
+      return create(client, path, bytes);
+    }
+  }
+
+  @Override
+  public void delete(Item item) throws IOException {
+    change(
+        client -> {
+          try {
+            client.delete(pathOf(item.key), item.version);
+            for (String folder : Keys.ownFoldersOf(item.key)) {
+              client.delete(pathOf(folder), -1);
+            }
+            return true;
+          } catch (KeeperException.NoNodeException
+              | KeeperException.BadVersionException
+              | KeeperException.NotEmptyException inUse) {
+            return false;
+          }
+        });
+  }
+
+  private void change(ZooKeepers.Call<Boolean> work) throws IOException {
+    try {
+      servers.call(work);
+    } catch (IOException failure) {
+      throw sorted(failure);
+    }
+  }
+
+  private static IOException sorted(IOException failure) {
+    return failure.getCause() instanceof KeeperException.NoAuthException
+        ? new DeniedException(String.valueOf(failure.getMessage()), failure)
+        : failure;
+  }
+
+  @Override
+  public String placeOf(String key) {
+    return Settings.ZOOKEEPER_SCHEME + hosts + pathOf(key);
+  }
+
+  private String pathOf(String key) {
+    return key.isEmpty() && !root.isEmpty() ? root : root + "/" + key;
+  }
+
+  @Override
+  public void close() {
+    servers.close();
+  }
+}
