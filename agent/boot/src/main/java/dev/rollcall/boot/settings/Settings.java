@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
   /** How {@code rollcall.ledger} or {@code rollcall.findings} starts when it names a ZooKeeper. */
   public static final String ZOOKEEPER_SCHEME = "zk://";
+
+  /** A scheme of one letter would be a drive of Windows. */
+  private static final Pattern ADDRESS = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]+):(/.*)");
 
   private final Map<String, String> given;
   @Getter private final Mode mode;
@@ -75,7 +80,7 @@ public final class Settings {
     String place = readLedger(read);
     ledger = place == null || isInHome(expandHome(place)) ? null : expandHome(place);
     ledgerLacksHome = place != null && ledger == null;
-    findings = readFindings(read);
+    findings = readPlace(read, "findings", "a file");
     problems = new ArrayList<>(read.problems());
     problems.addAll(slips);
     boolean onlyReports = !problems.isEmpty() && !asked.equals("off");
@@ -101,27 +106,40 @@ public final class Settings {
     if (place == null) {
       return "~/.rollcall";
     }
-    String node = zooKeeperNode(place);
-    if (node != null) {
-      return node;
-    }
-    if (!place.contains("://")) {
-      return place.equalsIgnoreCase("off") ? null : place;
-    }
-    read.reject("ledger", "a local folder, zk://hosts/path or off");
-    return null;
+    return place.equalsIgnoreCase("off") ? null : readPlace(read, "ledger", "off, a folder");
   }
 
-  private static @Nullable String readFindings(SettingReader read) {
-    String place = read.text("findings");
-    if (place == null || !place.regionMatches(true, 0, "zk:", 0, "zk:".length())) {
-      return place;
+  /** A local path, or an address with its scheme in lower case. Null if it is unset or bad. */
+  private static @Nullable String readPlace(SettingReader read, String name, String local) {
+    String given = read.text(name);
+    String place = given == null ? null : placeOf(given);
+    if (given != null && place == null) {
+      read.reject(name, local + ", zk://hosts/path, or an address such as hdfs:///rollcall");
     }
-    String node = zooKeeperNode(place);
-    if (node == null) {
-      read.reject("findings", "a file, or zk://hosts/path");
+    return place;
+  }
+
+  /** A local path, or an address with its scheme in lower case. Null if it is malformed. */
+  public static @Nullable String placeOf(String given) {
+    if (given.regionMatches(true, 0, "zk:", 0, "zk:".length())) {
+      return zooKeeperNode(given);
     }
-    return node;
+    Matcher address = ADDRESS.matcher(given);
+    if (!address.matches()) {
+      return given;
+    }
+    String scheme = address.group(1).toLowerCase(Locale.ROOT);
+    if (!scheme.equals("file")) {
+      return scheme + ":" + address.group(2);
+    }
+    String path = address.group(2).replaceFirst("^//(localhost)?/", "/");
+    return path.startsWith("//") ? null : path;
+  }
+
+  /** Whether the place is {@code scheme:/...}, and so no local path. {@code file:} is local. */
+  public static boolean isAddress(String place) {
+    Matcher address = ADDRESS.matcher(place);
+    return address.matches() && !address.group(1).equalsIgnoreCase("file");
   }
 
   /** The place with its scheme in lower case, or null if it is not {@code zk://hosts/path}. */
@@ -229,7 +247,7 @@ public final class Settings {
     return brokerConfig == null ? null : expandHome(brokerConfig);
   }
 
-  /** A folder, or {@code zk://hosts/path}; null if the ledger is off. */
+  /** A folder or an address; null if the ledger is off. */
   public @Nullable String ledger() {
     return ledger;
   }

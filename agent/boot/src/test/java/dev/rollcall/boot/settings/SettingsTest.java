@@ -62,7 +62,7 @@ class SettingsTest {
         "timeout=-1s | with its unit",
         "catchup.rate=10k | whole number",
         "ledger=zk://host | zk://hosts/path",
-        "ledger=hdfs://host/x | local folder",
+        "ledger=file://host/x | a folder",
         "findings=zk://host/ | zk://hosts/path",
         "findings=zk:host/x | zk://hosts/path",
         "exclude=a b | separated by commas"
@@ -80,6 +80,25 @@ class SettingsTest {
 
     assertThat(settings.ledger()).isEqualTo("zk://h:1/A");
     assertThat(settings.findingsFile()).isEqualTo("zk://h:1/B");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "HDFS:///Rollcall, hdfs:///Rollcall, true",
+    "hdfs:/rollcall, hdfs:/rollcall, true",
+    "s3a://bucket/x, s3a://bucket/x, true",
+    "zk://h:1/x, zk://h:1/x, true",
+    "file:///var/x, /var/x, false",
+    "FILE:/var/x, /var/x, false",
+    "C:/x, C:/x, false",
+    "logs/a:/b, logs/a:/b, false"
+  })
+  void aPlaceIsAnAddressOrALocalPath(String given, String place, boolean isAddress) {
+    Settings settings = of("ledger=" + given + ";findings=" + given);
+
+    assertThat(settings.ledger()).isEqualTo(place);
+    assertThat(settings.findingsFile()).isEqualTo(place);
+    assertThat(Settings.isAddress(given)).isEqualTo(isAddress);
   }
 
   @ParameterizedTest
