@@ -52,6 +52,10 @@ public interface ReaderEvent {
     Finding finding;
   }
 
+  /** The JVM is shutting down, and may halt before the reader is closed. */
+  @Value
+  class JvmEnding implements ReaderEvent {}
+
   /** What was found keeps standing: a job that ends has not thereby been mended. */
   @Value
   class Closed implements ReaderEvent {}
@@ -143,6 +147,14 @@ public interface ReaderEvent {
   /** The job's listener has committed, or has read a position that it may store. */
   @Value
   class StoredWhileOpening implements ReaderEvent {}
+
+  /** The job commits offsets. It is told once. */
+  @Value
+  class Commits implements ReaderEvent {}
+
+  /** Its starts are not the job's own: Spark took them from {@code auto.offset.reset}. */
+  @Value
+  class StartsByReset implements ReaderEvent {}
 
   /** The job is about to read these, and waits until they are judged. */
   @Value

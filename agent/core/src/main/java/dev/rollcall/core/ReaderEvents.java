@@ -80,6 +80,9 @@ final class ReaderEvents {
     on(WaitTimedOut.class, (to, event) -> to.waitTimedOut());
     on(WentOn.class, (to, event) -> to.all(topic -> topic.wentOn(to.reader.check.lacksAnAnswer())));
     on(Hindered.class, (to, event) -> to.reader.outbox.doubt(event.finding()));
+    on(ReaderEvent.JvmEnding.class, (to, event) -> {});
+    on(ReaderEvent.Commits.class, (to, event) -> {});
+    on(ReaderEvent.StartsByReset.class, (to, event) -> {});
     on(Closed.class, (to, event) -> to.closed());
 
     on(Subscribed.class, (to, event) -> event.topics().forEach(to.reader::topic));

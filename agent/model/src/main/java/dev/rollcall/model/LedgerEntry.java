@@ -26,10 +26,10 @@ public class LedgerEntry {
   @Nullable String topicId;
 
   /** The job's own partitions, each with the offset that it was processed up to. */
-  SortedMap<Integer, Long> own;
+  @With SortedMap<Integer, Long> own;
 
   /** The partitions that the agent added, each with the offset that it was processed up to. */
-  SortedMap<Integer, Long> added;
+  @With SortedMap<Integer, Long> added;
 
   /** Partitions that were added at some time and whose backlog is not yet read. */
   SortedSet<Integer> catchingUp;
@@ -50,6 +50,24 @@ public class LedgerEntry {
   @With boolean addedByDefault;
 
   @With Boundaries boundaries;
+
+  /** The entry of a reader that keeps only its account: a sibling, or a job that names ranges. */
+  public static LedgerEntry ofAccount(@Nullable String topicId, OffsetHistory account) {
+    return new LedgerEntry(
+            0,
+            topicId,
+            Collections.emptyMap(),
+            Collections.emptyMap(),
+            Collections.emptySet(),
+            0,
+            0)
+        .withAccount(account);
+  }
+
+  /** Whether no more than its topic id and its account are known. */
+  public boolean isAccountOnly() {
+    return count == 0;
+  }
 
   /** Takes the values in the order of the fields, and copies the collections. */
   public LedgerEntry(

@@ -1,6 +1,6 @@
 package dev.rollcall.model;
 
-/** What became of an offset. One with no fate passed unseen, or by the job's own seek. */
+/** What became of an offset. Of one that has none, the agent knows nothing. */
 public enum OffsetOutcome {
   /** In a batch whose outputs all succeeded, or in a poll's result that the job took. */
   PROCESSED,
@@ -9,5 +9,11 @@ public enum OffsetOutcome {
   /** Still in the log when the job went past it without choosing to. */
   SKIPPED,
   /** Processed more than once. */
-  REPEATED
+  REPEATED,
+  /** Passed unseen, but for a known cause: in flight at a run's end, or by the job's own choice. */
+  EXPLAINED,
+  /** Passed unseen, and nothing tells whether it was processed. */
+  DOUBTED,
+  /** Skipped between two runs, where a run that wrote no ledger may have read it. */
+  BETWEEN_RUNS
 }

@@ -82,6 +82,13 @@ public final class LedgerSession {
     inFlight = false;
   }
 
+  /** An answer or a write may have been lost. */
+  public void forgetRequests() {
+    inFlight = false;
+    due = true;
+    saved = null;
+  }
+
   public Decision written(TopicView topic, @Nullable String failure) {
     Decision decision = new Decision();
     writeFailed = failure != null;

@@ -135,6 +135,10 @@ public interface Request {
     String topic;
     LedgerEntry entry;
 
+    public boolean accountOnly() {
+      return entry.isAccountOnly();
+    }
+
     @Override
     public void sendTo(Handler handler) {
       handler.saveEntry(this);

@@ -25,6 +25,12 @@ public final class HistorySnapshot {
 
   public @Nullable String topicId;
 
+  /** The id that the ledger had, if the topic was re-created since. */
+  public @Nullable String formerTopicId;
+
+  /** Whether the job was seen to store or commit offsets. */
+  public boolean keepsOffsets;
+
   /** When the stream found that the topic was re-created. */
   public @Nullable Long recreatedAt;
 
@@ -41,8 +47,29 @@ public final class HistorySnapshot {
   /** In a batch that failed, and that the job has not gone past. */
   public List<List<Long>> failed = new ArrayList<>();
 
-  /** In a batch that failed in an earlier run, but a run that was not seen may have read them. */
+  /** Passed unseen, and nothing tells whether they were processed. */
   public List<List<Long>> doubted = new ArrayList<>();
+
+  /** Passed unseen, but in flight at a run's end, or by the job's own choice. */
+  public List<List<Long>> explained = new ArrayList<>();
+
+  /** Rows of a partition and the lowest offset that the stream has started it at. */
+  public List<List<Long>> started = new ArrayList<>();
+
+  /** Such rows for the starts at a log's end that the job has asked for. */
+  public List<List<Long>> chosenStarts = new ArrayList<>();
+
+  /** Such rows for the starts without an offset. They are a loss if the job keeps offsets. */
+  public List<List<Long>> resetStarts = new ArrayList<>();
+
+  /** Rows of a partition, where the stream stands in it, and where what is in flight ends. */
+  public List<List<Long>> holding = new ArrayList<>();
+
+  /** Such rows for the partitions that it has let go of. */
+  public List<List<Long>> left = new ArrayList<>();
+
+  /** Rows of a partition, the offset that its log was cut back to, and when that was found. */
+  public List<List<Long>> cuts = new ArrayList<>();
 
   /** Rows of a partition and the offset that the job has come to, where no range shows that. */
   public List<List<Long>> passed = new ArrayList<>();
@@ -52,9 +79,20 @@ public final class HistorySnapshot {
 
   /** Throws a runtime exception if a file has given it anything that an agent does not write. */
   void requireWellFormed() {
-    Arrays.asList(processed, processedEarlier, expired, skipped, repeated, failed, doubted)
+    Arrays.asList(
+            processed,
+            processedEarlier,
+            expired,
+            skipped,
+            repeated,
+            failed,
+            doubted,
+            explained,
+            holding,
+            left,
+            cuts)
         .forEach(rows -> requireRows(rows, 3));
-    requireRows(passed, 2);
+    Arrays.asList(passed, started, chosenStarts, resetStarts).forEach(rows -> requireRows(rows, 2));
     for (AgentNeed need : needs) {
       Objects.requireNonNull(need.cause);
       Objects.requireNonNull(need.detail);

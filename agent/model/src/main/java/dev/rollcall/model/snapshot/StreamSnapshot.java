@@ -13,6 +13,9 @@ public final class StreamSnapshot {
   /** Whether a consumer group hands it its partitions. */
   public boolean subscribes;
 
+  /** Whether it must be written at once: the JVM is ending, or the account has news. */
+  public transient boolean urgent;
+
   public ReaderFacts facts = new ReaderFacts();
   public List<TopicSnapshot> topics = new ArrayList<>();
 }

@@ -4,6 +4,7 @@ import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.Core;
 import dev.rollcall.core.Event;
 import dev.rollcall.core.Output;
+import dev.rollcall.core.ReaderEvent;
 import dev.rollcall.core.ReaderEvent.BeganReading;
 import dev.rollcall.core.ReaderEvent.Closed;
 import dev.rollcall.core.ReaderEvent.Joined;
@@ -16,6 +17,7 @@ import dev.rollcall.model.findings.Origin;
 import dev.rollcall.model.lookup.LookupRequest;
 import dev.rollcall.readers.sinks.FindingSinks;
 import dev.rollcall.store.ledger.Ledger;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -119,6 +121,21 @@ final class CoreLoop implements Request.Handler {
             reader.ifBegun(sinks::closed);
             threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(reader.spec.connection));
           }
+        });
+  }
+
+  /** Has every reader's state recorded as it is now. */
+  void jvmEnding() {
+    post(
+        true,
+        () -> {
+          List<Event> events = new ArrayList<>();
+          for (PublishedStatus reader : readers.values()) {
+            reader.atExit.run();
+            events.add(new Event.Told(reader.spec, new ReaderEvent.JvmEnding()));
+          }
+          // After what the readers have just told.
+          tell(events, true);
         });
   }
 

@@ -24,6 +24,10 @@ final class PublishedStatus {
   volatile ReaderStatus latest = new ReaderStatus();
   volatile boolean hasPlan;
   volatile boolean wantsPositions;
+
+  /** Tells what the job's thread has not told yet. It runs as the JVM ends. */
+  volatile Runnable atExit = () -> {};
+
   private final FindingSink sink;
   private final Gauges gauges = new Gauges();
   private final StandingFindings said = new StandingFindings();

@@ -182,6 +182,11 @@ public final class ReaderHandle {
     return standing.isEmpty() || settings.get().mode() == Mode.OFF ? null : standing.get(0);
   }
 
+  /** Runs as the JVM ends, on another thread. It must not keep the job's objects alive. */
+  public void atExit(Runnable tellTheRest) {
+    status.atExit = tellTheRest;
+  }
+
   public void close() {
     loop.close(status);
   }

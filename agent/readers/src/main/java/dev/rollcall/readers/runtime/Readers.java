@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -28,12 +29,15 @@ public final class Readers {
   /** A class may be loading meanwhile, and the logger may need it. */
   private static final long DELIVERY_MILLIS = 1_000;
 
+  private static final long EXIT_MILLIS = 2_000;
+
   private final Threads threads;
   private final FindingSinks sink;
   private final CoreLoop loop;
   private final JvmFindings jvm;
   private final Supplier<Settings> settings;
   private final AtomicInteger sequence = new AtomicInteger();
+  private final AtomicBoolean awaitsExit = new AtomicBoolean();
   private volatile boolean metTooLate;
 
   /** A ledger is opened by its place and the milliseconds that one call to it may take. */
@@ -73,6 +77,9 @@ public final class Readers {
       ReaderSpec spec, Fetcher fetcher, Function<Settings, Cluster> connect, BooleanSupplier gone) {
     PublishedStatus status = new PublishedStatus(spec, gone, sink);
     loop.open(status, fetcher, connect);
+    if (!awaitsExit.getAndSet(true)) {
+      threads.atExit(this::jvmEnding);
+    }
     return new ReaderHandle(status, loop, sink, threads, settings);
   }
 
@@ -92,6 +99,15 @@ public final class Readers {
     if (metTooLate) {
       threads.onCore(0, () -> metTooLate(null));
     }
+  }
+
+  /** Records where each reader stands, since a job that gets a signal may never close them. */
+  public void jvmEnding() {
+    loop.jvmEnding();
+    long from = now();
+    long millis = Math.min(settings().timeoutMillis(), EXIT_MILLIS);
+    threads.await(() -> loop.isUpToDate() && loop.ledger.isIdle(), millis);
+    sink.awaitDelivery(millis - (now() - from));
   }
 
   /** Reports a known class or object that is not as expected. */

@@ -82,4 +82,13 @@ public final class SystemThreads implements Threads {
   public synchronized void signal() {
     notifyAll();
   }
+
+  @Override
+  public void atExit(Runnable task) {
+    try {
+      Runtime.getRuntime().addShutdownHook(Worker.daemons(PREFIX + "exit").newThread(task));
+    } catch (IllegalStateException | SecurityException endingOrForbidden) {
+      // The last check's record stands, as after a kill.
+    }
+  }
 }

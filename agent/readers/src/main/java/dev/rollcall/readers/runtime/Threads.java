@@ -20,6 +20,9 @@ public interface Threads {
   /** Holds a job's thread until the condition holds or the time is up. Returns the condition. */
   boolean await(BooleanSupplier condition, long millis);
 
+  /** Runs a task while the JVM shuts down. */
+  default void atExit(Runnable task) {}
+
   /** A condition that is waited for may have come to hold. */
   void signal();
 }

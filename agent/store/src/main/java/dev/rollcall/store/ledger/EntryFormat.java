@@ -33,6 +33,7 @@ final class EntryFormat {
         .account()
         .outcomes()
         .forEach((outcome, ranges) -> line(body, nameOf(outcome), Runs.ofRanges(ranges)));
+    writeRestOf(entry.account(), body);
     line(body, "listed", Runs.ofNumbers(entry.listed()));
     Boundaries boundaries = entry.boundaries();
     line(body, "boundaries", Runs.ofBoundaries(boundaries.succeeded()));
@@ -78,6 +79,7 @@ final class EntryFormat {
           account.put(outcome, Runs.toRanges(ranges));
         }
       }
+      readRestOf(account, values);
       LedgerEntry entry =
           new LedgerEntry(
                   Integer.parseInt(required(values, "count")),
@@ -121,8 +123,30 @@ final class EntryFormat {
         .withBoundaries(Boundaries.NONE.plus(new Boundary(entry.own(), processed)));
   }
 
+  private static void writeRestOf(OffsetHistory account, StringBuilder body) {
+    if (!account.positions().isEmpty()) {
+      line(body, "positions", Runs.ofPositions(account.positions()));
+    }
+    if (!account.cuts().isEmpty()) {
+      line(body, "cuts", Runs.ofCuts(account.cuts()));
+    }
+    if (account.keepsOffsets()) {
+      line(body, "keeps-offsets", true);
+    }
+    if (account.recreations() > 0) {
+      line(body, "recreations", account.recreations());
+    }
+  }
+
+  private static void readRestOf(OffsetHistory account, Map<String, String> values) {
+    account.positions().putAll(Runs.toPositions(values.getOrDefault("positions", "")));
+    account.cuts().putAll(Runs.toCuts(values.getOrDefault("cuts", "")));
+    account.keepsOffsets(Boolean.parseBoolean(values.get("keeps-offsets")));
+    account.recreations(Integer.parseInt(values.getOrDefault("recreations", "0")));
+  }
+
   private static String nameOf(OffsetOutcome outcome) {
-    return outcome.name().toLowerCase(Locale.ROOT);
+    return outcome.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private static void line(StringBuilder body, String name, Object value) {

@@ -1,7 +1,9 @@
 package dev.rollcall.store.ledger;
 
 import dev.rollcall.model.Boundary;
+import dev.rollcall.model.LogCut;
 import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Position;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicRanges;
 import java.util.ArrayList;
@@ -126,6 +128,56 @@ final class Runs {
       boundaries.add(new Boundary(toOffsets(halves[0]), toOffsets(halves[1])));
     }
     return boundaries;
+  }
+
+  /** {@code 0:25+5+60 1:31+0+0.}: what is in flight and queued, and a full stop if it is final. */
+  static String ofPositions(SortedMap<Integer, Position> positions) {
+    StringJoiner text = new StringJoiner(" ");
+    positions.forEach(
+        (partition, at) ->
+            text.add(
+                partition
+                    + ":"
+                    + at.offset()
+                    + "+"
+                    + (at.inFlightUntil() - at.offset())
+                    + "+"
+                    + (at.queuedUntil() - at.inFlightUntil())
+                    + (at.isFinal() ? "." : "")));
+    return text.toString();
+  }
+
+  static Map<Integer, Position> toPositions(String text) {
+    Map<Integer, Position> positions = new TreeMap<>();
+    for (String run : runsIn(text)) {
+      String[] parts = run.split("[:+.]", -1);
+      long offset = Long.parseLong(parts[1]);
+      long inFlightUntil = offset + Long.parseLong(parts[2]);
+      positions.put(
+          Integer.parseInt(parts[0]),
+          new Position(
+              offset, inFlightUntil, inFlightUntil + Long.parseLong(parts[3]), run.endsWith(".")));
+    }
+    return positions;
+  }
+
+  /** {@code 0:25@1772359500000}. */
+  static String ofCuts(SortedMap<Integer, LogCut> cuts) {
+    StringJoiner text = new StringJoiner(" ");
+    cuts.forEach(
+        (partition, cut) -> text.add(partition + ":" + cut.offset() + "@" + cut.foundAt()));
+    return text.toString();
+  }
+
+  static Map<Integer, LogCut> toCuts(String text) {
+    Map<Integer, LogCut> cuts = new TreeMap<>();
+    for (String run : runsIn(text)) {
+      String[] parts = run.split("[:@]", -1);
+      cuts.put(
+          Integer.parseInt(parts[0]),
+          new LogCut(Long.parseLong(parts[1]), Long.parseLong(parts[2])));
+    }
+    return cuts;
   }
 
   private static String[] runsIn(String text) {
