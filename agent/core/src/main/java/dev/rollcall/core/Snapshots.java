@@ -40,6 +40,7 @@ final class Snapshots {
     snapshot.facts.caller = spec.caller().stored();
     snapshot.facts.gaps = Optional.ofNullable(spec.gaps()).map(GapSupport::name).orElse(null);
     snapshot.facts.reset = spec.resetFails ? "none" : spec.resetSkips ? "latest" : "earliest";
+    snapshot.facts.lacksLastingLedger = spec.lacksLastingLedger(reader.context.settings());
     addSettings(reader.context.settings(), snapshot.facts.settings);
     addFetcher(reader.sizes, snapshot.facts);
     reader.topics.values().forEach(topic -> snapshot.topics.add(of(reader, topic)));

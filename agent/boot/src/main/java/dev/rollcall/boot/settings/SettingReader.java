@@ -1,5 +1,6 @@
 package dev.rollcall.boot.settings;
 
+import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +16,9 @@ final class SettingReader {
   private static final int LONGEST_QUOTE = 60;
   private static final long LONGEST_MILLIS = 24 * 3_600_000L;
 
+  /** The {@code user:password@} of an address. A password may hold a slash, and is no port. */
+  static final Pattern PASSWORD = Pattern.compile("(?s)://[^/@:\\[]*:(?!\\d+[/,]).*@");
+
   private final Map<String, String> given;
   private final List<String> known = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
@@ -23,6 +27,10 @@ final class SettingReader {
     known.add(name);
     String value = given.get(name);
     return value == null || value.trim().isEmpty() ? null : value.trim();
+  }
+
+  boolean isGiven(String name) {
+    return text(name) != null;
   }
 
   /** One of the keywords; the first is the default. */
@@ -90,7 +98,7 @@ final class SettingReader {
   }
 
   void reject(String name, String valid) {
-    String value = quote(String.valueOf(given.get(name)));
+    String value = quote(PASSWORD.matcher(String.valueOf(given.get(name))).replaceFirst("://...@"));
     String problem = SettingSources.PREFIX + name + " cannot be '" + value + "'. It takes " + valid;
     problems.add(problem + ".");
   }

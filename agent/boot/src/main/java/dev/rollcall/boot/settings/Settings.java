@@ -50,7 +50,11 @@ public final class Settings {
   /** Whether the ledger is off because it lies in a home folder, and the user has none. */
   @Getter private final boolean ledgerLacksHome;
 
+  /** Whether {@code rollcall.ledger} is given, if only as {@code off}. */
+  @Getter private final boolean namesLedger;
+
   private final @Nullable String findings;
+  private final boolean namesFindings;
 
   /** What is wrong, for each bad value, unknown name and misspelt topic. */
   @Getter private final List<String> problems;
@@ -77,10 +81,12 @@ public final class Settings {
     catchUpRate = read.count("catchup.rate", 10_000);
     skipsExpired = read.keyword("expired", "warn", "skip").equals("skip");
     job = read.text("job");
-    String place = readLedger(read);
+    String place = read.isGiven("ledger") ? readPlace(read, "ledger", "a folder") : "~/.rollcall";
     ledger = place == null || isInHome(expandHome(place)) ? null : expandHome(place);
     ledgerLacksHome = place != null && ledger == null;
+    namesLedger = read.isGiven("ledger");
     findings = readPlace(read, "findings", "a file");
+    namesFindings = read.isGiven("findings");
     problems = new ArrayList<>(read.problems());
     problems.addAll(slips);
     boolean onlyReports = !problems.isEmpty() && !asked.equals("off");
@@ -101,26 +107,26 @@ public final class Settings {
     return new Settings(Collections.<String, String>emptyMap());
   }
 
-  private static @Nullable String readLedger(SettingReader read) {
-    String place = read.text("ledger");
-    if (place == null) {
-      return "~/.rollcall";
-    }
-    return place.equalsIgnoreCase("off") ? null : readPlace(read, "ledger", "off, a folder");
-  }
-
-  /** A local path, or an address with its scheme in lower case. Null if it is unset or bad. */
+  /** What {@link #placeOf} makes of the setting. Null if it is unset, off or bad. */
   private static @Nullable String readPlace(SettingReader read, String name, String local) {
     String given = read.text(name);
-    String place = given == null ? null : placeOf(given);
-    if (given != null && place == null) {
-      read.reject(name, local + ", zk://hosts/path, or an address such as hdfs:///rollcall");
+    if (given == null || given.equalsIgnoreCase("off")) {
+      return null;
+    }
+    String place = placeOf(given);
+    if (place == null) {
+      read.reject(
+          name, local + ", zk://hosts/path, off, or an address such as hdfs:///rollcall with no password");
     }
     return place;
   }
 
   /** A local path, or an address with its scheme in lower case. Null if it is malformed. */
   public static @Nullable String placeOf(String given) {
+    if (SettingReader.PASSWORD.matcher(given).find()) {
+      // Findings name the place.
+      return null;
+    }
     if (given.regionMatches(true, 0, "zk:", 0, "zk:".length())) {
       return zooKeeperNode(given);
     }
@@ -250,6 +256,16 @@ public final class Settings {
   /** A folder or an address; null if the ledger is off. */
   public @Nullable String ledger() {
     return ledger;
+  }
+
+  /** The same in a Spark driver that may have a default of its own. */
+  public @Nullable String ledger(@Nullable String driversDefault) {
+    return namesLedger || driversDefault == null ? ledger : driversDefault;
+  }
+
+  /** Where findings go. Unless told otherwise, they follow a ledger that is a driver's default. */
+  public @Nullable String findings(@Nullable String driversDefault) {
+    return namesFindings || namesLedger || !repairs() ? findingsFile() : driversDefault;
   }
 
   public @Nullable String findingsFile() {

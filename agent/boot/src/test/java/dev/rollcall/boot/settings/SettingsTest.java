@@ -101,6 +101,29 @@ class SettingsTest {
     assertThat(Settings.isAddress(given)).isEqualTo(isAddress);
   }
 
+  @Test
+  void anAddressWithAPasswordIsRefusedWithoutIt() {
+    assertThat(of("ledger=s3a://key:se/cret@bucket/x").problems())
+        .singleElement()
+        .asString()
+        .contains("'s3a://...@bucket/x'");
+    assertThat(of("ledger=abfs://box@account/x;findings=hdfs://h:1/a@b").problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', hdfs:/home, hdfs:/home",
+    "mode=report, hdfs:/home, ",
+    "findings=off, hdfs:/home, ",
+    "findings=/f, hdfs:/home, /f",
+    "ledger=/l, /l, ",
+    "ledger=off, , "
+  })
+  void aDriversDefaultHoldsWhereNothingIsSet(String arguments, String ledger, String findings) {
+    assertThat(of(arguments).ledger("hdfs:/home")).isEqualTo(ledger);
+    assertThat(of(arguments).findings("hdfs:/home")).isEqualTo(findings);
+  }
+
   @ParameterizedTest
   @CsvSource({"?", "/no/such/home"})
   void withNoHomeFolderALedgerInItIsOff(String home) {

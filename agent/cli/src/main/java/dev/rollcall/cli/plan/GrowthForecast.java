@@ -60,6 +60,7 @@ final class GrowthForecast extends Forecast {
         .allMatch(
             reader ->
                 reader.topic.facts.refusal == null
+                    && !reader.facts.lacksLastingLedger
                     && reader.topic.facts.failedStarts == 0
                     && !reader.facts.caller.equals(Caller.UNKNOWN_LIBRARY.stored()));
   }

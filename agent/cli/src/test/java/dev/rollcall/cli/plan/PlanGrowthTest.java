@@ -33,6 +33,28 @@ class PlanGrowthTest {
   private static final String GROW = "--grow orders=12";
 
   @ParameterizedTest
+  @CsvSource({
+    "SPARK_ASSIGN, ledger=, misses",
+    "SPARK_SUBSCRIBE, ledger=, misses",
+    "SPARK_ASSIGN, ledger=off, repaired",
+    "SPARK_ASSIGN, ledger=;topics=orders, repaired"
+  })
+  void aDriverInClusterModeNeedsALastingLedger(ReaderType type, String settings, String outcome) {
+    RecordedJob job =
+        new RecordedJob("job", type)
+            .settings(settings)
+            .spec(spec -> spec.inDriver(null, true))
+            .whole();
+
+    PlanRun.Job planned = PlanRun.of(GROW, job).job("job");
+
+    assertThat(planned.outcome()).isEqualTo(outcome).isEqualTo(job.outcomeOfGrowthTo(12));
+    if (outcome.equals("misses")) {
+      assertThat(planned.fix()).contains("Set -Drollcall.ledger");
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =

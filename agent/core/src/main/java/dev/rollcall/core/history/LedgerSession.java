@@ -107,8 +107,8 @@ public final class LedgerSession {
     postponed = false;
     slot = slotKnown ? slot : siblings.slot();
     slotKnown = true;
-    needed = wouldUseIt && settings.ledger() != null;
-    if (wouldUseIt && settings.ledgerLacksHome() && settings.repairs()) {
+    needed = wouldUseIt && topic.spec().ledger(settings) != null;
+    if (wouldUseIt && !needed && settings.ledgerLacksHome() && settings.repairs()) {
       result.decision.conditions.add(LedgerFindings.homeless(topic.name()));
     }
     LedgerResponse loaded = needed ? response : null;
@@ -127,7 +127,7 @@ public final class LedgerSession {
       job = job != null ? job : freeName(topic.spec().job, siblings.slot(), takenNames.get());
       result.decision.requests.add(
           new Request.LoadEntry(
-              topic.spec(), String.valueOf(settings.ledger()), job, topic.name()));
+              topic.spec(), String.valueOf(topic.spec().ledger(settings)), job, topic.name()));
     }
     if (isPending(topic)) {
       result.decision.unfinished = true;

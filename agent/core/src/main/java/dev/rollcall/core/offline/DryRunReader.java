@@ -74,6 +74,7 @@ public final class DryRunReader {
         new ReaderSpec(ReaderType.valueOf(facts.style), "", "", "", kafka)
             .batches(0, facts.gaps == null ? null : GapSupport.valueOf(facts.gaps), false)
             .calledBy(Caller.ofStored(facts.caller))
+            .inDriver(null, facts.lacksLastingLedger)
             .markDryRun();
   }
 

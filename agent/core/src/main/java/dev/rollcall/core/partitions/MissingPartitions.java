@@ -210,13 +210,19 @@ public final class MissingPartitions {
                   .gapFix(in.samples.gapFix(topic, unread)),
               settings);
     }
+    Set<Integer> heldBack = new TreeSet<>();
+    if (why.adds() && PartitionRules.needsLedger(assignment, settings)) {
+      // What was added before goes on: the ledger that shows it has lasted so far.
+      unread.stream().filter(number -> !topic.progress().isAdded(number)).forEach(heldBack::add);
+      why = heldBack.equals(unread) ? Reason.NO_LASTING_LEDGER : why;
+    }
     if (offline || (why.adds() && !settings.repairs())) {
       Set<Integer> neverRead = new TreeSet<>(unread);
       neverRead.removeIf(number -> topic.progress().earlierOffset(number) != null);
       decision.expired.addAll(in.known.unread(neverRead));
       return offline ? why : Reason.forReporting(settings);
     }
-    return why.adds() ? plan(in, why, decision) : why;
+    return why.adds() ? plan(in, why, heldBack, decision) : why;
   }
 
   /** Commits that cannot be read are no evidence, so the decision then does without them. */
@@ -248,7 +254,7 @@ public final class MissingPartitions {
         : null;
   }
 
-  private @Nullable Reason plan(Input in, Reason why, Decision decision) {
+  private @Nullable Reason plan(Input in, Reason why, Set<Integer> heldBack, Decision decision) {
     TopicView topic = in.topic;
     if (in.ledger.isPending() && topic.type().readsInBatches()) {
       return Reason.LEDGER_SILENT;
@@ -263,6 +269,7 @@ public final class MissingPartitions {
       return null;
     }
     Map<Integer, StartOffset> starts = startsOf(in);
+    starts.keySet().removeAll(heldBack);
     starts.forEach(
         (number, start) ->
             decision.moves.put(
@@ -272,6 +279,9 @@ public final class MissingPartitions {
       return Reason.NOT_POLLING;
     }
     unread.removeAll(starts.keySet());
+    if (!heldBack.isEmpty() && heldBack.equals(unread)) {
+      return Reason.NO_LASTING_LEDGER;
+    }
     if (unread.isEmpty() || !unread.stream().allMatch(number -> mayAdd(topic.settings(), number))) {
       return Reason.NOT_LOOKING;
     }

@@ -241,6 +241,8 @@ public final class PartitionFindings {
             + assignment.failedStarts
             + " starts ended before their first batch with added partitions had succeeded, so"
             + " Rollcall only reports. Its store may refuse a new row.";
+      case NO_LASTING_LEDGER:
+        return "In cluster mode it has no ledger that lasts, so a restart could repeat records.";
       case ONLY_REPORTING:
         return "Rollcall changes nothing in this mode.";
       case LEDGER_SILENT:
@@ -302,6 +304,11 @@ public final class PartitionFindings {
         return "To read the whole topic, set " + readWhole + "." + orShare;
       case CRASH_LOOP:
         return "Add the rows to the store, or set " + readWhole + " to try again.";
+      case NO_LASTING_LEDGER:
+        return "Set -Drollcall.ledger to a place that lasts. If the job stores every partition's"
+            + " offset, set -Drollcall.ledger=off or "
+            + readWhole
+            + ".";
       case ONLY_REPORTING:
         return "To add them, run with -Drollcall.mode=repair.";
       case LEDGER_SILENT:

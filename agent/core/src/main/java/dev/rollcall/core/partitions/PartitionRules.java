@@ -77,8 +77,15 @@ public final class PartitionRules {
     if (!assignment.readerType.isChangeable()) {
       return Reason.UNCHANGEABLE;
     }
-    boolean unsafe = assignment.gapsWouldFail && !settings.insistsOn(assignment.topic);
-    return unsafe ? Reason.COMPACTED : Reason.STARTS_AT_END;
+    if (assignment.gapsWouldFail && !settings.insistsOn(assignment.topic)) {
+      return Reason.COMPACTED;
+    }
+    return needsLedger(assignment, settings) ? Reason.NO_LASTING_LEDGER : Reason.STARTS_AT_END;
+  }
+
+  /** Whether nothing new may be read, since the next start would not know of it. */
+  static boolean needsLedger(TopicAssignment assignment, Settings settings) {
+    return assignment.lacksLastingLedger && !settings.insistsOn(assignment.topic);
   }
 
   /** Whether a reader that assigns these has offsets for partitions 0 to k-1, and for no other. */

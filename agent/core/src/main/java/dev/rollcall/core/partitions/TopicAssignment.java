@@ -49,6 +49,9 @@ public final class TopicAssignment {
   /** Whether the numbers of records are made up, as in a dry run, and so are not to be said. */
   @Setter boolean hidesCounts;
 
+  /** Whether the ledger ends with the driver, though the user has not chosen that. */
+  @Setter boolean lacksLastingLedger;
+
   @Setter int failedStarts;
   @Setter Caller caller = Caller.JOB;
 
@@ -64,6 +67,7 @@ public final class TopicAssignment {
   /** That of a reader whose partitions, with those of its siblings, are these. */
   public static TopicAssignment of(TopicView topic, int count, Set<Integer> held) {
     return new TopicAssignment(topic.name(), topic.type(), count, held)
+        .lacksLastingLedger(topic.spec().lacksLastingLedger(topic.settings()))
         .hidesCounts(topic.spec().isDryRun());
   }
 }

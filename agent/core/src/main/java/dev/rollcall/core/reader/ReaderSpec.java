@@ -1,5 +1,6 @@
 package dev.rollcall.core.reader;
 
+import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.boot.settings.Units;
 import dev.rollcall.model.client.KafkaSettings;
 import java.util.Objects;
@@ -59,6 +60,12 @@ public final class ReaderSpec {
   /** The time before which the job wants no record, if it has said so. */
   @Getter private @Nullable Long startingTime;
 
+  /** The ledger on its Spark driver's default file system, unless that is local. */
+  private @Nullable String driversLedger;
+
+  /** Whether a cluster manager has placed its driver, whose next start has another home folder. */
+  private boolean isInClusterMode;
+
   public ReaderSpec(
       ReaderType readerType, String cluster, Object connection, String job, KafkaSettings kafka) {
     this.readerType = readerType;
@@ -95,6 +102,23 @@ public final class ReaderSpec {
   public ReaderSpec startingAt(@Nullable Long time) {
     startingTime = time;
     return this;
+  }
+
+  /** Adds what is known of the Spark driver that it runs in. */
+  public ReaderSpec inDriver(@Nullable String defaultLedger, boolean clusterMode) {
+    driversLedger = defaultLedger;
+    isInClusterMode = clusterMode;
+    return this;
+  }
+
+  /** Where its ledger is, or null if it has none. */
+  public @Nullable String ledger(Settings settings) {
+    return settings.ledger(driversLedger);
+  }
+
+  /** Whether its next start will find no ledger, though the user has not chosen that. */
+  public boolean lacksLastingLedger(Settings settings) {
+    return isInClusterMode && driversLedger == null && !settings.namesLedger();
   }
 
   public ReaderSpec calledBy(Caller code) {

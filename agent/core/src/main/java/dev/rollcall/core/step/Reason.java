@@ -20,6 +20,7 @@ public enum Reason {
   LOOKS_SHARDED(false),
   ASSIGNED_BY_HAND(false),
   CRASH_LOOP(false),
+  NO_LASTING_LEDGER(false),
   LIBRARY_ASSIGNS(false),
   UNKNOWN_LIBRARY(false),
   TAKES_OWN_ONLY(false),

@@ -21,6 +21,9 @@ public final class ReaderFacts {
   /** Those of Rollcall's that bear on a change and hold for all topics, without their prefix. */
   public Map<String, String> settings = new TreeMap<>();
 
+  /** Whether it runs in cluster mode, with a ledger that ends with its driver. */
+  public boolean lacksLastingLedger;
+
   public String client = "";
   public boolean oldClient;
   public boolean canRaise;

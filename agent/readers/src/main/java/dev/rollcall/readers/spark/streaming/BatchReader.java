@@ -186,8 +186,9 @@ public final class BatchReader {
           handle.applyMoves(plan, any -> stream.offsets(), this::make);
       // The pace must be known before the batch is made, whatever time is left.
       handle.flushFindings(new Timer());
-      if (!AssignmentChange.of(AssignmentChange.Kind.ADD, made).isEmpty()) {
+      if (!computedBefore && !AssignmentChange.of(AssignmentChange.Kind.ADD, made).isEmpty()) {
         // After a kill, the next start must find that this run began and did not end.
+        // A later batch never waits for a slow ledger.
         handle.flush(timer);
       }
     }
