@@ -46,7 +46,7 @@ class ArchitectureTest {
     "kafka, boot model support com.fasterxml.jackson org.apache.kafka org.apache.zookeeper",
     "store, boot model support com.fasterxml.jackson org.apache.zookeeper",
     "readers, boot model support core kafka store net.bytebuddy",
-    "cli, boot model support core kafka store com.fasterxml.jackson com.github.mustachejava net.bytebuddy.agent org.apache.commons.csv picocli."
+    "cli, boot model support core kafka store com.fasterxml.jackson com.github.mustachejava net.bytebuddy.agent org.apache.commons.csv org.apache.commons.io picocli."
   })
   void aModuleUsesOnlyWhatItMay(String module, String mayUse) {
     String[] allowed =

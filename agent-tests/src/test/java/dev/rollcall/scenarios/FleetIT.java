@@ -45,7 +45,7 @@ class FleetIT extends LifeScenario {
     mended.awaitFinding("CAUGHT_UP", orders);
     stale.awaitLine("findings cannot be written to " + place);
     zooKeeper.start();
-    Await.until("both jobs' nodes", () -> zooKeeper.children("/rollcall/jobs").size() == 2);
+    Await.until("both jobs' nodes", () -> zooKeeper.children("/rollcall/runs").size() == 2);
 
     assertThat(Rollcall.run(workspace, 1, "report", place))
         .containsSubsequence("ERROR  stale  PARTITIONS_UNREAD", "WARN  mended  PARTITIONS_ADDED");

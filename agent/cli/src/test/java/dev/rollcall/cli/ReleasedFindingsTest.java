@@ -22,7 +22,7 @@ class ReleasedFindingsTest {
         Main.commandLine()
             .setOut(both)
             .setErr(both)
-            .execute("report", FIXTURE, "-o", page.toString());
+            .execute("report", FIXTURE, "--max-age=0", "-o", page.toString());
 
     assertThat(status).isEqualTo(1);
     assertThat(output.toString().lines())

@@ -11,18 +11,23 @@ import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Gauges;
 import dev.rollcall.model.findings.Origin;
+import dev.rollcall.model.snapshot.StreamSnapshot;
+import dev.rollcall.store.backend.Store;
+import dev.rollcall.store.backend.Stores;
 import dev.rollcall.store.ledger.Layout;
-import dev.rollcall.store.ledger.Nodes;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs;
@@ -42,6 +47,7 @@ class FleetTest {
   private ServerCnxnFactory sockets;
   private ZooKeeperServer server;
   private ZooKeeper client;
+  private Store backend;
   private FleetStore store;
   private String place;
 
@@ -54,7 +60,8 @@ class FleetTest {
     sockets.startup(server);
     place = "zk://127.0.0.1:" + sockets.getLocalPort() + "/fleet/";
     client = new ZooKeeper("127.0.0.1:" + sockets.getLocalPort(), 20_000, event -> {});
-    store = new FleetStore(place, 20_000);
+    backend = Stores.open(place, 20_000);
+    store = new FleetStore(backend, "a");
   }
 
   @AfterEach
@@ -76,12 +83,28 @@ class FleetTest {
   }
 
   private void write(String job, String run) throws IOException {
-    Instant now = Instant.now();
-    store.write(job, FleetRuns.lines(job, run, now, FleetRuns.state("orders", 0, 10), false), now);
+    write(job, run, FleetRuns.state("orders", 0, 10), false, Instant.now());
   }
 
-  private void put(String job, byte[] data) throws Exception {
-    Nodes.create(client, "/fleet/jobs/" + Layout.nameOf(job), data, CreateMode.PERSISTENT);
+  private FleetStore write(String job, String run, StreamSnapshot state, boolean ends, Instant now)
+      throws IOException {
+    FleetStore own = new FleetStore(backend, run);
+    own.write(job, FleetRuns.lines(job, run, now, state, ends), now);
+    return own;
+  }
+
+  /** As release 0.2.0 did. */
+  private void put(String job, byte[] data) throws IOException {
+    backend.put("jobs/" + Layout.nameOf(job), data);
+  }
+
+  private List<String> runsOf(String job) throws IOException {
+    return backend.list("runs/" + Layout.nameOf(job));
+  }
+
+  private void allow(String path, int permissions) throws Exception {
+    client.setACL(
+        path, new ArrayList<>(List.of(new ACL(permissions, ZooDefs.Ids.ANYONE_ID_UNSAFE))), -1);
   }
 
   private List<String> texts() throws IOException {
@@ -115,7 +138,7 @@ class FleetTest {
   void versionOneStillOpensWhole() throws Exception {
     put("billing", Files.readAllBytes(Path.of("fixtures/fleet-node-v1.gz")));
 
-    assertThat(run("audit", place, "--json")).as(output::toString).isEqualTo(1);
+    assertThat(run("audit", place, "--json", "--max-age=0")).as(output::toString).isEqualTo(1);
     assertThat(output.toString().trim())
         .isEqualTo(Files.readString(Path.of("fixtures/audit-v1.json")).trim());
     report(place);
@@ -126,22 +149,125 @@ class FleetTest {
   void runsOfOneJobThatWriteAtOnceLoseNothingOfEachOther() throws Exception {
     IntStream.range(0, 4)
         .parallel()
-        .forEach(
-            run -> assertThatCode(() -> write("twins", "run-" + run)).doesNotThrowAnyException());
+        .forEach(run -> assertThatCode(() -> write("twins", "b" + run)).doesNotThrowAnyException());
+    new FleetStore(backend, "b0").fold("twins");
 
-    assertThat(texts()).singleElement().asString().contains("run-0", "run-1", "run-2", "run-3");
+    assertThat(runsOf("twins")).hasSize(4);
+    assertThat(texts()).singleElement().asString().contains("\"b0", "\"b1", "\"b2", "\"b3");
+  }
+
+  @Test
+  void laterRunsFoldThoseThatAreOverAndKeepTheirAccount() throws Exception {
+    for (int run = 0; run < 8; run++) {
+      StreamSnapshot state = FleetRuns.state("orders", 10L * run, 10L * run + 10);
+      write("billing", "b" + run, state, true, Instant.now().plusMillis(run)).fold("billing");
+    }
+
+    assertThat(runsOf("billing")).containsExactly("b7");
+    assertThat(run("audit", place)).as(output::toString).isZero();
+    assertThat(output.toString()).contains("processed 80 (0 to 79)").doesNotContain("repeated");
+  }
+
+  @Test
+  void nodeOfRelease020IsFoldedWhole() throws Exception {
+    put("billing", Files.readAllBytes(Path.of("fixtures/fleet-node-v1.gz")));
+    run("audit", place, "--json", "--max-age=0");
+    String before = output.toString();
+    store.write("billing", List.of(), Instant.now());
+
+    store.fold("billing");
+
+    assertThat(backend.list("jobs")).isEmpty();
+    run("audit", place, "--json", "--max-age=0");
+    assertThat(output.toString()).isEqualTo(before);
+  }
+
+  @Test
+  void keysThatMayNotBeDeletedStopNothingAndCountOnce() throws Exception {
+    write("billing", "b1", FleetRuns.state("orders", 0, 10), true, Instant.now());
+    allow("/fleet/runs/" + Layout.nameOf("billing"), ZooDefs.Perms.READ | ZooDefs.Perms.CREATE);
+
+    write("billing", "b2", FleetRuns.state("orders", 10, 20), true, Instant.now()).fold("billing");
+    store.prune(Instant.now().plusSeconds(60));
+
+    assertThat(runsOf("billing")).hasSize(2);
+    assertThat(texts().get(0).lines().filter(line -> line.contains("\"opened\""))).hasSize(2);
+    assertThat(run("audit", place)).isZero();
+    assertThat(output.toString()).contains("processed 20 (0 to 19)").doesNotContain("repeated");
+  }
+
+  @Test
+  void silenceIsMeasuredByTheStoresClockAndARunThatComesBackCounts() throws Exception {
+    Path root = folder.resolve("store");
+    backend = Stores.open(root.toString(), 20_000);
+    Instant began = Instant.now();
+    write("billing", "b1", FleetRuns.state("orders", 0, 10), false, began);
+    FleetStore fast =
+        write("billing", "b2", FleetRuns.state("clicks", 0, 10), false, began.plusSeconds(7_200));
+    fast.fold("billing");
+    assertThat(runsOf("billing")).hasSize(2);
+    Files.setLastModifiedTime(
+        root.resolve("runs/" + Layout.nameOf("billing") + "/b1"),
+        FileTime.from(began.minus(Duration.ofMinutes(21))));
+    fast.fold("billing");
+    assertThat(runsOf("billing")).containsExactly("b2");
+
+    write("billing", "b1", FleetRuns.state("orders", 0, 77), false, began);
+
+    List<String> texts = new ArrayList<>();
+    fast.readAll((node, text) -> texts.add(text), (node, why) -> {});
+    assertThat(texts.get(0).lines().filter(line -> line.contains("orders")))
+        .singleElement()
+        .asString()
+        .contains("[[0,0,77]]");
+  }
+
+  @Test
+  void laterRunCountsThoughTheClockOfTheFirstWasTwoHoursAhead() throws Exception {
+    StreamSnapshot state = FleetRuns.state("orders", 0, 10);
+    state.topics.get(0).excluded = true;
+    write("billing", "b1", state, true, Instant.now().plusSeconds(7_200));
+    Instant restart = Instant.now().plusSeconds(1);
+    FleetStore later = write("billing", "b2", FleetRuns.state("orders", 10, 20), true, restart);
+
+    run("audit", place);
+    assertThat(output.toString()).contains("needs the agent: no");
+    later.fold("billing");
+    run("audit", place);
+    assertThat(output.toString()).contains("needs the agent: no");
+  }
+
+  @Test
+  void whatABoundDropsIsSaidOfThatJobAloneAndIsNeverFine() throws Exception {
+    write("billing", "b1");
+    List<String> flood = new ArrayList<>();
+    for (int run = 0; run <= NodeBounds.MAX_OVER; run++) {
+      StreamSnapshot state = FleetRuns.state("t" + run, 0, 1);
+      flood.addAll(FleetRuns.lines("flood", "r" + run, Instant.now(), state, true));
+    }
+    store.write("flood", flood, Instant.now());
+
+    assertThat(run("audit", place)).isEqualTo(2);
+    assertThat(output.toString()).contains("DROPPED", "more streams than the store keeps");
+    assertThat(report(place)).isEqualTo(2);
+    assertThat(output.toString()).containsSubsequence("flood", "DROPPED");
+    assertThat(folder.resolve("page.html")).content().contains("DROPPED");
+    assertThat(run("plan", place, "--grow", "orders=2")).isEqualTo(2);
+    assertThat(output.toString()).contains("DROPPED");
+    assertThat(run("audit", place, "--job", "billing")).isZero();
+    assertThat(output.toString()).doesNotContain("DROPPED");
   }
 
   @Test
   void nodesThatCannotBeReadAreNamedAndCostNoOtherJob() throws Exception {
-    write("billing", "run");
+    write("billing", "a");
     put("damaged", "junk".getBytes(UTF_8));
-    put("newer", JobNodeTest.gzip("rollcall-fleet 2\n"));
+    backend.put("runs/" + Layout.nameOf("newer") + "/a", JobNodeTest.gzip("rollcall-fleet 2\n"));
 
     assertThat(report(place)).isEqualTo(2);
     assertThat(output.toString())
-        .contains("billing", "/jobs/damaged-", "it is damaged", "/jobs/newer-", "format version 2");
-    assertThatThrownBy(() -> write("newer", "run")).hasMessageContaining("is left as it is");
+        .contains("billing", "/jobs/damaged-", "it is damaged", "/runs/newer-", "format version 2");
+    assertThatThrownBy(() -> write("newer", "a")).hasMessageContaining("is left as it is");
   }
 
   @Test
@@ -154,35 +280,35 @@ class FleetTest {
     assertThat(output.toString()).hasLineCount(1).contains("is not of the form zk://");
     assertThat(report("zk://127.0.0.1:port/fleet")).isEqualTo(2);
     assertThat(output.toString()).hasLineCount(1).contains("127.0.0.1:port cannot be used");
-    write("billing", "run");
-    client.setACL(
-        "/fleet/jobs",
-        new ArrayList<>(List.of(new ACL(ZooDefs.Perms.WRITE, ZooDefs.Ids.ANYONE_ID_UNSAFE))),
-        -1);
+    write("billing", "a");
+    allow("/fleet/runs", ZooDefs.Perms.WRITE);
     assertThat(report(place)).isEqualTo(2);
-    assertThat(output.toString()).hasLineCount(1).contains("denies access to /fleet/jobs");
-    assertThat(client.getChildren("/fleet", false)).containsExactly("jobs");
+    assertThat(output.toString()).hasLineCount(1).contains("denies access to /fleet/runs");
+    assertThat(client.getChildren("/fleet", false)).containsExactly("runs");
   }
 
   @Test
   void pruningTakesOnlyOldNodesOfJobs() throws Exception {
-    write("billing", "run");
-    Nodes.create(client, "/fleet/jobs/notes", new byte[0], CreateMode.PERSISTENT);
+    write("billing", "a");
+    put("old", JobNodeTest.gzip("rollcall-fleet 1\n"));
+    backend.put("runs/notes", new byte[0]);
 
-    store.prune(Instant.now().minus(JobNode.LONG_DEAD));
+    store.prune(Instant.now().minus(NodeBounds.LONG_DEAD));
     assertThat(texts()).hasSize(1);
     store.prune(Instant.now().plusSeconds(60));
 
-    assertThat(client.getChildren("/fleet/jobs", false)).containsExactly("notes");
+    assertThat(client.getChildren("/fleet/runs", false)).containsExactly("notes");
+    assertThat(backend.list("jobs")).isEmpty();
   }
 
   @Test
   void fullFleetTakesANewJobOnlyInPlaceOfDeadOnes() throws Exception {
-    write("billing", "run");
+    write("billing", "a");
     for (int from = 1; from < FleetStore.MAX_JOBS; from += 1_111) {
       client.multi(
           IntStream.range(from, from + 1_111)
-              .mapToObj(job -> "/fleet/jobs/" + "j".repeat(40) + "-%016x".formatted(job))
+              .mapToObj(job -> "/fleet/runs/" + "j".repeat(40) + "-%016x".formatted(job))
+              .flatMap(path -> Stream.of(path, path + "/a"))
               .map(
                   path ->
                       Op.create(
@@ -190,10 +316,11 @@ class FleetTest {
               .toList());
     }
 
-    write("billing", "next run");
-    assertThatThrownBy(() -> write("late", "run")).hasMessageContaining("10,000 jobs");
+    write("billing", "b");
+    assertThatThrownBy(() -> write("late", "a")).hasMessageContaining("10,000 jobs");
     store.write("late", List.of(), Instant.now().plusSeconds(2 * 86_400));
 
-    assertThat(client.exists("/fleet/jobs/" + Layout.nameOf("late"), false)).isNotNull();
+    assertThat(JobNode.open(backend.get("runs/" + Layout.nameOf("late") + "/a").bytes))
+        .contains("The store was full");
   }
 }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
     exitCodeList = {
       "0:nothing is known to be lost",
       "1:offsets expired or were skipped",
-      "2:a job has no account, lines were left out, or bad usage"
+      "2:a job has no account or is silent, lines were left out, or bad usage"
     },
     footer = "  java -jar rollcall.jar audit /var/log/rollcall/*.jsonl --job billing")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -64,6 +64,9 @@ public final class AuditCommand implements Callable<Integer> {
     }
     out.flush();
     recorded.printNotes(spec.commandLine().getErr());
-    return ExitStatus.of(audit.hasLoss(), audit.lacksAnAccount() || recorded.incomplete);
+    boolean hasGaps =
+        jobs.stream()
+            .anyMatch(each -> (job == null || job.equals(each.name())) && !each.gaps().isEmpty());
+    return ExitStatus.of(audit.hasLoss(), audit.lacksAnAccount() || hasGaps || recorded.incomplete);
   }
 }

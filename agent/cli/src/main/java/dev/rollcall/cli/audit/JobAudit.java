@@ -73,7 +73,7 @@ final class JobAudit {
 
   /** What its ranges do not show. */
   List<String> notes() {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(status.gaps());
     for (TopicAccount topic : topics) {
       if (topic.wasRecreated()) {
         notes.add(topic.topic() + " was re-created. Only the newest topic of that name is shown.");

@@ -5,6 +5,7 @@ import dev.rollcall.cli.history.JobStatus;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.store.findings.FindingsReader;
 import java.io.PrintWriter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,8 +21,9 @@ public final class RecordedJobs {
   public final boolean incomplete;
 
   public RecordedJobs(Sources sources) {
+    Instant silentBefore = sources.silentBefore();
     FindingsReader reader = sources.read(history::add);
-    jobs = history.jobs();
+    jobs = history.jobs(silentBefore);
     notes.addAll(reader.notes());
     notes.addAll(history.notes());
     incomplete = reader.missedFindings() || !history.notes().isEmpty();

@@ -3,6 +3,7 @@ package dev.rollcall.cli.common;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rollcall.boot.settings.Settings;
+import dev.rollcall.boot.settings.Units;
 import dev.rollcall.store.findings.FindingsLine;
 import dev.rollcall.store.findings.FindingsReader;
 import dev.rollcall.store.findings.FleetStore;
@@ -11,53 +12,82 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Collections;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Where {@code report}, {@code plan} and {@code audit} read what the agents have recorded. */
-@SuppressWarnings("NullAway.Init") // picocli fills the field.
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class Sources {
   private static final long TIMEOUT_MILLIS = 10_000;
+  private static final Pattern DAYS = Pattern.compile("(\\d{1,9}) *[dD]");
 
   @Parameters(
       arity = "1..*",
       paramLabel = "SOURCE",
       description =
-          "What rollcall.findings wrote: files in any order, plain or gzipped, or zk://hosts/path.")
+          "What rollcall.findings wrote: files in any order, plain or gzipped, or an address such"
+              + " as zk://hosts/path or hdfs:///path.")
   private List<String> names;
+
+  @Option(
+      names = "--max-age",
+      paramLabel = "TIME",
+      description =
+          "A job last heard of longer ago is SILENT, such as 36h or 30d; 0 for no limit"
+              + " (default: 7d).")
+  private String maxAge = "7d";
+
+  /** A job that was last heard of before then is silent. */
+  Instant silentBefore() {
+    Matcher days = DAYS.matcher(maxAge.trim());
+    long millis = Units.millis(days.matches() ? 24 * Long.parseLong(days.group(1)) + "h" : maxAge);
+    if (millis == Units.INVALID) {
+      throw new CommandFailure(
+          "--max-age cannot be '" + maxAge + "'. It takes a time such as 36h or 30d, or 0.");
+    }
+    return millis == 0 ? Instant.MIN : Instant.now().minusMillis(millis);
+  }
 
   /** Passes on each event as it is read. The reader that is returned tells what was left out. */
   FindingsReader read(Consumer<FindingsLine> listener) {
     FindingsReader reader = new FindingsReader(listener);
-    for (String name : names) {
-      if (isFleet(name)) {
-        readFleet(reader, name);
+    for (String place : places()) {
+      if (Settings.isAddress(place)) {
+        readFleet(reader, place);
       } else {
-        read(reader, new File(name));
+        read(reader, new File(place));
       }
     }
     return reader;
   }
 
   public List<File> files() {
-    return names.stream()
-        .filter(name -> !isFleet(name))
+    return places().stream()
+        .filter(place -> !Settings.isAddress(place))
         .map(File::new)
         .collect(Collectors.toList());
   }
 
-  private static boolean isFleet(String name) {
-    return name.regionMatches(true, 0, "zk:/", 0, 4);
+  private List<String> places() {
+    return names.stream().map(Sources::placeOf).collect(Collectors.toList());
   }
 
-  private static void readFleet(FindingsReader reader, String name) {
-    String place = new Settings(Collections.singletonMap("findings", name)).findingsFile();
+  private static String placeOf(String name) {
+    String place = Settings.placeOf(name);
     if (place == null) {
-      throw new CommandFailure("'" + name + "' is not of the form zk://host:2181,host:2181/path.");
+      throw new CommandFailure(
+          "'" + name + "' is not of the form zk://host:2181,host:2181/path, or file:///path.");
     }
+    return place;
+  }
+
+  private static void readFleet(FindingsReader reader, String place) {
     try (FleetStore store = new FleetStore(place, TIMEOUT_MILLIS)) {
       FleetStore.Visitor visitor =
           (node, text) -> reader.read(node, new ByteArrayInputStream(text.getBytes(UTF_8)));

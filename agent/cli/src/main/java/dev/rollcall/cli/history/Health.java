@@ -13,6 +13,9 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 public enum Health {
   ERROR("ERROR"),
+
+  /** It was last heard of longer ago than {@code --max-age}. */
+  SILENT("SILENT"),
   UNCHECKED("NOT CHECKED"),
 
   /** It was last heard of before a topic of its grew. */
@@ -27,7 +30,7 @@ public enum Health {
 
   /** Whether a check that should have told how it stands is missing. */
   public boolean lacksACheck() {
-    return this == UNCHECKED || this == OUTDATED;
+    return this == SILENT || this == UNCHECKED || this == OUTDATED;
   }
 
   public static Health of(FindingsLine found) {

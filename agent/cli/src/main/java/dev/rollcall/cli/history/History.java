@@ -4,6 +4,7 @@ import dev.rollcall.model.account.Accounts;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.store.findings.FindingsLine;
 import dev.rollcall.store.findings.StreamStatus;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -67,8 +68,13 @@ public final class History {
 
   /** Ends the reading. The worst job comes first. */
   public List<JobStatus> jobs() {
+    return jobs(Instant.MIN);
+  }
+
+  /** A job that was last heard of before then is silent. */
+  public List<JobStatus> jobs(Instant silentBefore) {
     return jobs.values().stream()
-        .map(JobHistory::status)
+        .map(job -> job.status(silentBefore))
         .sorted(Comparator.comparing(JobStatus::health))
         .collect(Collectors.toList());
   }

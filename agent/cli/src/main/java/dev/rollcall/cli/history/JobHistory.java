@@ -2,6 +2,7 @@ package dev.rollcall.cli.history;
 
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.store.findings.FindingsLine;
+import dev.rollcall.store.findings.Moment;
 import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -23,28 +25,43 @@ import org.jspecify.annotations.Nullable;
 @RequiredArgsConstructor
 final class JobHistory {
   private static final int MAX_PAST_FINDINGS = 20;
+  private static final int MAX_TRACES = 20;
 
   private final String name;
   private final Consumer<StreamStatus> retired;
   private final Map<List<String>, StreamStatus> streams = new LinkedHashMap<>();
-  private final Map<String, Instant> lastOfRun = new HashMap<>();
+  private final Map<String, Moment> lastOfRun = new HashMap<>();
   private final Set<String> runsSinceFold = new HashSet<>();
 
   /** The newest first. */
   private final List<FindingsLine> past = new ArrayList<>();
 
+  /** By their sentence. */
+  private final Map<String, FindingsLine> traces = new TreeMap<>();
+
   private long pastCount;
-  private @Nullable JobStatus status;
+  private boolean settled;
 
   /** Returns whether the event's stream is new. */
   boolean add(FindingsLine event) {
+    if (event.isTrace()) {
+      if (traces.size() < MAX_TRACES) {
+        traces.merge(
+            event.message, event, (one, other) -> one.time.isAfter(other.time) ? one : other);
+      }
+      return false;
+    }
+    return addToItsStream(event);
+  }
+
+  private boolean addToItsStream(FindingsLine event) {
     int before = streams.size();
     streams
         .computeIfAbsent(
             Arrays.asList(event.run, event.stream),
             id -> new StreamStatus(name, event.run, event.stream))
         .add(event);
-    lastOfRun.merge(event.run, event.time, StreamStatus::later);
+    lastOfRun.merge(event.run, event.moment, Moment::later);
     runsSinceFold.add(event.run);
     return streams.size() > before;
   }
@@ -77,8 +94,11 @@ final class JobHistory {
     return streams.isEmpty() ? null : this;
   }
 
-  JobStatus status() {
-    if (status == null) {
+  JobStatus status(Instant silentBefore) {
+    if (streams.isEmpty()) {
+      traces.values().forEach(this::addToItsStream);
+    }
+    if (!settled) {
       List<StreamStatus> all = new ArrayList<>(streams());
       ReplacedStreams replaced = new ReplacedStreams(all, lastOfRun);
       // A consumer that closed before its first check says nothing against the others.
@@ -90,9 +110,9 @@ final class JobHistory {
           stream.everFound().stream().filter(found -> !stream.stands(found)).forEach(this::passed);
         }
       }
-      status = new JobStatus(name, streams(), past, pastCount);
+      settled = true;
     }
-    return status;
+    return new JobStatus(name, streams(), past, pastCount, traces.values(), silentBefore);
   }
 
   private void retire(StreamStatus stream) {

@@ -3,6 +3,7 @@ package dev.rollcall.cli.history;
 import dev.rollcall.store.findings.FindingsLine;
 import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,14 +26,39 @@ public final class JobStatus {
   private final long pastCount;
   private final Health health;
 
+  /** Whether it was last heard of longer ago than {@code --max-age}. */
+  private final boolean isSilent;
+
+  /** Sentences on what its findings lack: its silence, and what a bound of the store dropped. */
+  private final List<String> gaps = new ArrayList<>();
+
   JobStatus(
-      String name, Collection<StreamStatus> current, List<FindingsLine> past, long pastCount) {
+      String name,
+      Collection<StreamStatus> current,
+      List<FindingsLine> past,
+      long pastCount,
+      Collection<FindingsLine> traces,
+      Instant silentBefore) {
     this.name = name;
     this.past = past;
     this.pastCount = pastCount;
     streams = new ArrayList<>(current);
     streams.sort(Comparator.comparing(Health::of));
-    health = Health.of(streams.get(0));
+    isSilent = lastHeard().isBefore(silentBefore);
+    Health worst = Health.of(streams.get(0));
+    health = isSilent && worst != Health.ERROR ? Health.SILENT : worst;
+    if (isSilent) {
+      gaps.add(
+          "SILENT since "
+              + toSecond(lastHeard())
+              + ", which is longer ago than --max-age. What the job has done since is not known.");
+    }
+    traces.forEach(
+        trace -> gaps.add("DROPPED up to " + toSecond(trace.time) + ": " + trace.message));
+  }
+
+  private static Instant toSecond(Instant time) {
+    return time.truncatedTo(ChronoUnit.SECONDS);
   }
 
   /** The codes of the findings that stand. */

@@ -1,9 +1,9 @@
 package dev.rollcall.cli.history;
 
 import dev.rollcall.model.findings.AttachMessage;
+import dev.rollcall.store.findings.Moment;
 import dev.rollcall.store.findings.StreamStatus;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,27 +14,29 @@ final class ReplacedStreams {
   /** Two missed signs of life. */
   private static final Duration SILENCE = Duration.ofMinutes(10);
 
-  private final Map<String, Instant> lastOfRun;
+  private final StreamOrder order;
   private final Map<String, StreamStatus> newestOfTopic = new HashMap<>();
   private @Nullable StreamStatus newest;
 
-  ReplacedStreams(Collection<StreamStatus> streams, Map<String, Instant> lastOfRun) {
-    this.lastOfRun = lastOfRun;
+  ReplacedStreams(Collection<StreamStatus> streams, Map<String, Moment> lastOfRun) {
+    order = new StreamOrder(lastOfRun);
     for (StreamStatus stream : streams) {
-
       if (stream.hasVerdict() && !stream.name.equals(AttachMessage.JVM)) {
         newest = newest == null ? stream : newer(newest, stream);
-        stream.topics.forEach(topic -> newestOfTopic.merge(topic, stream, ReplacedStreams::newer));
+        stream.topics.forEach(topic -> newestOfTopic.merge(topic, stream, this::newer));
       }
     }
   }
 
-  private static StreamStatus newer(StreamStatus one, StreamStatus other) {
-    return other.first.isBefore(one.first) ? one : other;
+  private StreamStatus newer(StreamStatus one, StreamStatus other) {
+    boolean isOlder =
+        order.follows(one, other)
+            || (other.first.isBefore(one.first) && !order.follows(other, one));
+    return isOlder ? one : other;
   }
 
   boolean isReplaced(StreamStatus stream) {
-    if (newest == null) {
+    if (newest == null || newest.equals(stream)) {
       return false;
     }
     if (stream.topics.isEmpty()) {
@@ -44,17 +46,18 @@ final class ReplacedStreams {
     boolean runIsOver =
         follows(newest, stream)
             && !newest.run.equals(stream.run)
-            && (stream.hasEnded() || newest.last.isAfter(lastSign(stream).plus(SILENCE)));
+            && (stream.hasEnded() || outlives(newest, stream));
     return runIsOver
         || stream.topics.stream().allMatch(topic -> follows(newestOfTopic.get(topic), stream));
   }
 
   private boolean follows(@Nullable StreamStatus later, StreamStatus earlier) {
-    return later != null && later.first.isAfter(lastSign(earlier));
+    return later != null && order.follows(later, earlier);
   }
 
-  /** A stream that never ended lived at least as long as its JVM was heard of. */
-  private Instant lastSign(StreamStatus stream) {
-    return stream.hasEnded() ? stream.last : lastOfRun.getOrDefault(stream.run, stream.last);
+  /** Where the clocks disagree, only the later stream's own age shows how long the silence is. */
+  private boolean outlives(StreamStatus later, StreamStatus earlier) {
+    return later.last.isAfter(order.lastSign(earlier).time.plus(SILENCE))
+        || later.last.isAfter(later.first.plus(SILENCE));
   }
 }

@@ -91,6 +91,7 @@ public final class Fleet {
   private void add(JobStatus status) {
     JobPlan job = new JobPlan(status.name());
     jobs.add(job);
+    status.gaps().forEach(gap -> job.add(new Prediction(Outcome.UNKNOWN, gap)));
     Map<List<String>, RecordedReaders> allReaders = new LinkedHashMap<>();
     List<StreamStatus> streams = new ArrayList<>(status.streams());
     streams.sort(Comparator.comparing(stream -> stream.first));

@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
     exitCodeList = {
       "0:each job is safe or repaired",
       "1:a job misses records or stops",
-      "2:a job is unknown, findings were left out, or bad usage"
+      "2:a job is unknown or silent, findings were left out, or bad usage"
     },
     footer = "  java -jar rollcall.jar plan /var/log/rollcall/*.jsonl --grow orders=12 --limit 10m")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.

@@ -13,11 +13,11 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Scanner;
 import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import lombok.Getter;
+import org.apache.commons.io.IOUtils;
 
 /**
  * The report: one page that runs no script and loads nothing. The templates beside this class read
@@ -48,9 +48,9 @@ final class Page {
     }
   }
 
-  String style() {
-    try (Scanner css = new Scanner(resource("page.css"))) {
-      return css.useDelimiter("\\A").next();
+  String style() throws IOException {
+    try (Reader css = resource("page.css")) {
+      return IOUtils.toString(css);
     }
   }
 

@@ -54,13 +54,16 @@ public final class ReportCommand implements Callable<Integer> {
       String line =
           overview.healthOf(job).label() + "  " + job.name() + "  " + String.join(" ", job.codes());
       out.println(Words.oneLine(line));
+      job.gaps().forEach(gap -> out.println("  " + Words.oneLine(gap)));
     }
     out.println("Wrote " + output + ".");
     out.flush();
     recorded.printNotes(spec.commandLine().getErr());
     return ExitStatus.of(
         overview.healths().contains(Health.ERROR),
-        recorded.incomplete || overview.healths().stream().anyMatch(Health::lacksACheck));
+        recorded.incomplete
+            || recorded.jobs.stream().anyMatch(job -> !job.gaps().isEmpty())
+            || overview.healths().stream().anyMatch(Health::lacksACheck));
   }
 
   private void write(Overview overview, List<String> notes) {

@@ -62,11 +62,18 @@ final class TopicStatus {
 
   private TopicStatus(List<ObservedTopic> observations) {
     this.observations = observations;
-    newest =
+    ObservedTopic byClock =
         Collections.max(
             observations,
             Comparator.comparing((ObservedTopic each) -> each.count > 0)
                 .thenComparing(each -> each.time));
+    // A topic only grows, so more partitions under the same id outweigh a clock.
+    newest =
+        observations.stream()
+            .filter(each -> each.topicId != null && each.topicId.equals(byClock.topicId))
+            .filter(each -> each.count > byClock.count)
+            .max(Comparator.comparingInt(each -> each.count))
+            .orElse(byClock);
     count = Math.min(newest.count, MAX_PARTITIONS);
     Map<String, Part> parts = new TreeMap<>();
     for (ObservedTopic observed : observations) {

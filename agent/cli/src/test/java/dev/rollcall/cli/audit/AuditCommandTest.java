@@ -223,7 +223,7 @@ class AuditCommandTest {
         .setOut(new PrintWriter(out))
         .setErr(new PrintWriter(err))
         .execute(
-            Stream.concat(Stream.of("audit", file.toString()), Stream.of(flags))
+            Stream.concat(Stream.of("audit", file.toString(), "--max-age=0"), Stream.of(flags))
                 .toArray(String[]::new));
   }
 }

@@ -43,7 +43,7 @@ record PlanRun(int status, String out, String err) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] arguments =
-        Stream.concat(Stream.of("plan", file), Stream.of(flags.split(" ")))
+        Stream.concat(Stream.of("plan", file, "--max-age=0"), Stream.of(flags.split(" ")))
             .filter(argument -> !argument.isEmpty())
             .toArray(String[]::new);
     int status =

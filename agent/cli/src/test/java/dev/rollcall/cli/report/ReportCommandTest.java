@@ -45,7 +45,8 @@ class ReportCommandTest {
 
   private int report(byte[] content) throws IOException {
     Path file = Files.write(folder.resolve("findings.jsonl"), content);
-    return run("report", file.toString(), "-o", folder.resolve("page.html").toString());
+    return run(
+        "report", file.toString(), "--max-age=0", "-o", folder.resolve("page.html").toString());
   }
 
   private int report(String... lines) throws IOException {

@@ -15,7 +15,7 @@ public final class Sinks {
   private Sinks() {}
 
   /**
-   * The findings file, ZooKeeper and JMX. They do no I/O and start no thread until they are used.
+   * The findings file, the store and JMX. They do no I/O and start no thread until they are used.
    */
   public static List<FindingSink> standard(Supplier<Settings> settings) {
     return Arrays.asList(
@@ -24,11 +24,9 @@ public final class Sinks {
         new JmxGauges());
   }
 
-  private static @Nullable String placeIf(boolean inZooKeeper, Settings settings) {
+  private static @Nullable String placeIf(boolean inStore, Settings settings) {
     String place = settings.findingsFile();
-    return place != null && place.startsWith(Settings.ZOOKEEPER_SCHEME) == inZooKeeper
-        ? place
-        : null;
+    return place != null && Settings.isAddress(place) == inStore ? place : null;
   }
 
   /** Answers the attach command that waits at this address, and does nothing once it has left. */

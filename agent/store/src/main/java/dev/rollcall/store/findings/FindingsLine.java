@@ -28,6 +28,7 @@ public final class FindingsLine {
 
   public final String kind;
   public final Instant time;
+  public final Moment moment;
   public final String job;
   public final String run;
   public final String stream;
@@ -52,6 +53,7 @@ public final class FindingsLine {
   @RequiredArgsConstructor
   enum Flaw {
     TORN("torn, or not JSON"),
+    ZEROED("it has zero bytes, as a crash leaves them in place of lines"),
     MALFORMED("a field is missing or malformed"),
     NEWER("written by a later release of Rollcall");
 
@@ -72,9 +74,14 @@ public final class FindingsLine {
 
   /** Throws a runtime exception if a field is missing or of the wrong type. */
   public FindingsLine(Map<String, Object> fields, int source) {
+    this(fields, source, 0);
+  }
+
+  private FindingsLine(Map<String, Object> fields, int source, int number) {
     this.source = source;
     kind = required(fields, "event");
     time = timeOf(required(fields, "time"));
+    moment = Moment.of(time, (List<?>) fields.get("order"), source, number);
     job = required(fields, "job");
     run = required(fields, "run");
     stream = required(fields, "stream");
@@ -95,7 +102,7 @@ public final class FindingsLine {
     }
   }
 
-  static FindingsLine parse(String text, int source) throws UnreadableException {
+  static FindingsLine parse(String text, int source, int number) throws UnreadableException {
     Map<String, Object> fields;
     try {
       fields = JSON.std.mapFrom(text);
@@ -106,7 +113,7 @@ public final class FindingsLine {
       if (whole(fields.get("version")) > FindingJson.VERSION) {
         throw new UnreadableException(Flaw.NEWER);
       }
-      return new FindingsLine(fields, source);
+      return new FindingsLine(fields, source, number);
     } catch (RuntimeException malformed) {
       throw new UnreadableException(Flaw.MALFORMED);
     }
@@ -143,6 +150,11 @@ public final class FindingsLine {
 
   public boolean isFound() {
     return kind.equals("found");
+  }
+
+  /** Whether its message tells what a bound has dropped of its job. It is of no stream. */
+  public boolean isTrace() {
+    return kind.equals("dropped");
   }
 
   public boolean isResolved() {

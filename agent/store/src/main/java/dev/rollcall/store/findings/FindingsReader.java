@@ -47,12 +47,15 @@ public final class FindingsReader {
     sources++;
     int number = 1;
     for (String line = in.readLine(); line != null; line = in.readLine(), number++) {
+      if (line.indexOf(0) >= 0) {
+        remember(leftOut.computeIfAbsent(Flaw.ZEROED, first -> new ArrayList<>()), number);
+      }
       for (int from = 0, until; from < line.length(); from = until) {
         int next = line.indexOf(EVENT_START, from + 1);
         until = next < 0 ? line.length() : next;
         String text = line.substring(from, until).replace(BYTE_ORDER_MARK, ' ').trim();
         if (!text.isEmpty()) {
-          Flaw flaw = take(text);
+          Flaw flaw = take(text, number);
           looksLikeFindings |= flaw != Flaw.TORN || text.startsWith(EVENT_START);
           if (flaw != null) {
             remember(leftOut.computeIfAbsent(flaw, first -> new ArrayList<>()), number);
@@ -81,9 +84,9 @@ public final class FindingsReader {
     }
   }
 
-  private @Nullable Flaw take(String text) {
+  private @Nullable Flaw take(String text, int number) {
     try {
-      listener.accept(FindingsLine.parse(text, sources));
+      listener.accept(FindingsLine.parse(text, sources, number));
       return null;
     } catch (FindingsLine.UnreadableException unreadable) {
       return unreadable.flaw;

@@ -5,7 +5,6 @@ import dev.rollcall.model.findings.Origin;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.function.Predicate;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** What this JVM has still to write to ZooKeeper, and when it may. It has no lock and no clock. */
+/** What this JVM has still to write to its store, and when it may. It has no lock and no clock. */
 final class FleetBacklog {
   static final long NEVER = Long.MAX_VALUE;
   static final int MAX_JOBS = 100;
@@ -26,11 +25,19 @@ final class FleetBacklog {
   static final long NEWS_MILLIS = 1_000;
   static final long PROGRESS_MILLIS = 60_000;
 
-  /** Keeps the node of a job that is never checked again from being pruned. */
+  /** Keeps the key of a job that is never checked again from being pruned. */
   private static final long SIGN_OF_LIFE_MILLIS = TimeUnit.HOURS.toMillis(12);
 
-  /** Never shrinks: a JVM that makes up a group for each consumer would leave a node for each. */
-  private final Map<String, Job> jobs = new HashMap<>();
+  private static final String JOBS_DROPPED =
+      "A JVM of this job used more than "
+          + MAX_JOBS
+          + " job names. All that it found under further ones was dropped; set rollcall.job.";
+  private static final String STREAMS_DROPPED =
+      "Streams ended faster than they could be written to the store. Some were dropped, with their"
+          + " accounts.";
+
+  /** Never shrinks: a JVM that makes up a group for each consumer would leave a key for each. */
+  private final Map<String, Job> jobs = new LinkedHashMap<>();
 
   private final Set<LiveStream> ended = new LinkedHashSet<>();
 
@@ -39,6 +46,7 @@ final class FleetBacklog {
 
   private static final class Job {
     final Map<Origin, LiveStream> streams = new LinkedHashMap<>();
+    final Traces traces = new Traces();
     boolean changed;
     long writtenAt = Long.MIN_VALUE;
     long dueAt = NEVER;
@@ -49,6 +57,7 @@ final class FleetBacklog {
   static final class Write {
     final String job;
     final List<LiveStream> streams;
+    final Traces traces = new Traces();
   }
 
   /**
@@ -58,18 +67,31 @@ final class FleetBacklog {
    */
   boolean apply(Origin origin, Instant time, long now, Predicate<LiveStream> change) {
     if (jobs.size() >= MAX_JOBS && !jobs.containsKey(origin.job())) {
+      trace(jobs.values().iterator().next(), JOBS_DROPPED, time, now);
       return false;
     }
     Job job = jobs.computeIfAbsent(origin.job(), name -> new Job());
     LiveStream stream = job.streams.computeIfAbsent(origin, first -> new LiveStream(origin, time));
-    long pause = change.test(stream) ? NEWS_MILLIS : PROGRESS_MILLIS;
-    job.changed = true;
-    job.dueAt = Math.min(job.dueAt, Math.max(now, job.writtenAt + pause));
+    changed(job, now, change.test(stream) ? NEWS_MILLIS : PROGRESS_MILLIS);
     if (stream.hasEnded() && ended.add(stream) && ended.size() > MAX_ENDED) {
       LiveStream eldest = ended.iterator().next();
-      forget(ended.stream().filter(each -> !each.hasTrouble()).findFirst().orElse(eldest).origin);
+      LiveStream least =
+          ended.stream().filter(each -> !each.hasTrouble()).findFirst().orElse(eldest);
+      if (!least.saysNothing()) {
+        trace(jobs.getOrDefault(least.origin.job(), job), STREAMS_DROPPED, time, now);
+      }
+      forget(least.origin);
     }
     return true;
+  }
+
+  private static void trace(Job job, String sentence, Instant time, long now) {
+    changed(job, now, job.traces.add(sentence, time) ? NEWS_MILLIS : PROGRESS_MILLIS);
+  }
+
+  private static void changed(Job job, long now, long pause) {
+    job.changed = true;
+    job.dueAt = Math.min(job.dueAt, Math.max(now, job.writtenAt + pause));
   }
 
   long dueAt() {
@@ -108,7 +130,9 @@ final class FleetBacklog {
     paidUntil = Math.max(paidUntil, now) + SPACING_MILLIS;
     List<LiveStream> copies = new ArrayList<>();
     job.streams.values().forEach(stream -> copies.add(stream.copy()));
-    return new Write(next.getKey(), copies);
+    Write write = new Write(next.getKey(), copies);
+    write.traces.addAll(job.traces);
+    return write;
   }
 
   void finished(Write write, boolean written, long now) {

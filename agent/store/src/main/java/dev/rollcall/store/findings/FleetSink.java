@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** Notes events for {@code rollcall.findings=zk://}. Only a JVM that is ending waits for them. */
+/** Notes events for a store. Only a JVM that is ending waits for them. */
 @RequiredArgsConstructor
 public final class FleetSink implements FindingSink {
   private final Supplier<@Nullable String> place;

@@ -1,38 +1,53 @@
 package dev.rollcall.store.findings;
 
-import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.model.findings.Words;
+import dev.rollcall.store.backend.DeniedException;
+import dev.rollcall.store.backend.Item;
+import dev.rollcall.store.backend.Store;
+import dev.rollcall.store.backend.Stores;
 import dev.rollcall.store.ledger.Layout;
-import dev.rollcall.store.ledger.Nodes;
-import dev.rollcall.support.zookeeper.Node;
-import dev.rollcall.support.zookeeper.ZooKeepers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import org.apache.zookeeper.CreateMode;
-import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.Op;
-import org.apache.zookeeper.ZooKeeper;
-import org.apache.zookeeper.data.Stat;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 
-/** A fleet's findings in ZooKeeper: one node for each job. An exception's message is a clause. */
+/** A fleet's findings in a store: one key for each run. An exception's message is a clause. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class FleetStore implements Closeable {
-  /** Their names must fit one answer, which a client takes up to 1 MiB. */
+  /** Their names must fit one answer of ZooKeeper, which a client takes up to 1 MiB. */
   static final int MAX_JOBS = 10_000;
 
+  /** One level down, so that a ledger can have the same address. */
+  private static final String RUNS = "runs";
+
+  /** Release 0.2.0 kept one node for each job here. */
+  private static final String JOBS = "jobs";
+
+  private static final Pattern RUN = Pattern.compile("[0-9a-f]{1,16}");
   private static final Duration DEAD_WHEN_FULL = Duration.ofDays(1);
   private static final int PRUNED_AT_A_TIME = 100;
   private static final int READ_AT_ONCE = 50;
   private static final int TRIES = 5;
+  private static final String MADE_ROOM =
+      "The store was full when this job came. Other jobs that had been silent for a day were"
+          + " dropped.";
 
-  private final String hosts;
-  private final String jobs;
-  private final ZooKeepers servers;
+  private final Store store;
+
+  /** The run whose keys it writes. */
+  private final String run;
 
   /** Takes what is read. */
   public interface Visitor {
@@ -40,117 +55,173 @@ public final class FleetStore implements Closeable {
     void job(String place, String text) throws IOException;
   }
 
-  /** Does no I/O. The place is {@code zk://hosts/path}. */
-  public FleetStore(String place, long timeoutMillis) {
-    String address = place.substring(Settings.ZOOKEEPER_SCHEME.length());
-    int slash = (address + "/").indexOf('/');
-    hosts = address.substring(0, slash);
-    // One level down, so that a ledger can have the same path.
-    jobs = (address.substring(slash) + "/jobs").replaceAll("/+", "/");
-    servers = new ZooKeepers(hosts, timeoutMillis);
+  /** Does no I/O. */
+  public FleetStore(String address, long timeoutMillis) {
+    this(Stores.open(address, timeoutMillis), EventLine.RUN);
   }
 
-  /** Returns how many jobs there are. It writes nothing. */
-  public int readAll(Visitor visitor, BiConsumer<String, String> whyUnreadable) throws IOException {
-    List<String> paths = paths();
-    Collections.sort(paths);
-    for (int from = 0; from < paths.size(); from += READ_AT_ONCE) {
-      for (Node node :
-          servers.readAll(paths.subList(from, Math.min(paths.size(), from + READ_AT_ONCE)))) {
+  /** Returns how many keys there are. It writes nothing. */
+  public int readAll(Visitor visitor, BiConsumer<String, String> whyLeftOut) throws IOException {
+    Set<String> old = namesIn(JOBS);
+    Set<String> names = namesIn(RUNS);
+    if (names.size() >= MAX_JOBS) {
+      whyLeftOut.accept("any further jobs of " + store.placeOf(RUNS), full());
+    }
+    names.addAll(old);
+    int keys = 0;
+    for (String name : names) {
+      JobNode merged = new JobNode();
+      for (Item item : itemsOf(name, old.contains(name))) {
+        keys++;
         try {
-          visitor.job(placeOf(node.path), JobNode.open(node.data));
+          merged.addAll(JobNode.of(item));
         } catch (IOException unreadable) {
-          whyUnreadable.accept(placeOf(node.path), String.valueOf(unreadable.getMessage()));
+          whyLeftOut.accept(store.placeOf(item.key), String.valueOf(unreadable.getMessage()));
         }
       }
+      String text = merged.text();
+      if (!text.isEmpty()) {
+        visitor.job(store.placeOf(RUNS + "/" + name), text);
+      }
     }
-    return paths.size();
+    return keys;
+  }
+
+  /** The oldest first. A key that vanishes has gone into another, which may be read already. */
+  private List<Item> itemsOf(String name, boolean hasOldNode) throws IOException {
+    for (int tries = 0; tries < TRIES; tries++) {
+      Item old = hasOldNode ? store.get(JOBS + "/" + name) : null;
+      List<String> keys = keysOf(name);
+      List<Item> items = new ArrayList<>();
+      for (int from = 0; from < keys.size(); from += READ_AT_ONCE) {
+        items.addAll(store.getAll(keys.subList(from, Math.min(keys.size(), from + READ_AT_ONCE))));
+      }
+      if (items.size() == keys.size()) {
+        if (old != null) {
+          items.add(old);
+        }
+        items.sort(Comparator.comparingLong(item -> item.writtenAt));
+        return items;
+      }
+    }
+    throw new IOException("runs keep changing " + store.placeOf(RUNS + "/" + name));
+  }
+
+  /** Writes this run's key, with these lines in place of what it held about their streams. */
+  void write(String job, List<String> lines, Instant now) throws IOException {
+    Item own = store.get(keyOf(job));
+    List<String> all = new ArrayList<>(lines);
+    if (own == null && keysOf(Layout.nameOf(job)).isEmpty() && isFull()) {
+      prune(now.minus(DEAD_WHEN_FULL));
+      if (isFull()) {
+        throw new IOException(full());
+      }
+      Traces traces = new Traces();
+      traces.add(MADE_ROOM, now);
+      all.addAll(traces.lines(job));
+    }
+    byte[] data;
+    try {
+      data = JobNode.updated(own == null ? new byte[0] : own.bytes, job, all, now);
+    } catch (IOException unfit) {
+      String place = store.placeOf(keyOf(job));
+      throw new IOException(place + " is left as it is: " + unfit.getMessage(), unfit);
+    }
+    store.put(keyOf(job), data);
   }
 
   /**
-   * Other runs of the job write the same node, so it is read, changed, and written if unchanged.
+   * Takes the keys of the job's runs that are over into this run's key, and only then deletes them.
+   * To be called right after a write, whose time tells the store's clock.
    */
-  void write(String job, List<String> lines, Instant now) throws IOException {
-    String path = jobs + "/" + Layout.nameOf(job);
-    for (int tries = 0; tries < TRIES; tries++) {
-      List<Node> found = servers.readAll(Collections.singletonList(path));
-      byte[] data;
+  void fold(String job) throws IOException {
+    List<String> keys = keysOf(Layout.nameOf(job));
+    keys.remove(keyOf(job));
+    // Keys that cannot be deleted must not keep the others from their turn.
+    Collections.shuffle(keys);
+    keys.add(0, JOBS + "/" + Layout.nameOf(job));
+    List<Item> others = store.getAll(keys.subList(0, Math.min(keys.size(), READ_AT_ONCE)));
+    Item own = others.isEmpty() ? null : store.get(keyOf(job));
+    if (own == null) {
+      return;
+    }
+    JobNode merged = JobNode.ofOwnKey(own.bytes, Instant.now());
+    List<Item> over = new ArrayList<>();
+    for (Item item : others) {
       try {
-        data = JobNode.updated(found.isEmpty() ? new byte[0] : found.get(0).data, job, lines, now);
-      } catch (IOException unfit) {
-        throw new IOException(placeOf(path) + " is left as it is: " + unfit.getMessage(), unfit);
-      }
-      if (found.isEmpty()
-          ? create(path, data, now)
-          : servers.call(client -> replace(client, found.get(0), data))) {
-        return;
+        JobNode other = JobNode.of(item);
+        if (other.hasEnded() || own.writtenAt - item.writtenAt > NodeBounds.SILENCE.toMillis()) {
+          merged.addAll(other);
+          over.add(item);
+        }
+      } catch (IOException unreadable) {
+        // It stays for the commands to name, until it is pruned.
       }
     }
-    throw new IOException("other runs keep writing " + placeOf(path));
-  }
-
-  private static boolean replace(ZooKeeper client, Node old, byte[] data)
-      throws KeeperException, InterruptedException {
-    try {
-      client.setData(old.path, data, old.version);
-      return true;
-    } catch (KeeperException.BadVersionException | KeeperException.NoNodeException overtaken) {
-      return false;
+    if (!over.isEmpty()) {
+      store.put(own.key, merged.pack(job, Instant.now()));
+      deleteAll(over);
     }
   }
 
-  private boolean create(String path, byte[] data, Instant now) throws IOException {
-    if (isFull()) {
-      prune(now.minus(DEAD_WHEN_FULL));
-      if (isFull()) {
-        throw new IOException("it holds " + Words.count(MAX_JOBS, "job") + ", and takes no more");
+  /** Deletes, among a sample of the jobs, the keys that were last written before then. */
+  void prune(Instant before) throws IOException {
+    List<String> keys = new ArrayList<>();
+    sample(namesIn(JOBS)).forEach(name -> keys.add(JOBS + "/" + name));
+    for (String name : sample(namesIn(RUNS))) {
+      keys.addAll(sample(keysOf(name)));
+    }
+    for (String key : keys) {
+      Item item = store.get(key);
+      if (item != null && item.writtenAt < before.toEpochMilli()) {
+        deleteAll(Collections.singletonList(item));
       }
     }
-    return servers.call(client -> Nodes.create(client, path, data, CreateMode.PERSISTENT));
+  }
+
+  private void deleteAll(List<Item> items) throws IOException {
+    for (Item item : items) {
+      try {
+        store.delete(item);
+      } catch (DeniedException anotherIdentitys) {
+        // Readers take its streams once all the same.
+      }
+    }
+  }
+
+  private static List<String> sample(Collection<String> names) {
+    List<String> all = new ArrayList<>(names);
+    Collections.shuffle(all);
+    return all.subList(0, Math.min(all.size(), PRUNED_AT_A_TIME));
   }
 
   private boolean isFull() throws IOException {
-    return servers.call(
-        client -> {
-          Stat parent = client.exists(jobs, false);
-          return parent != null && parent.getNumChildren() >= MAX_JOBS;
-        });
+    return namesIn(RUNS).size() >= MAX_JOBS;
   }
 
-  /** Deletes, among a sample, the jobs that were last written before then. */
-  void prune(Instant before) throws IOException {
-    List<String> paths = paths();
-    Collections.shuffle(paths);
-    for (String path : paths.subList(0, Math.min(paths.size(), PRUNED_AT_A_TIME))) {
-      int version =
-          servers.call(
-              client -> {
-                Stat stat = client.exists(path, false);
-                return stat != null && stat.getMtime() < before.toEpochMilli()
-                    ? stat.getVersion()
-                    : -1;
-              });
-      if (version >= 0) {
-        servers.deleteTogether(Op.delete(path, version));
-      }
-    }
+  private static String full() {
+    return "it holds " + Words.count(MAX_JOBS, "job") + ", and takes no more";
   }
 
-  private List<String> paths() throws IOException {
-    List<String> names = servers.children(jobs);
-    List<String> paths = new ArrayList<>();
-    if (names != null) {
-      names.stream().filter(Layout::isName).forEach(name -> paths.add(jobs + "/" + name));
-    }
-    return paths;
+  private Set<String> namesIn(String folder) throws IOException {
+    return store.list(folder).stream()
+        .filter(Layout::isName)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private String placeOf(String path) {
-    return Settings.ZOOKEEPER_SCHEME + hosts + path;
+  private List<String> keysOf(String name) throws IOException {
+    return store.list(RUNS + "/" + name).stream()
+        .filter(each -> RUN.matcher(each).matches())
+        .map(each -> RUNS + "/" + name + "/" + each)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  private String keyOf(String job) {
+    return RUNS + "/" + Layout.nameOf(job) + "/" + run;
   }
 
   @Override
   public void close() {
-    servers.close();
+    store.close();
   }
 }

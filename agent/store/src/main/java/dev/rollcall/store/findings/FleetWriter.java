@@ -6,23 +6,25 @@ import dev.rollcall.store.findings.FleetBacklog.Write;
 import dev.rollcall.support.worker.Worker;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the backlog on a thread of its own. Its lock is never held while ZooKeeper is asked. */
+/** Writes the backlog on a thread of its own. Its lock is never held while the store is asked. */
 @RequiredArgsConstructor
 final class FleetWriter {
   private static final long TIMEOUT_MILLIS = 4_000;
   private static final long LINGER_MILLIS = 2_000;
+  private static final long FOLD_MILLIS = TimeUnit.MINUTES.toMillis(30);
   private static final long PRUNE_MILLIS = TimeUnit.DAYS.toMillis(1);
 
-  /** All that the JVM's end may be held up by, and only while ZooKeeper seems to answer. */
+  /** All that the JVM's end may be held up by, and only while the store seems to answer. */
   private static final long EXIT_MILLIS = 2_000;
 
   final String place;
@@ -35,8 +37,10 @@ final class FleetWriter {
   private boolean lastWords;
   private long exitMillisLeft = EXIT_MILLIS;
 
-  /** The writing thread alone uses it. */
+  /** The writing thread alone uses these. */
   private long pruneAt;
+
+  private final Map<String, Long> foldAt = new HashMap<>();
 
   synchronized void apply(Origin origin, Predicate<LiveStream> change, Instant time) {
     if (!backlog.apply(origin, time, now(), change)) {
@@ -107,13 +111,14 @@ final class FleetWriter {
     return null;
   }
 
-  private static @Nullable String send(FleetStore store, Write write) {
+  private @Nullable String send(FleetStore store, Write write) {
     try {
-      List<String> lines = new ArrayList<>();
+      List<String> lines = write.traces.lines(write.job);
       for (LiveStream stream : write.streams) {
         lines.addAll(stream.lines());
       }
       store.write(write.job, lines, Instant.now());
+      fold(store, write.job);
       return null;
     } catch (IOException worded) {
       return String.valueOf(worded.getMessage());
@@ -135,11 +140,23 @@ final class FleetWriter {
     return failure == null && !lastWords;
   }
 
+  /** It is part of the first write, so that a job whose runs are all short folds too. */
+  private void fold(FleetStore store, String job) {
+    if (now() >= foldAt.getOrDefault(job, 0L)) {
+      foldAt.put(job, now() + FOLD_MILLIS);
+      try {
+        store.fold(job);
+      } catch (IOException later) {
+        // Readers merge the keys that stay.
+      }
+    }
+  }
+
   private void prune(FleetStore store) {
     pruneAt = now() + PRUNE_MILLIS;
     try {
-      store.prune(Instant.now().minus(JobNode.LONG_DEAD));
-    } catch (IOException tomorrow) {
+      store.prune(Instant.now().minus(NodeBounds.LONG_DEAD));
+    } catch (IOException | RuntimeException tomorrow) {
       // A dead job that stays harms nobody.
     }
   }

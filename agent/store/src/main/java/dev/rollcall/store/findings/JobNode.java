@@ -2,19 +2,20 @@ package dev.rollcall.store.findings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rollcall.model.findings.AttachMessage;
 import dev.rollcall.model.findings.Words;
+import dev.rollcall.store.backend.Item;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,27 +25,35 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
-/** The content of a job's node, and its bounds. {@code docs/fleet.md} describes both. */
+/** What some keys of one job hold together. {@code docs/fleet.md} describes the format. */
 final class JobNode {
-  static final Duration LONG_DEAD = Duration.ofDays(45);
-  static final int MAX_STREAMS = 500;
-  static final int MAX_OVER = 100;
-
   private static final int VERSION = 1;
   private static final String HEADER = "rollcall-fleet ";
   private static final Pattern HEADER_LINE = Pattern.compile(HEADER + "([1-9][0-9]{0,8})\n");
-
-  /** A killed run writes no end. */
-  private static final Duration SILENCE = Duration.ofMinutes(20);
-
-  private static final int KEPT_OF_A_KIND = 3;
   private static final int MAX_BYTES = 512 << 10;
   private static final int MAX_TEXT_BYTES = 8 << 20;
 
-  private JobNode() {}
+  /** What a stream that fills a key must leave for the traces. */
+  private static final int SPARE_BYTES = 8 << 10;
 
-  /** The node is of a later release. It must not be overwritten. */
+  /** A smaller difference to the store's clock may be only the time that the write took. */
+  private static final long SKEW_MILLIS = 10_000;
+
+  private static final String UNREADABLE = "Some of what the store held was damaged, and is lost.";
+  private static final String TOO_WIDE =
+      "A stream is too large for the store. Its state and account were dropped.";
+
+  private final Map<String, StoredStream> streams = new LinkedHashMap<>();
+
+  /** The streams that were found in their own run's key, which no other copy is ahead of. */
+  private final Set<String> originals = new HashSet<>();
+
+  private final Traces traces = new Traces();
+  private String job = "";
+
+  /** The key is of a later release. It must not be overwritten. */
   static final class NewerException extends IOException {
     private static final long serialVersionUID = 1L;
 
@@ -75,89 +84,161 @@ final class JobNode {
     return text.substring(header.end());
   }
 
-  /** The node with these lines in place of what it held about their streams. */
+  /** A run's own key, with these lines in place of what it held about their streams. */
   static byte[] updated(byte[] data, String job, List<String> lines, Instant now)
       throws IOException {
-    Map<String, StoredStream> byIdentity = new LinkedHashMap<>();
-    for (List<String> some : Arrays.asList(linesOf(data), lines)) {
-      StoredStream.parse(some).forEach(stream -> byIdentity.put(stream.identity(), stream));
-    }
-    List<StoredStream> streams = new ArrayList<>(byIdentity.values());
-    for (int most = MAX_STREAMS; most > 0; most /= 2) {
-      byte[] text = textOf(bounded(job, streams, most, now));
-      byte[] packed = pack(text);
-      if (text.length <= MAX_TEXT_BYTES && packed.length <= MAX_BYTES) {
-        return packed;
-      }
-    }
-    throw new IOException("one stream takes more than " + Words.count(MAX_BYTES, "byte"));
+    JobNode node = ofOwnKey(data, now);
+    node.parse(lines, null).forEach(stream -> node.streams.put(stream.identity(), stream));
+    return node.pack(job, now);
   }
 
-  private static List<String> linesOf(byte[] data) throws NewerException {
+  static JobNode ofOwnKey(byte[] data, Instant now) throws NewerException {
+    JobNode node = new JobNode();
     try {
-      return Arrays.asList(open(data).split("\n", -1));
+      if (data.length > 0) {
+        node.parse(linesOf(data), null).forEach(stream -> node.add(stream, EventLine.RUN));
+      }
     } catch (NewerException newer) {
       throw newer;
-    } catch (IOException noneOrDamaged) {
-      return Collections.emptyList();
+    } catch (IOException damaged) {
+      node.traces.add(UNREADABLE, now);
     }
+    return node;
   }
 
-  private static List<StoredStream> bounded(
-      String job, List<StoredStream> all, int most, Instant now) throws IOException {
-    // What runs comes first, then what went wrong, then the newest.
-    all.sort(
-        Comparator.<StoredStream, Boolean>comparing(stream -> isOver(stream, now))
-            .thenComparing(stream -> !stream.hasTrouble())
-            .thenComparing(stream -> stream.status.last, Comparator.reverseOrder()));
-    List<StoredStream> kept = new ArrayList<>();
-    List<StoredStream> dropped = new ArrayList<>();
-    Map<List<Object>, Integer> ofAKind = new HashMap<>();
-    int over = 0;
-    for (StoredStream stream : all) {
-      boolean keep = kept.size() < most && !stream.status.run.equals(EarlierRuns.RUN);
-      if (keep && isOver(stream, now)) {
-        List<Object> kind =
-            Arrays.asList(stream.work(), stream.status.hasVerdict(), stream.hasTrouble());
-        keep =
-            !isLongDead(stream, now)
-                && ofAKind.merge(kind, 1, Integer::sum) <= KEPT_OF_A_KIND
-                && ++over <= MAX_OVER;
+  /** Another run's key. The exception's message is a clause. */
+  static JobNode of(Item item) throws IOException {
+    JobNode node = new JobNode();
+    String run = item.key.substring(item.key.lastIndexOf('/') + 1);
+    node.parse(linesOf(item.bytes), item).forEach(stream -> node.add(stream, run));
+    return node;
+  }
+
+  /** Takes each stream once, in its latest copy. */
+  void addAll(JobNode other) {
+    other.streams.forEach(
+        (id, stream) -> add(stream, other.originals.contains(id) ? stream.status.run : ""));
+    traces.addAll(other.traces);
+    job = other.job.isEmpty() ? job : other.job;
+  }
+
+  /** Whether the run whose key it is has ended all its streams. */
+  boolean hasEnded() {
+    return streams.entrySet().stream()
+        .filter(each -> originals.isEmpty() || originals.contains(each.getKey()))
+        .map(each -> each.getValue().status)
+        .allMatch(status -> status.hasEnded() || status.name.equals(AttachMessage.JVM));
+  }
+
+  /** As a findings file. */
+  String text() throws IOException {
+    return textOf(streams.values(), traces.lines(job));
+  }
+
+  /** All that fits a key. */
+  byte[] pack(String name, Instant now) throws IOException {
+    for (Map.Entry<String, StoredStream> each : streams.entrySet()) {
+      each.setValue(fitted(each.getValue()));
+    }
+    for (int most = NodeBounds.MAX_STREAMS; ; most /= 2) {
+      Traces all = new Traces();
+      all.addAll(traces);
+      List<StoredStream> kept = new NodeBounds(name, now, all).keep(streams.values(), most);
+      all.forgetBefore(now.minus(NodeBounds.LONG_DEAD));
+      List<String> head = all.lines(name);
+      head.add(EventLine.of("written", name, "", AttachMessage.JVM, now, Collections.emptyMap()));
+      byte[] packed = packed(textOf(kept, head), 0);
+      if (packed != null) {
+        return packed;
       }
-      (keep ? kept : dropped).add(stream);
+      if (most == 0) {
+        throw new IOException("one stream takes more than " + Words.count(MAX_BYTES, "byte"));
+      }
     }
-    Set<String> stillRead = new HashSet<>();
-    kept.forEach(stream -> stillRead.addAll(stream.accountKeys()));
-    EarlierRuns.fold(job, dropped).stream()
-        .filter(past -> !isLongDead(past, now) || stillRead.containsAll(past.accountKeys()))
-        .sorted(Comparator.comparing(past -> past.status.last, Comparator.reverseOrder()))
-        .limit(most)
-        .forEachOrdered(kept::add);
-    kept.sort(Comparator.comparing(stream -> stream.status.first));
-    return kept;
   }
 
-  private static boolean isOver(StoredStream stream, Instant now) {
-    return stream.status.hasEnded()
-        || (!stream.status.run.equals(EventLine.RUN)
-            && stream.status.last.plus(SILENCE).isBefore(now));
+  private void add(StoredStream stream, String runOfKey) {
+    String id = stream.identity();
+    StoredStream known = streams.get(id);
+    if (stream.status.run.equals(runOfKey)) {
+      originals.add(id);
+      streams.put(id, stream);
+    } else if (known == null
+        || (!originals.contains(id) && !known.status.last.isAfter(stream.status.last))) {
+      streams.put(id, stream);
+    }
   }
 
-  private static boolean isLongDead(StoredStream stream, Instant now) {
-    return stream.status.last.plus(LONG_DEAD).isBefore(now);
+  /** The lines of the run that wrote the item get their order by the store's clock. */
+  private List<StoredStream> parse(List<String> lines, @Nullable Item item) {
+    List<StoredStream> found = new ArrayList<>();
+    Long skew = null;
+    boolean damaged = false;
+    Instant newest = Instant.EPOCH;
+    for (String text : lines) {
+      try {
+        FindingsLine line = FindingsLine.parse(text, 0, 0);
+        job = line.job;
+        newest = StreamStatus.later(newest, line.time);
+        if (line.isTrace()) {
+          traces.add(line.message, line.time);
+        } else if (line.kind.equals("written")) {
+          skew = item == null ? null : item.writtenAt - line.time.toEpochMilli();
+        } else if (item != null && skew != null && item.key.endsWith("/" + line.run)) {
+          long at = line.time.toEpochMilli() + (Math.abs(skew) < SKEW_MILLIS ? 0 : skew);
+          String stamped = Moment.stamp(text, "store", at);
+          StoredStream.append(found, FindingsLine.parse(stamped, 0, 0), stamped);
+        } else {
+          StoredStream.append(found, line, text);
+        }
+      } catch (FindingsLine.UnreadableException unreadable) {
+        damaged |= !text.isEmpty();
+      }
+    }
+    if (damaged) {
+      traces.add(UNREADABLE, newest);
+    }
+    return found;
   }
 
-  private static byte[] textOf(List<StoredStream> streams) {
-    StringBuilder text = new StringBuilder(HEADER + VERSION + "\n");
-    streams.forEach(stream -> stream.lines.forEach(line -> text.append(line).append('\n')));
-    return text.toString().getBytes(UTF_8);
+  /** The stream, or as much of it as a key can hold. */
+  private StoredStream fitted(StoredStream stream) throws IOException {
+    if (fits(stream)) {
+      return stream;
+    }
+    traces.add(TOO_WIDE, stream.status.last);
+    StoredStream slim = stream.without("state");
+    return fits(slim) ? slim : stream.without("state", "found", "checked");
   }
 
-  private static byte[] pack(byte[] text) throws IOException {
+  private static boolean fits(StoredStream stream) throws IOException {
+    return stream.lines.stream().mapToLong(String::length).sum() < MAX_BYTES / 4
+        || packed(String.join("\n", stream.lines), SPARE_BYTES) != null;
+  }
+
+  private static List<String> linesOf(byte[] data) throws IOException {
+    return Arrays.asList(open(data).split("\n", -1));
+  }
+
+  private static String textOf(Collection<StoredStream> streams, List<String> head) {
+    StringBuilder text = new StringBuilder();
+    head.forEach(line -> text.append(line).append('\n'));
+    streams.stream()
+        .sorted(Comparator.comparing(stream -> stream.status.first))
+        .forEachOrdered(stream -> stream.lines.forEach(line -> text.append(line).append('\n')));
+    return text.toString();
+  }
+
+  /** Null if it is too large. */
+  private static byte @Nullable [] packed(String lines, int spare) throws IOException {
+    byte[] text = (HEADER + VERSION + "\n" + lines).getBytes(UTF_8);
+    if (text.length + spare > MAX_TEXT_BYTES) {
+      return null;
+    }
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(packed)) {
       out.write(text);
     }
-    return packed.toByteArray();
+    return packed.size() + spare > MAX_BYTES ? null : packed.toByteArray();
   }
 }

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** How one stream of this JVM stands now, without the history that a findings file keeps. */
 @RequiredArgsConstructor
 final class LiveStream {
-  /** With more, a stream's rows would crowd its findings out of the node. */
-  static final int MAX_PARTITIONS = 5_000;
+  /** With more, a finding's rows would crowd out the state, which has the same numbers. */
+  private static final int MAX_PARTITIONS = 5_000;
 
   final Origin origin;
   private final Instant opened;
@@ -84,6 +84,10 @@ final class LiveStream {
     return closed != null;
   }
 
+  boolean saysNothing() {
+    return state == null && standing.all().isEmpty();
+  }
+
   boolean hasTrouble() {
     return standing.all().stream().anyMatch(found -> found.level() != Level.INFO);
   }
@@ -110,9 +114,7 @@ final class LiveStream {
       }
       lines.add(EventLine.of("found", origin, foundAt.getOrDefault(found.key(), opened), fields));
     }
-    if (state != null
-        && state.topics.stream().mapToInt(topic -> topic.partitions.size()).sum()
-            <= MAX_PARTITIONS) {
+    if (state != null) {
       lines.add(EventLine.of("state", origin, stateTime, Collections.singletonMap("state", state)));
     }
     if (checked != null) {

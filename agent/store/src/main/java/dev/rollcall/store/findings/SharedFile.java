@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A file of lines that other JVMs append to as well, and that log rotation may take away. */
 final class SharedFile {
+  private static final int HEAD_BYTES = 1_024;
+
   private final File file;
   private long lastLength;
   private @Nullable Object lastIdentity;
@@ -28,7 +30,7 @@ final class SharedFile {
     if (folder != null && !folder.exists()) {
       Files.createDirectories(folder.toPath());
     }
-    String text = (endsInMidLine() ? "\n" : "") + line + "\n";
+    String text = (endsInMidLine() ? "\n" : "") + stamped(line) + "\n";
     try (OutputStream out = new FileOutputStream(file, true)) {
       out.write(text.getBytes(UTF_8));
     }
@@ -44,6 +46,31 @@ final class SharedFile {
       lastLength = 0;
     }
     return rotated;
+  }
+
+  /**
+   * Says where in which file the line is written, which orders runs however their clocks are set
+   * and their files are joined. A file is known by the time, job and run of its first line.
+   */
+  private String stamped(String line) {
+    long length = file.length();
+    String start = line;
+    if (file.exists() && !file.isFile()) {
+      return line;
+    }
+    if (length > 0) {
+      try (RandomAccessFile in = new RandomAccessFile(file, "r")) {
+        byte[] head = new byte[(int) Math.min(length, HEAD_BYTES)];
+        in.readFully(head);
+        start = new String(head, UTF_8);
+      } catch (IOException writeOnly) {
+        return line;
+      }
+    }
+    int end = start.indexOf(",\"stream\":");
+    return end < 0
+        ? line
+        : Moment.stamp(line, Integer.toHexString(start.substring(0, end).hashCode()), length);
   }
 
   private @Nullable Object identity() {

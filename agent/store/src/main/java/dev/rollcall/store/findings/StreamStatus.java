@@ -33,14 +33,18 @@ public final class StreamStatus {
   private final Map<List<String>, FindingsLine> newestFound = new LinkedHashMap<>();
   private Instant closed = Instant.MIN;
   private Instant watched = Instant.MIN;
+  @Getter private Moment firstMoment = Moment.FIRST_OF_NONE;
+  @Getter private Moment lastMoment = Moment.LAST_OF_NONE;
   @Getter private boolean hasVerdict;
   private @Nullable FindingsLine newestState;
   private int openedIn = -1;
   private int closedIn = -1;
 
   public void add(FindingsLine event) {
-    first = event.time.isBefore(first) ? event.time : first;
-    last = later(last, event.time);
+    firstMoment = Moment.earlier(firstMoment, event.moment);
+    lastMoment = Moment.later(lastMoment, event.moment);
+    first = firstMoment.time;
+    last = lastMoment.time;
     hasVerdict |= event.isFound() || event.kind.equals("checked");
     if (event.state != null) {
       newestState = newestState == null ? event : newer(newestState, event);

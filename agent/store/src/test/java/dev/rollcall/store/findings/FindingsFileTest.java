@@ -21,6 +21,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -76,7 +77,26 @@ class FindingsFileTest {
     writer.closed(STREAM, START.plusSeconds(5));
 
     assertThat(Path.of("../fixtures/findings-v1.jsonl"))
-        .hasContent(Files.readString(file).replaceAll("\"run\":\"\\w+\"", "\"run\":\"5e1f\""));
+        .hasContent(
+            Files.readString(file)
+                .replaceAll(",\"order\":\\[.*]", "")
+                .replaceAll("\"run\":\"\\w+\"", "\"run\":\"5e1f\""));
+  }
+
+  @Test
+  void eachLineSaysWhereInWhichFileItWasWritten() throws IOException {
+    writer.opened(STREAM, START);
+    long second = Files.size(file);
+    new FindingsWriter(file.toString()).closed(STREAM, START.minusSeconds(7_200));
+    List<String> orders = new ArrayList<>(Files.readAllLines(file));
+    Files.delete(file);
+    writer.opened(STREAM, START.plusSeconds(1));
+    orders.addAll(Files.readAllLines(file));
+    orders.replaceAll(line -> line.replaceAll(".*\"order\":\\[(.*)]}", "$1"));
+
+    String id = orders.get(0).split(",", -1)[0];
+    assertThat(orders).startsWith(id + ",0", id + "," + second);
+    assertThat(orders.get(2)).endsWith(",0").doesNotContain(id);
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Origin;
 import dev.rollcall.store.findings.FleetBacklog.Write;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -99,13 +100,32 @@ class FleetBacklogTest {
   }
 
   @Test
-  void madeUpJobNamesAreBounded() {
+  void endedStreamThatIsDroppedUnwrittenLeavesATrace() throws IOException {
+    for (int stream = 0; stream < FleetBacklog.MAX_ENDED; stream++) {
+      end("billing", 0, true);
+    }
+    assertThat(backlog.take(0, true).traces.lines("billing")).isEmpty();
+
+    end("billing", 0, true);
+
+    assertThat(backlog.take(0, true).traces.lines("billing"))
+        .singleElement()
+        .asString()
+        .contains("\"dropped\"", "Streams ended faster");
+  }
+
+  @Test
+  void madeUpJobNamesAreBounded() throws IOException {
     for (int job = 0; job < FleetBacklog.MAX_JOBS; job++) {
       assertThat(end("job-" + job, 0, false)).isTrue();
     }
 
     assertThat(end("one more", 0, false)).isFalse();
     assertThat(end("job-0", 0, false)).isTrue();
+    assertThat(backlog.take(0, true).traces.lines("job-0"))
+        .singleElement()
+        .asString()
+        .contains("more than 100 job names");
   }
 
   @Property(tries = 30, seed = "1")

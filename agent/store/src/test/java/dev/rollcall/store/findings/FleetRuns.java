@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Runs of jobs, as the lines that they write to ZooKeeper. */
+/** Runs of jobs, as the lines that they write to a store. */
 final class FleetRuns {
   private FleetRuns() {}
 
@@ -19,6 +19,7 @@ final class FleetRuns {
     topic.topic = name;
     topic.count = 1;
     topic.partitions.add(new PartitionSnapshot());
+    topic.partitions.get(0).reading = PartitionSnapshot.Reading.OWN;
     topic.account.since = from;
     topic.account.processed.add(List.of(0L, from, until));
     StreamSnapshot state = new StreamSnapshot();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.account.Accounts;
 import dev.rollcall.model.account.PartitionAccount;
+import dev.rollcall.model.snapshot.PartitionSnapshot;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,7 +31,54 @@ class JobNodeTest {
   }
 
   private List<StoredStream> streams() throws IOException {
-    return StoredStream.parse(JobNode.open(node).lines().toList());
+    return StoredStream.parse(
+        JobNode.open(node).lines().dropWhile(line -> !line.contains("\"opened\"")).toList());
+  }
+
+  private List<String> traces() throws IOException {
+    return JobNode.open(node).lines().filter(line -> line.contains("\"dropped\"")).toList();
+  }
+
+  private static StreamSnapshot wide(int partitions) {
+    StreamSnapshot state = state("orders", 0, 10);
+    Random random = new Random(1);
+    for (int number = 1; number < partitions; number++) {
+      PartitionSnapshot partition = new PartitionSnapshot();
+      partition.partition = number;
+      partition.position = random.nextLong(1L << 40);
+      partition.end = random.nextLong(1L << 40);
+      state.topics.get(0).partitions.add(partition);
+    }
+    return state;
+  }
+
+  @Test
+  void wideStateIsKeptWhileItFitsAndLeavesATraceWhenItDoesNot() throws IOException {
+    run("run", wide(12_000), true);
+    assertThat(streams().get(0).status.state().topics.get(0).partitions).hasSize(12_000);
+    assertThat(traces()).isEmpty();
+
+    run("wider", wide(50_000), true);
+
+    assertThat(streams())
+        .extracting(each -> each.status.state() == null)
+        .containsExactly(false, true);
+    assertThat(traces()).singleElement().asString().contains("too large for the store");
+  }
+
+  @Test
+  void traceBeginsBeyondTheBoundAndAgesOut() throws IOException {
+    for (int run = 0; run <= NodeBounds.MAX_OVER; run++) {
+      now = now.plusSeconds(1);
+      run("r" + run, state("t" + run, 0, 1), true);
+      assertThat(traces()).hasSize(run / NodeBounds.MAX_OVER);
+    }
+    assertThat(traces()).singleElement().asString().contains("more streams than the store keeps");
+
+    now = now.plus(NodeBounds.LONG_DEAD).plusSeconds(1);
+    run("late", state("orders", 0, 1), true);
+
+    assertThat(traces()).isEmpty();
   }
 
   private PartitionAccount account() throws IOException {
@@ -81,6 +129,7 @@ class JobNodeTest {
 
     PartitionAccount expected = ofFile.of("job").get(0).partitions().get(0);
     assertThat(streams()).hasSizeLessThanOrEqualTo(5);
+    assertThat(traces()).isEmpty();
     assertThat(account())
         .extracting(
             PartitionAccount::processed,
@@ -129,7 +178,7 @@ class JobNodeTest {
   @Test
   void topicThatNoStreamHasReadForLongIsForgotten() throws IOException {
     run("old", state("clicks", 0, 10), true);
-    now = now.plus(JobNode.LONG_DEAD).plusSeconds(1);
+    now = now.plus(NodeBounds.LONG_DEAD).plusSeconds(1);
 
     run("new", state("orders", 0, 10), false);
 
@@ -149,8 +198,9 @@ class JobNodeTest {
     node = JobNode.updated(node, "job", flood, now);
 
     assertThat(streams())
-        .hasSize(1 + JobNode.MAX_OVER + JobNode.MAX_STREAMS)
+        .hasSize(1 + NodeBounds.MAX_OVER + NodeBounds.MAX_STREAMS)
         .anyMatch(stream -> stream.status.run.equals("running"));
+    assertThat(traces()).hasSize(2).anyMatch(line -> line.contains("more accounts"));
   }
 
   @Test
@@ -159,6 +209,7 @@ class JobNodeTest {
     assertThatThrownBy(this::streams).hasMessageContaining("damaged");
     run("run", state("orders", 0, 10), true);
     assertThat(streams()).hasSize(1);
+    assertThat(traces()).singleElement().asString().contains("damaged");
 
     node = gzip("rollcall-fleet 2\nanything");
     assertThatThrownBy(() -> run("run", state("orders", 0, 10), true))
