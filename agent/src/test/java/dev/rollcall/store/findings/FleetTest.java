@@ -169,17 +169,36 @@ class FleetTest {
   }
 
   @Test
-  void nodeOfRelease020IsFoldedWhole() throws Exception {
-    put("billing", Files.readAllBytes(Path.of("fixtures/fleet-node-v1.gz")));
-    run("audit", place, "--json", "--max-age=0");
+  void nodeOfRelease020IsMergedWithLaterRunsAndThenFolded() throws Exception {
+    List<String> old =
+        FleetRuns.lines("billing", "b1", Instant.now(), FleetRuns.state("orders", 0, 10), true);
+    put("billing", JobNodeTest.gzip("rollcall-fleet 1\n" + String.join("\n", old) + "\n"));
+    FleetStore later =
+        write("billing", "b2", FleetRuns.state("orders", 10, 20), true, Instant.now());
+    run("audit", place);
     String before = output.toString();
-    store.write("billing", List.of(), Instant.now());
 
-    store.fold("billing");
+    later.fold("billing");
 
     assertThat(backend.list("jobs")).isEmpty();
-    run("audit", place, "--json", "--max-age=0");
-    assertThat(output.toString()).isEqualTo(before);
+    assertThat(run("audit", place)).isZero();
+    assertThat(output.toString()).isEqualTo(before).contains("processed 20 (0 to 19)");
+  }
+
+  @Test
+  void urgentStateIsWrittenAlsoAfterTheShutdownHook() throws Exception {
+    FleetSink sink = new FleetSink(() -> place);
+    Origin origin = new Origin("billing", "stream-0", null);
+    sink.recorded(origin, FleetRuns.state("orders", 0, 10));
+    sink.exit();
+    Eventually.holds(() -> assertThat(texts()).hasSize(1));
+    StreamSnapshot last = FleetRuns.state("orders", 0, 77);
+    last.urgent = true;
+
+    sink.recorded(origin, last);
+
+    assertThat(texts()).singleElement().asString().contains("[[0,0,77]]");
+    sink.closed(origin);
   }
 
   @Test
