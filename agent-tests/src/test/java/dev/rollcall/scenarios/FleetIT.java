@@ -21,7 +21,9 @@ import dev.rollcall.harness.ZooKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,6 +59,38 @@ class FleetIT extends LifeScenario {
             AuditRun.of(workspace, place)
                 .records(orders, "processed")
                 .containsAll(orders.records()));
+  }
+
+  /** No test may set the machine's clock, so the first run's times are moved afterwards. */
+  @FullTier
+  @Test
+  void laterRunCountsThoughTheFirstRunsClockWasAhead(@TempDir Path folder) throws IOException {
+    Topic orders = grownTopic(broker, "orders");
+    Path findings = folder.resolve("findings.jsonl");
+    RunningJob first = consumer("billing", orders).rollcall("findings", findings).start();
+    first.awaitFinding("PARTITIONS_UNREAD", orders);
+    awaitState(first, findings, orders);
+    first.stop();
+    Files.writeString(
+        findings,
+        Pattern.compile("(?<=\"time\":\")[^\"]+")
+            .matcher(Files.readString(findings))
+            .replaceAll(time -> Instant.parse(time.group()).plusSeconds(7_200).toString()));
+    Rollcall.run(workspace, 1, "report", findings);
+
+    RunningJob second =
+        consumer("billing", orders)
+            .rollcall("findings", findings)
+            .rollcall("topics", orders)
+            .start();
+    second.awaitFinding("CAUGHT_UP", orders);
+    second.stop();
+
+    assertThat(Rollcall.run(workspace, 0, "report", findings))
+        .contains("WARN  billing  PARTITIONS_ADDED");
+    assertThat(Rollcall.run(workspace, 0, "plan", findings, "--grow", orders + "=12"))
+        .contains("repaired  billing");
+    assertThat(AuditRun.of(workspace, findings).needsAgent()).isEqualTo("yes");
   }
 
   /** The links stay out of the checkout, where the formatter's scan would follow them for ever. */

@@ -146,6 +146,17 @@ class FleetTest {
   }
 
   @Test
+  void runsKeyOfVersionOneStillOpensWhole() throws Exception {
+    byte[] key = Files.readAllBytes(Path.of("fixtures/fleet-run-v1.gz"));
+    backend.put("runs/" + Layout.nameOf("billing") + "/b5", key);
+
+    assertThat(run("audit", place, "--max-age=0")).isEqualTo(2);
+    assertThat(output.toString())
+        .contains("processed 50 (0 to 49)", "DROPPED up to 2026-03-01T10:00:00Z: Streams ended")
+        .doesNotContain("Left out", "damaged");
+  }
+
+  @Test
   void runsOfOneJobThatWriteAtOnceLoseNothingOfEachOther() throws Exception {
     IntStream.range(0, 4)
         .parallel()

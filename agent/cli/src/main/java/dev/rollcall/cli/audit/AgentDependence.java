@@ -35,6 +35,9 @@ final class AgentDependence {
   /** By cluster and topic, as the job that looked last saw them. */
   private final Map<List<String>, Integer> counts = new HashMap<>();
 
+  /** A topic only grows, so the most that was seen under an id outweighs any clock. */
+  private final Map<String, Integer> countsById = new HashMap<>();
+
   AgentDependence(Collection<JobStatus> jobs, Accounts accounts) {
     this.accounts = accounts;
     jobs.stream()
@@ -72,6 +75,11 @@ final class AgentDependence {
   }
 
   private void noteCounts(StreamSnapshot state) {
+    for (TopicSnapshot topic : state.topics) {
+      if (topic.account.topicId != null) {
+        countsById.merge(topic.account.topicId, topic.count, Math::max);
+      }
+    }
     state.topics.stream()
         .filter(topic -> topic.count > 0)
         .forEach(topic -> counts.put(Arrays.asList(state.cluster, topic.topic), topic.count));
@@ -108,7 +116,10 @@ final class AgentDependence {
       needs.add(Need.of(Cause.NARROWED, topic.topic, topic.withheld, ""));
     }
     List<Integer> unread = reading(topic, Reading.UNREAD);
-    int count = counts.getOrDefault(Arrays.asList(state.cluster, topic.topic), 0);
+    int count =
+        Math.max(
+            counts.getOrDefault(Arrays.asList(state.cluster, topic.topic), 0),
+            countsById.getOrDefault(topic.account.topicId, 0));
     if (topic.excluded) {
       needs.add(Need.unknown(topic.topic + " is in rollcall.exclude, so it is not checked."));
     } else if (topic.count == 0) {

@@ -139,6 +139,20 @@ class RunsInTimeTest {
     assertThat(output.toString()).contains("\"lastHeard\":\"" + now.plusSeconds(4));
   }
 
+  @Test
+  void fastClockDoesNotHideThatAnotherJobSawTheTopicGrow() throws IOException {
+    String findings =
+        run("a", 2, Code.STREAM_OK, 100, "id", null)
+            + run("b", 0, Code.STREAM_OK, 100, "id", null)
+                .replace("billing", "tax")
+                .replace("\"count\":1", "\"count\":2");
+
+    assertThat(command("report", findings)).isEqualTo(2);
+    assertThat(output.toString()).contains("OUTDATED  billing");
+    command("audit --job billing", findings);
+    assertThat(output.toString()).contains("before orders grew to 2 partitions");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"report", "audit", "plan --grow orders=2"})
   void jobThatWasSilentForLongerThanTheMaxAgeIsNeverFine(String command) throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.RecordedJob;
 import dev.rollcall.core.reader.ReaderType;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,16 @@ class PlanCommandTest {
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err()).contains(cause).hasLineCount(1);
     assertThat(run.out()).isEmpty();
+  }
+
+  @Test
+  void printsVersion1AsRelease779fb89Did() {
+    String release = FIXTURES + "release-779fb89/";
+
+    PlanRun run = PlanRun.onFile(GROW + " --limit 10m --json", release + "findings.jsonl");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(Path.of(release + "plan.json")).hasContent(run.out());
   }
 
   @Test

@@ -90,6 +90,17 @@ class FindingsWriterStatesTest {
   }
 
   @Test
+  void urgentProgressIsWrittenAtOnce() throws IOException {
+    checkUntil(480);
+    StreamSnapshot state = at(481);
+    state.urgent = true;
+
+    writer.recorded(STREAM, state, Instant.ofEpochSecond(481));
+
+    assertThat(secondsWritten()).endsWith(480L, 481L);
+  }
+
+  @Test
   void aFindingTheEndAndANewFileEachGetTheNewestState() throws IOException {
     checkUntil(510);
     Files.delete(file);
