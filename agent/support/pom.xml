@@ -38,11 +38,11 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The newest client that needs no Netty. -->
+    <!-- The 3.8 line is the last whose client needs no Netty. -->
     <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
-      <version>3.8.4</version>
+      <version>3.8.6</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -53,7 +53,7 @@
     <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper-jute</artifactId>
-      <version>3.8.4</version>
+      <version>3.8.6</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

@@ -18,6 +18,7 @@ public final class Benchmark {
     ROWS.put("spark", new SparkRow());
     ROWS.put("consumer", new ConsumerRow());
     ROWS.put("loop", new LookUpLoopRow());
+    ROWS.put("brief", new BriefConsumersRow());
     ROWS.put("hooks", new HooksRow());
     ROWS.put("growth", new GrowthRow());
     ROWS.put("requests", new RequestsRow());

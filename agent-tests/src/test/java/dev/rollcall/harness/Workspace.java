@@ -90,8 +90,8 @@ public final class Workspace implements AutoCloseable {
     return own(new BrokerCluster(stack, kafkaFolder(), settings, proxy::inFrontOf));
   }
 
-  public ZooKeeper privateZooKeeper(BrokerStack stack) {
-    return own(new ZooKeeper(stack, subfolder("zookeeper-" + files.incrementAndGet())));
+  public ZooKeeper privateZooKeeper(BrokerStack stack, String... jvmOptions) {
+    return own(new ZooKeeper(stack, subfolder("zookeeper-" + files.incrementAndGet()), jvmOptions));
   }
 
   /** Starts any command in this folder, with its output in a log there. */

@@ -14,18 +14,21 @@ import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 
 /** The ZooKeeper that a Kafka version ships with, in a child JVM. */
 public final class ZooKeeper implements AutoCloseable {
   private final BrokerStack stack;
   private final Path folder;
+  private final List<String> jvmOptions;
   private final int port = Ports.free();
   private final CuratorFramework client;
   private Child process;
   private int starts;
 
-  ZooKeeper(BrokerStack stack, Path folder) {
+  ZooKeeper(BrokerStack stack, Path folder, String... jvmOptions) {
+    this.jvmOptions = List.of(jvmOptions);
     this.stack = stack;
     this.folder = folder;
     unchecked(
@@ -60,6 +63,7 @@ public final class ZooKeeper implements AutoCloseable {
     List<String> command =
         stack.command("128m", "org.apache.zookeeper.server.ZooKeeperServerMain", "zoo.cfg");
     command.add(1, "-Dzookeeper.preAllocSize=1024");
+    command.addAll(1, jvmOptions);
     process = new Child(command, Map.of(), folder.resolve("zookeeper-" + ++starts + ".log"));
     process.await("ZooKeeper to serve", this::serves);
   }
@@ -109,7 +113,14 @@ public final class ZooKeeper implements AutoCloseable {
 
   /** Empty if the node is missing. */
   public List<String> children(String path) {
-    return exists(path) ? unchecked(() -> client.getChildren().forPath(path)) : List.of();
+    return unchecked(
+        () -> {
+          try {
+            return client.getChildren().forPath(path);
+          } catch (KeeperException.NoNodeException missing) {
+            return List.of();
+          }
+        });
   }
 
   @Override

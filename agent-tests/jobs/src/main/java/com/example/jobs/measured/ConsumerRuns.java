@@ -33,6 +33,9 @@ public final class ConsumerRuns {
       case "siblings":
         readAsSiblings(arguments);
         break;
+      case "brief":
+        openInTurn(arguments);
+        break;
       case "many":
         openAndClose(arguments);
         break;
@@ -108,6 +111,20 @@ public final class ConsumerRuns {
         LookUpLoopJob.lookUp(consumer, partitions, turn++);
       }
       Figures.print(pass, TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - start));
+    }
+  }
+
+  /** Prints the microseconds of each consumer's life, once as many again have warmed the JVM up. */
+  private static void openInTurn(Arguments arguments) {
+    long times = Inputs.number(arguments, "times");
+    for (long number = -times; number < times; number++) {
+      long start = System.nanoTime();
+      try (KafkaConsumer<String, byte[]> consumer = Inputs.consumer(arguments)) {
+        Inputs.awaitRecords(consumer);
+      }
+      if (number >= 0) {
+        Figures.print("life", TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - start));
+      }
     }
   }
 

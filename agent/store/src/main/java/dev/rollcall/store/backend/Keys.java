@@ -11,6 +11,12 @@ final class Keys {
     return key.contains("/");
   }
 
+  /** Its first two names. */
+  static String jobOf(String key) {
+    int end = key.indexOf('/', key.indexOf('/') + 1);
+    return end < 0 ? key : key.substring(0, end);
+  }
+
   /** The job's own folders above a key, the nearest first. */
   static List<String> ownFoldersOf(String key) {
     List<String> folders = new ArrayList<>();

@@ -6,19 +6,33 @@ import dev.rollcall.support.zookeeper.Node;
 import dev.rollcall.support.zookeeper.ZooKeepers;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** A store in ZooKeeper. It sends only requests that every server since 3.4 knows. */
 final class ZooKeeperStore implements Store {
   /** A server drops the connection, with no reason given, at a request of 1 MiB. */
   private static final int MAX_BYTES = (1 << 20) - 4_096;
+
+  /** A server fills in the client's identity, and refuses the list if the client has none. */
+  private static final List<ACL> OWNED =
+      Arrays.asList(
+          new ACL(ZooDefs.Perms.ALL, ZooDefs.Ids.AUTH_IDS),
+          new ACL(ZooDefs.Perms.READ, ZooDefs.Ids.ANYONE_ID_UNSAFE));
+
+  /** The jobs whose older nodes have been looked at. */
+  private final Set<String> claimed = ConcurrentHashMap.newKeySet();
 
   private final String hosts;
   private final String root;
@@ -69,7 +83,38 @@ final class ZooKeeperStore implements Store {
       throw new IOException(
           "the entry takes " + Words.count(bytes.length, "byte") + ", more than a node holds");
     }
+    String job = Keys.jobOf(key);
+    if (Keys.isOwn(job) && !claimed.contains(job)) {
+      change(client -> claim(client, pathOf(job)));
+      claimed.add(job);
+    }
     change(client -> put(client, pathOf(key), bytes));
+  }
+
+  /**
+   * Closes what a run without a login has left open. The top goes last, so that a closed node has
+   * nothing open below it. Returns false if this client has no login either.
+   */
+  private static boolean claim(ZooKeeper client, String path)
+      throws KeeperException, InterruptedException {
+    try {
+      Stat stat = new Stat();
+      if (client.getACL(path, stat).equals(ZooDefs.Ids.OPEN_ACL_UNSAFE)) {
+        for (String name : client.getChildren(path, false)) {
+          if (!claim(client, path + "/" + name)) {
+            return false;
+          }
+        }
+        client.setACL(path, OWNED, stat.getAversion());
+      }
+      return true;
+    } catch (KeeperException.InvalidACLException noLogin) {
+      return false;
+    } catch (KeeperException.NoNodeException
+        | KeeperException.BadVersionException
+        | KeeperException.NoAuthException notOursToClose) {
+      return true;
+    }
   }
 
   boolean put(ZooKeeper client, String path, byte[] bytes)
@@ -88,7 +133,7 @@ final class ZooKeeperStore implements Store {
   private boolean create(ZooKeeper client, String path, byte[] bytes)
       throws KeeperException, InterruptedException {
     try {
-      client.create(path, bytes, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+      createOne(client, path, bytes);
       return true;
     } catch (KeeperException.NodeExistsException present) {
       return false;
@@ -100,6 +145,19 @@ final class ZooKeeperStore implements Store {
       create(client, parent, new byte[0]);
       return create(client, path, bytes);
     }
+  }
+
+  private void createOne(ZooKeeper client, String path, byte[] bytes)
+      throws KeeperException, InterruptedException {
+    if (path.length() > root.length() && Keys.isOwn(path.substring(root.length() + 1))) {
+      try {
+        client.create(path, bytes, OWNED, CreateMode.PERSISTENT);
+        return;
+      } catch (KeeperException.InvalidACLException noLogin) {
+        // Then it is open, as the shared ones are.
+      }
+    }
+    client.create(path, bytes, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
   }
 
   @Override

@@ -1,19 +1,35 @@
 package dev.rollcall.store.ledger;
 
+import dev.rollcall.store.backend.Item;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** The names under a ledger's root, which are the same for files and for nodes. */
+/** The names under a ledger's root, which are the same in every store. */
 public final class Layout {
-  static final String ENTRY = "entry";
-
   private static final int READABLE_LENGTH = 40;
   private static final Pattern NAME = Pattern.compile("[a-z0-9_]+-[0-9a-f]{16}");
+  private static final Pattern RUN = Pattern.compile(".*/run-[0-9a-f]{16}");
 
   private Layout() {}
+
+  static String entryIn(String folder) {
+    return folder + "/entry";
+  }
+
+  static String runIn(String folder, long runId) {
+    return String.format(Locale.ROOT, "%s/run-%016x", folder, runId);
+  }
+
+  static boolean isRun(String key) {
+    return RUN.matcher(key).matches();
+  }
+
+  static String folderOf(Item item) {
+    return item.key.substring(0, item.key.lastIndexOf('/'));
+  }
 
   /** {@code cluster/job/topic}, each part safe as a name anywhere. */
   static String pathOf(LedgerKey key) {

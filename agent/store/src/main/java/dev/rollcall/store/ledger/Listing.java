@@ -14,9 +14,12 @@ public final class Listing {
   /** By place, why an entry cannot be read, as a clause. */
   public final Map<String, String> unusable = new TreeMap<>();
 
-  /** False if a bound on time or size has left entries out. */
+  /** False while some jobs have not been looked at. */
   public boolean complete = true;
 
   /** How many jobs the ledger knows on the clusters that were looked at. */
   public int jobs;
+
+  /** The keys that are still to be read. */
+  final List<String> unread = new ArrayList<>();
 }

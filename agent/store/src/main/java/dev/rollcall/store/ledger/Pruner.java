@@ -2,9 +2,13 @@ package dev.rollcall.store.ledger;
 
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetOutcome;
-import dev.rollcall.store.ledger.TreeLedger.Stored;
+import dev.rollcall.store.backend.DeniedException;
+import dev.rollcall.store.backend.Item;
+import dev.rollcall.store.backend.Store;
 import dev.rollcall.support.worker.Worker;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,15 +29,15 @@ final class Pruner {
 
   private Pruner() {}
 
-  static void startIfDue(TreeLedger ledger) {
-    String place = ledger.placeOf("");
+  static void startIfDue(Store store) {
+    String place = store.placeOf("");
     long now = System.currentTimeMillis();
     if (now >= DUE_BY_PLACE.getOrDefault(place, 0L)) {
       DUE_BY_PLACE.put(place, now + RETRY_MILLIS);
       Runnable round =
           () -> {
             try {
-              prune(ledger, now);
+              prune(store, now);
               DUE_BY_PLACE.put(place, now + PAUSE_MILLIS);
             } catch (IOException | RuntimeException | LinkageError later) {
               // An entry that stays harms nobody.
@@ -43,24 +47,40 @@ final class Pruner {
     }
   }
 
-  static void prune(TreeLedger ledger, long now) throws IOException {
-    List<String> jobs = ledger.allJobs();
-    Collections.shuffle(jobs);
-    for (String job : jobs.subList(0, Math.min(jobs.size(), JOBS_AT_A_TIME))) {
-      for (String path : ledger.below(job)) {
-        for (Stored found : ledger.readAll(Collections.singletonList(path))) {
-          if (now - found.writtenAt > UNUSED_MILLIS && isDispensable(found)) {
-            ledger.remove(found);
-          }
+  static void prune(Store store, long now) throws IOException {
+    Jobs jobs = new Jobs(store);
+    List<String> all = jobs.all();
+    Collections.shuffle(all);
+    for (String job : all.subList(0, Math.min(all.size(), JOBS_AT_A_TIME))) {
+      try {
+        for (String path : jobs.below(job)) {
+          pruneFolder(store, path, now);
         }
+      } catch (DeniedException anotherUsers) {
+        // That user's jobs prune it.
       }
     }
   }
 
-  private static boolean isDispensable(Stored found) {
+  private static void pruneFolder(Store store, String path, long now) throws IOException {
+    EntryFolder folder = EntryFolder.read(store, path);
+    if (folder.items.stream().allMatch(item -> now - item.writtenAt > UNUSED_MILLIS)
+        && isDispensable(folder)) {
+      // The first release kept these two beside an entry.
+      List<Item> items =
+          new ArrayList<>(store.getAll(Arrays.asList(path + "/claim", path + "/shared")));
+      items.addAll(folder.items);
+      for (Item item : items) {
+        store.delete(item);
+      }
+    }
+  }
+
+  private static boolean isDispensable(EntryFolder folder) {
     try {
-      LedgerEntry entry = EntryFormat.read(NodeData.unpack(found.bytes));
-      return entry.added().isEmpty()
+      LedgerEntry entry = folder.merged();
+      return entry != null
+          && entry.added().isEmpty()
           && entry.catchingUp().isEmpty()
           && entry.failedStarts() == 0
           && entry.account().of(OffsetOutcome.SKIPPED).isEmpty();

@@ -164,16 +164,16 @@ class EntryFormatTest {
     byte[] small = EntryFormat.write(Entries.KEY, Entries.at(1));
     byte[] large = EntryFormat.write(Entries.KEY, Entries.wide(20_000));
 
-    assertThat(NodeData.pack(small)).isEqualTo(small).isEqualTo(NodeData.unpack(small));
-    assertThat(NodeData.pack(large).length).isLessThan(large.length);
-    assertThat(Arrays.equals(NodeData.unpack(NodeData.pack(large)), large)).isTrue();
+    assertThat(Packing.pack(small)).isEqualTo(small).isEqualTo(Packing.unpack(small));
+    assertThat(Packing.pack(large).length).isLessThan(large.length);
+    assertThat(Arrays.equals(Packing.unpack(Packing.pack(large)), large)).isTrue();
   }
 
   @Test
   void packedEntryThatIsCutShortIsTorn() throws IOException {
-    byte[] packed = NodeData.pack(EntryFormat.write(Entries.KEY, Entries.wide(20_000)));
+    byte[] packed = Packing.pack(EntryFormat.write(Entries.KEY, Entries.wide(20_000)));
     for (int length : new int[] {1, 2, 10, packed.length / 2, packed.length - 1}) {
-      assertThatThrownBy(() -> EntryFormat.read(NodeData.unpack(Arrays.copyOf(packed, length))))
+      assertThatThrownBy(() -> EntryFormat.read(Packing.unpack(Arrays.copyOf(packed, length))))
           .isInstanceOf(UnusableEntryException.class);
     }
   }

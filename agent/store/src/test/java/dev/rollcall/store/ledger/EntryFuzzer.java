@@ -18,7 +18,7 @@ public final class EntryFuzzer {
   private static void check(byte[] stored) throws UnusableEntryException {
     LedgerEntry entry;
     try {
-      entry = EntryFormat.read(NodeData.unpack(stored));
+      entry = EntryFormat.read(Packing.unpack(stored));
     } catch (UnusableEntryException refused) {
       return;
     }

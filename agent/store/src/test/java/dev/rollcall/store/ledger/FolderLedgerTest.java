@@ -61,7 +61,7 @@ class FolderLedgerTest extends LedgerContract {
     eventually(
         () -> {
           new RandomAccessFile(pipe.toFile(), "rw").close();
-          return assertThat(ledger.otherJobs("other", "topic").entries).hasSize(0);
+          return assertThat(ledger.otherJobs("other", "topic", null).entries).hasSize(0);
         });
   }
 
@@ -97,29 +97,30 @@ class FolderLedgerTest extends LedgerContract {
 
   @Test
   void anUnusedEntryIsPrunedWithAllThatLiesBesideIt() throws Exception {
-    TreeLedger ledger = (TreeLedger) open();
+    Ledger ledger = open();
     ledger.write(KEY, new LedgerEntry(1, null, Map.of(0, 5L), Map.of(), Set.of(), 0, 0));
     Files.createFile(fileOf("claim"));
-    Files.setLastModifiedTime(fileOf("entry"), FileTime.fromMillis(1_000));
-    assertThat(ledger.otherJobs(KEY.cluster(), KEY.topic()).entries.get(0).heardAt())
-        .isEqualTo(1_000);
+    for (String name : store().list(Layout.pathOf(KEY))) {
+      Files.setLastModifiedTime(fileOf(name), FileTime.fromMillis(1_000));
+    }
+    assertThat(neighbours(ledger).entries.get(0).heardAt()).isEqualTo(1_000);
 
     ledger.pruneInBackground();
 
-    eventually(() -> assertThat(ledger.allJobs()).hasSize(0));
+    eventually(() -> assertThat(new Jobs(store()).all()).hasSize(0));
   }
 
   @Test
   void tornEntryIsNamedAndIsNotPruned() throws Exception {
-    TreeLedger ledger = (TreeLedger) open();
+    Ledger ledger = open();
     LedgerKey torn = new LedgerKey(KEY.cluster(), "torn", KEY.topic());
 
     ledger.write(torn, Entries.at(1));
     Files.writeString(Path.of(ledger.placeOf(torn), "entry"), "rollcall-ledger 1");
 
-    Pruner.prune(ledger, System.currentTimeMillis() + 2 * Pruner.UNUSED_MILLIS);
+    Pruner.prune(store(), System.currentTimeMillis() + 2 * Pruner.UNUSED_MILLIS);
 
-    Listing listing = ledger.otherJobs(KEY.cluster(), KEY.topic());
+    Listing listing = neighbours(ledger);
 
     assertThat(listing.unusable).containsOnlyKeys(ledger.placeOf(torn));
   }

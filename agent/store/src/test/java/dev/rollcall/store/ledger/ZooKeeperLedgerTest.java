@@ -4,14 +4,22 @@ import static dev.rollcall.store.ledger.Entries.KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rollcall.model.ListedEntry;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.apache.zookeeper.CreateMode;
-import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.ACL;
@@ -56,20 +64,6 @@ class ZooKeeperLedgerTest extends LedgerContract {
     return new ZooKeeper("127.0.0.1:" + port, 6_000, event -> {});
   }
 
-  /** A client that finds, whenever it could create this node, that another has just done so. */
-  private ZooKeeper overtakenAt(String contested) throws IOException {
-    return new ZooKeeper("127.0.0.1:" + port, 6_000, event -> {}) {
-      @Override
-      public String create(String path, byte[] bytes, List<ACL> acl, CreateMode mode)
-          throws KeeperException, InterruptedException {
-        if (path.equals(contested)) {
-          super.create(path, new byte[0], acl, mode);
-        }
-        return super.create(path, bytes, acl, mode);
-      }
-    };
-  }
-
   @Test
   void readingCreatesNothing() throws Exception {
     int nodes = server.getZKDatabase().getNodeCount();
@@ -80,12 +74,59 @@ class ZooKeeperLedgerTest extends LedgerContract {
   }
 
   @Test
-  void firstWriteThatIsOvertakenStillStands() throws Exception {
-    try (ZooKeeper late = overtakenAt("/entry")) {
-      Nodes.put(late, "/entry", new byte[] {7});
-
-      assertThat(late.getData("/entry", false, null)).containsExactly(7);
+  void firstWritesThatRaceAllStand() throws Exception {
+    List<Ledger> runs = Stream.generate(this::open).limit(6).toList();
+    List<Callable<Boolean>> writes = new ArrayList<>();
+    for (Ledger run : runs) {
+      run.read(KEY);
+      writes.add(() -> write(run));
     }
+    ExecutorService threads = Executors.newCachedThreadPool();
+
+    for (Future<Boolean> outcome : threads.invokeAll(writes)) {
+      outcome.get();
+    }
+
+    threads.shutdown();
+    assertThat(store().list(Layout.pathOf(KEY))).hasSize(runs.size() + 1);
+  }
+
+  @Test
+  void aPartnerIsFoundAmongEighteenThousandJobs() throws Exception {
+    Ledger ledger = open();
+    write(ledger);
+    String cluster = "/jobs/ledger/" + Layout.nameOf(KEY.cluster());
+    try (ZooKeeper client = client()) {
+      List<Op> creations = new ArrayList<>();
+      for (int job = 1; job <= 18_000; job++) {
+        String path = cluster + "/" + Layout.nameOf("a long name ".repeat(4) + job);
+        creations.add(Op.create(path, null, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT));
+        if (job % 1_000 == 0) {
+          client.multi(creations);
+          creations.clear();
+        }
+      }
+    }
+
+    Listing listing = neighbours(ledger);
+
+    assertThat(listing.jobs).isEqualTo(18_001);
+    assertThat(listing.entries).extracting(ListedEntry::job).containsExactly(KEY.job());
+  }
+
+  @Test
+  void aJobThatIsClosedToThisUserHidesNoOther() throws Exception {
+    Ledger ledger = open();
+    LedgerKey closed = new LedgerKey(KEY.cluster(), "closed", KEY.topic());
+    write(ledger);
+    ledger.write(closed, Entries.at(2));
+    try (ZooKeeper client = client()) {
+      ACL blind = new ACL(ZooDefs.Perms.ADMIN, ZooDefs.Ids.ANYONE_ID_UNSAFE);
+      String node = "/jobs/ledger/" + Layout.entryIn(Layout.pathOf(closed));
+      client.setACL(node, Collections.singletonList(blind), -1);
+    }
+
+    assertThat(neighbours(ledger).entries).extracting(ListedEntry::job).containsExactly(KEY.job());
   }
 
   @Test

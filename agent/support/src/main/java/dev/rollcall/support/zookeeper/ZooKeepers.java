@@ -1,7 +1,6 @@
 package dev.rollcall.support.zookeeper;
 
 import dev.rollcall.model.findings.Words;
-import dev.rollcall.support.worker.Worker;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,26 +10,19 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
-import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooKeeper;
-import org.apache.zookeeper.client.ConnectStringParser;
-import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to a set of ZooKeeper servers, 3.4.6 or newer. It connects on first use and
  * reconnects by itself. Only the first connection is waited for: after that, a call fails at once
- * while the servers are away. Each {@link IOException}'s message is a clause fit for a finding.
+ * while the servers are away. It uses the JVM's login where that works, and else goes on without.
+ * Each {@link IOException}'s message is a clause fit for a finding.
  */
 public final class ZooKeepers implements Closeable {
-  /** Short, so that servers which have gone silent are noticed soon. */
-  private static final int SESSION_MILLIS = 6_000;
-
   /**
    * Work on the bare client. Curator's own {@code create} sends a request that 3.4 servers lack, so
    * Curator only keeps the session.
@@ -41,8 +33,7 @@ public final class ZooKeepers implements Closeable {
 
   private final String address;
   private final int timeoutMillis;
-  private @Nullable CuratorFramework curator;
-  private long connectByNanos;
+  private @Nullable Session session;
   private boolean closed;
 
   /** Does no I/O. The address is {@code host:port,...}, with or without a chroot. */
@@ -139,7 +130,7 @@ public final class ZooKeepers implements Closeable {
     // The client's threads inherit it, and so never pin or see the job's classes.
     thread.setContextClassLoader(ZooKeepers.class.getClassLoader());
     try {
-      return work.on(connected().getZookeeperClient().getZooKeeper());
+      return connected().run(work);
     } catch (IOException worded) {
       throw worded;
     } catch (KeeperException refusal) {
@@ -148,60 +139,32 @@ public final class ZooKeepers implements Closeable {
       thread.interrupt();
       throw failure("was still being asked when the thread was interrupted", interruption);
     } catch (Exception | LinkageError other) {
-      // Curator declares plain Exception, and the client fails to link in a JVM set up for Netty.
+      // Curator declares plain Exception.
       throw failure("cannot be used (" + Words.cause(other) + ")", other);
     } finally {
       thread.setContextClassLoader(before);
     }
   }
 
-  private CuratorFramework connected() throws IOException, InterruptedException {
-    CuratorFramework client;
-    long waitMillis;
-    synchronized (this) {
-      if (closed) {
-        throw failure("is no longer in use", null);
-      }
-      if (curator == null) {
-        curator = start();
-        connectByNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
-      }
-      client = curator;
-      waitMillis = TimeUnit.NANOSECONDS.toMillis(connectByNanos - System.nanoTime());
-    }
-    if (!client.blockUntilConnected((int) Math.max(0, waitMillis), TimeUnit.MILLISECONDS)) {
-      throw failure("does not answer", null);
-    }
-    synchronized (this) {
-      connectByNanos = System.nanoTime();
-    }
-    return client;
+  private Session connected() throws Exception {
+    Session current = current(null);
+    return current.loginFails() ? current(current) : current;
   }
 
-  private CuratorFramework start() {
-    // Curator would keep a malformed address to itself, and seem to get no answer.
-    if (new ConnectStringParser(address).getServerAddresses().isEmpty()) {
-      throw new IllegalArgumentException("no host is named");
+  /** The session to use, which is not the one whose login has failed. */
+  private synchronized Session current(@Nullable Session failed) throws IOException {
+    if (closed) {
+      throw failure("is no longer in use", null);
     }
-    ZKClientConfig config = new ZKClientConfig();
-    config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, String.valueOf(timeoutMillis));
-    CuratorFramework client =
-        CuratorFrameworkFactory.builder()
-            .connectString(address)
-            .zkClientConfig(config)
-            .sessionTimeoutMs(SESSION_MILLIS)
-            .connectionTimeoutMs(Math.min(timeoutMillis, SESSION_MILLIS))
-            .retryPolicy(new RetryNTimes(0, 0))
-            // It would ask 3.4 servers for their configuration, and replace the user's addresses.
-            .ensembleTracker(false)
-            .build();
-    try {
-      client.start();
-      return client;
-    } catch (RuntimeException | LinkageError failure) {
-      client.close();
-      throw failure;
+    Session last = session;
+    if (last != null && !last.equals(failed) && !last.shouldLogInAgain()) {
+      return last;
     }
+    session = new Session(address, timeoutMillis, failed == null);
+    if (last != null) {
+      last.closeInBackground();
+    }
+    return session;
   }
 
   private static String clause(KeeperException refusal) {
@@ -228,19 +191,14 @@ public final class ZooKeepers implements Closeable {
   /** Ends the session. It does not wait for servers that are known to be away. */
   @Override
   public void close() {
-    CuratorFramework client;
+    Session last;
     synchronized (this) {
       closed = true;
-      client = curator;
-      curator = null;
+      last = session;
+      session = null;
     }
-    if (client == null) {
-      return;
-    }
-    if (client.getZookeeperClient().isConnected()) {
-      client.close();
-    } else {
-      Worker.daemons("rollcall-zookeeper-close").newThread(client::close).start();
+    if (last != null) {
+      last.close();
     }
   }
 }

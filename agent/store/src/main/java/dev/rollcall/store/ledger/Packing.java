@@ -1,6 +1,5 @@
 package dev.rollcall.store.ledger;
 
-import dev.rollcall.model.findings.Words;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -8,14 +7,11 @@ import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** Fits an entry into a node: as text while it is small, and through gzip when it is not. */
-final class NodeData {
+/** An entry is stored as text while it is small, and through gzip when it is not. */
+final class Packing {
   private static final int MAX_PLAIN_BYTES = 256 << 10;
 
-  /** A server drops the connection, with no reason given, at a request of 1 MiB. */
-  private static final int MAX_BYTES = (1 << 20) - 4_096;
-
-  private NodeData() {}
+  private Packing() {}
 
   static byte[] pack(byte[] text) throws IOException {
     if (text.length <= MAX_PLAIN_BYTES) {
@@ -24,10 +20,6 @@ final class NodeData {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
       out.write(text);
-    }
-    if (packed.size() > MAX_BYTES) {
-      throw new IOException(
-          "the entry takes " + Words.count(packed.size(), "byte") + ", more than a node holds");
     }
     return packed.toByteArray();
   }
