@@ -4,14 +4,12 @@ import dev.rollcall.model.findings.Words;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
@@ -95,21 +93,6 @@ public final class ZooKeepers implements Closeable {
         throw KeeperException.create(code, path);
       }
     };
-  }
-
-  /** Deletes all or none. Returns false if a node is gone, has changed, or has children. */
-  public boolean deleteTogether(Op... deletions) throws IOException {
-    return call(
-        client -> {
-          try {
-            client.multi(Arrays.asList(deletions));
-            return true;
-          } catch (KeeperException.NoNodeException
-              | KeeperException.BadVersionException
-              | KeeperException.NotEmptyException inUse) {
-            return false;
-          }
-        });
   }
 
   private <T> @Nullable T unlessMissing(Call<T> work) throws IOException {
