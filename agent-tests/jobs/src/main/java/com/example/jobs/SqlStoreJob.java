@@ -4,10 +4,7 @@ import com.example.consumer.Arguments;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -54,7 +51,7 @@ public final class SqlStoreJob {
   public static void main(String[] args) throws Exception {
     Arguments arguments = new Arguments(args);
     SqlStoreJob job = new SqlStoreJob(arguments);
-    Map<TopicPartition, Long> offsets = job.load();
+    Map<TopicPartition, Long> offsets = OffsetTable.load(job.database);
     SparkConf conf = new SparkConf();
     boolean cued = !arguments.list("secondBatchAt").isEmpty();
     if (cued) {
@@ -123,17 +120,6 @@ public final class SqlStoreJob {
         .collect(Collectors.groupingBy(key -> key.substring(0, key.lastIndexOf('/'))))
         .values()
         .forEach(keys -> System.out.println("Collected " + keys.size() + " from " + keys.get(0)));
-  }
-
-  private Map<TopicPartition, Long> load() throws SQLException {
-    Map<TopicPartition, Long> offsets = new HashMap<>();
-    try (Statement sql = database.createStatement();
-        ResultSet rows = sql.executeQuery("SELECT topic, part, next_offset FROM offsets")) {
-      while (rows.next()) {
-        offsets.put(new TopicPartition(rows.getString(1), rows.getInt(2)), rows.getLong(3));
-      }
-    }
-    return offsets;
   }
 
   private void save(OffsetRange[] ranges) throws SQLException {

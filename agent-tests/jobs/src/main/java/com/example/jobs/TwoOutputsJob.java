@@ -4,10 +4,7 @@ import com.example.consumer.Arguments;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -34,7 +31,7 @@ public final class TwoOutputsJob {
     Arguments arguments = new Arguments(args);
     Class.forName("org.h2.Driver");
     Connection database = DriverManager.getConnection(arguments.get("offsets", ""));
-    Map<TopicPartition, Long> offsets = load(database);
+    Map<TopicPartition, Long> offsets = OffsetTable.load(database);
     JavaStreamingContext context =
         new JavaStreamingContext(new SparkConf(), new Duration(arguments.batchMillis()));
     JavaDStream<ConsumerRecord<String, byte[]>> stream =
@@ -58,17 +55,6 @@ public final class TwoOutputsJob {
     }
     lines.forEach(System.out::println);
     System.out.println("Batch of " + lines.size() + " records done");
-  }
-
-  private static Map<TopicPartition, Long> load(Connection database) throws SQLException {
-    Map<TopicPartition, Long> offsets = new HashMap<>();
-    try (Statement sql = database.createStatement();
-        ResultSet rows = sql.executeQuery("SELECT topic, part, next_offset FROM offsets")) {
-      while (rows.next()) {
-        offsets.put(new TopicPartition(rows.getString(1), rows.getInt(2)), rows.getLong(3));
-      }
-    }
-    return offsets;
   }
 
   private static void save(OffsetRange[] ranges, Connection database) throws SQLException {

@@ -123,7 +123,7 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
     Map<Partition, OffsetRange> ranges = new HashMap<>();
     positions.forEach((partition, from) -> ranges.put(partition, new OffsetRange(from, END)));
     positions.replaceAll((partition, offset) -> END);
-    Batches batches = new Batches();
+    Batches batches = new Batches(() -> 0);
     batches.submitted(
         Collections.singletonList(this), true, Collections.singletonList(reader.submitted(ranges)));
     batches.outputEnded(this, true);

@@ -30,7 +30,7 @@ final class SparkJob implements Job, StreamControl {
   private final boolean subscribes;
   private final KafkaSettings kafka;
   private final Map<Integer, Long> offsets = new TreeMap<>();
-  private final Batches batches = new Batches();
+  private final Batches batches = new Batches(() -> 0);
   private final Timer timer = new Timer();
   private ReaderHandle handle;
   private BatchReader reader;

@@ -87,6 +87,10 @@ public final class BatchReader {
   }
 
   public void beforeCompute() {
+    if (!computedBefore) {
+      // A 0-10 stream has no offsets until it starts, and a window hides its first batch.
+      stream.offsets().forEach(next::putIfAbsent);
+    }
     boolean changed = followStream();
     if (changed || !computedBefore) {
       decide();

@@ -20,7 +20,7 @@ final class SparkApp {
   final SparkFacts facts;
   final long batchMillis;
   final boolean recovered;
-  final Batches batches = new Batches();
+  final Batches batches;
 
   final Readers readers;
   final Timer timer = new Timer();
@@ -32,7 +32,10 @@ final class SparkApp {
     Object graph = Reflect.call(context, "graph");
     this.readers = readers;
     this.recovered = recovered;
-    this.facts = new SparkFacts(Reflect.call(context, "sparkContext"));
+    Object sparkContext = Reflect.call(context, "sparkContext");
+    Object scheduler = Reflect.call(sparkContext, "dagScheduler");
+    this.facts = new SparkFacts(sparkContext);
+    this.batches = new Batches(() -> (Integer) Reflect.call(scheduler, "numTotalJobs"));
     this.batchMillis = (Long) Reflect.call(Reflect.call(graph, "batchDuration"), "milliseconds");
     this.outputs = Arrays.asList((Object[]) Reflect.call(graph, "getOutputStreams"));
   }
