@@ -74,6 +74,7 @@ final class AppliedMoves {
         break;
     }
     held.held(number).movedTo(start.offset());
+    topic.history.positions().moved(held, number, start.offset());
     held.settle(number);
   }
 
@@ -101,6 +102,7 @@ final class AppliedMoves {
 
   private void withheld(int number, @Nullable Long position) {
     topic.apply(topic.share.withheld(held, number, position));
+    topic.history.positions().leave(held, Collections.singleton(number), false);
     HeldPartition partition = Objects.requireNonNull(held.held().remove(number));
     if (!partition.isAdded()) {
       held.withheld().put(number, partition);
@@ -114,6 +116,8 @@ final class AppliedMoves {
     OffsetRange backlog = added.backlog();
     // A consumer that is not polling has not told of its last records yet.
     topic.history.processed(number, new OffsetRange(added.passed(), position));
+    topic.history.positions().moved(held, number, position);
+    topic.history.positions().leave(held, Collections.singleton(number), false);
     topic.missing.releasedAt(number, position);
     // A later offset may be that of a record that is looked up.
     PendingStart.HandOver handOver =

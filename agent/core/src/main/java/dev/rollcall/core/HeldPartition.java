@@ -82,6 +82,7 @@ final class HeldPartition implements PartitionView {
     enter(Phase.OPENING);
     firstRecord = null;
     enteredAt = null;
+    startedAt = null;
     expectedStart = null;
   }
 

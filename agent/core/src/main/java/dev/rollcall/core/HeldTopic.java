@@ -91,8 +91,10 @@ final class HeldTopic implements TopicView {
   }
 
   /** Whether a response has fewer partitions than are known. Only a deleted topic loses any. */
-  boolean isShortIn(LookupResponse response, int ledgerCount) {
-    int expected = Math.max(ledgerCount, lastLayout == null ? 0 : lastLayout.count());
+  boolean isShortIn(LookupResponse response, @Nullable TopicLayout inLedger) {
+    int expected =
+        Math.max(
+            inLedger == null ? 0 : inLedger.count(), lastLayout == null ? 0 : lastLayout.count());
     for (Map.Entry<Integer, HeldPartition> each : held.entrySet()) {
       if (each.getValue().assignedStep() <= response.request.step) {
         expected = Math.max(expected, each.getKey() + 1);
@@ -103,12 +105,18 @@ final class HeldTopic implements TopicView {
   }
 
   /** Returns the response's part about this topic, if there is one and it is believed. */
-  @Nullable TopicInfo takeIn(LookupResponse response, boolean isShort) {
+  @Nullable TopicInfo takeIn(
+      LookupResponse response, boolean isShort, @Nullable TopicLayout inLedger) {
     TopicInfo info = response.topics.get(name);
     long askedAt = response.request.askedAt;
     wasAbsent |= info == null;
     shortSince = isShort ? Math.min(shortSince, askedAt) : Decision.NEVER;
-    isDoubted = isShort && !spec().isOffline() && askedAt - shortSince < TopicInfo.CONFIRM_MILLIS;
+    boolean isStale =
+        info != null && (info.layout.lagsBehind(lastLayout) || info.layout.lagsBehind(inLedger));
+    isDoubted =
+        isShort
+            && !spec().isOffline()
+            && (isStale || askedAt - shortSince < TopicInfo.CONFIRM_MILLIS);
     if (isDoubted) {
       return null;
     }
@@ -124,9 +132,12 @@ final class HeldTopic implements TopicView {
   }
 
   /** The ledger knows of so many partitions. An answer with fewer needs a second. */
-  void compareWithLedger(int count) {
-    if (known != null && known.count() < count && shortSince == Decision.NEVER) {
-      shortSince = known.askedAt;
+  void compareWithLedger(@Nullable TopicLayout inLedger) {
+    if (known != null
+        && inLedger != null
+        && known.count() < inLedger.count()
+        && (shortSince == Decision.NEVER || known.layout.lagsBehind(inLedger))) {
+      shortSince = Math.min(shortSince, known.askedAt);
       isDoubted = true;
       known = null;
     }

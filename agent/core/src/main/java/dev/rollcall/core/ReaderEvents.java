@@ -8,12 +8,14 @@ import dev.rollcall.core.ReaderEvent.BatchSucceeded;
 import dev.rollcall.core.ReaderEvent.BeganReading;
 import dev.rollcall.core.ReaderEvent.CheckAgain;
 import dev.rollcall.core.ReaderEvent.Closed;
+import dev.rollcall.core.ReaderEvent.Commits;
 import dev.rollcall.core.ReaderEvent.Consumed;
 import dev.rollcall.core.ReaderEvent.FetcherChanged;
 import dev.rollcall.core.ReaderEvent.FirstRecords;
 import dev.rollcall.core.ReaderEvent.FoundByTime;
 import dev.rollcall.core.ReaderEvent.Hindered;
 import dev.rollcall.core.ReaderEvent.Inherited;
+import dev.rollcall.core.ReaderEvent.JvmEnding;
 import dev.rollcall.core.ReaderEvent.LargeRecordsFound;
 import dev.rollcall.core.ReaderEvent.LedgerLoaded;
 import dev.rollcall.core.ReaderEvent.LedgerWritten;
@@ -36,11 +38,13 @@ import dev.rollcall.core.ReaderEvent.Resumed;
 import dev.rollcall.core.ReaderEvent.Revoked;
 import dev.rollcall.core.ReaderEvent.Rewound;
 import dev.rollcall.core.ReaderEvent.Sought;
+import dev.rollcall.core.ReaderEvent.StartsByReset;
 import dev.rollcall.core.ReaderEvent.StoredWhileOpening;
 import dev.rollcall.core.ReaderEvent.Subscribed;
 import dev.rollcall.core.ReaderEvent.TakenOver;
 import dev.rollcall.core.ReaderEvent.WaitTimedOut;
 import dev.rollcall.core.ReaderEvent.WentOn;
+import dev.rollcall.core.history.Positions;
 import dev.rollcall.core.partitions.PartitionFindings;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.core.step.Request;
@@ -80,9 +84,9 @@ final class ReaderEvents {
     on(WaitTimedOut.class, (to, event) -> to.waitTimedOut());
     on(WentOn.class, (to, event) -> to.all(topic -> topic.wentOn(to.reader.check.lacksAnAnswer())));
     on(Hindered.class, (to, event) -> to.reader.outbox.doubt(event.finding()));
-    on(ReaderEvent.JvmEnding.class, (to, event) -> {});
-    on(ReaderEvent.Commits.class, (to, event) -> {});
-    on(ReaderEvent.StartsByReset.class, (to, event) -> {});
+    on(JvmEnding.class, (to, event) -> to.allPositions(Positions::jvmEnding));
+    on(Commits.class, (to, event) -> to.allPositions(Positions::commits));
+    on(StartsByReset.class, (to, event) -> to.allPositions(Positions::startsByReset));
     on(Closed.class, (to, event) -> to.closed());
 
     on(Subscribed.class, (to, event) -> event.topics().forEach(to.reader::topic));
@@ -269,6 +273,7 @@ final class ReaderEvents {
     holdingsChange(event.partitions(), TopicEvents::revoked);
     for (TopicState topic : new ArrayList<>(reader.topics.values())) {
       if (!topic.held.type().subscribes() && topic.held.heldOrWithheld().isEmpty()) {
+        reader.formerTopics.put(topic.name(), Snapshots.of(reader, topic));
         topic.withdraw();
         reader.leave(topic);
         reader.topics.remove(topic.name());
@@ -307,7 +312,7 @@ final class ReaderEvents {
 
   private void rangesTaken() {
     reader.context.waitsWithRanges = false;
-    all(TopicEvents::forgetPositions);
+    all(TopicEvents::rangesTaken);
   }
 
   private void pollFailed(PollFailed event) {
@@ -401,6 +406,10 @@ final class ReaderEvents {
 
   private void all(Consumer<TopicEvents> note) {
     reader.topics.keySet().forEach(name -> note.accept(topic(name)));
+  }
+
+  private void allPositions(Consumer<Positions> note) {
+    reader.topics.values().forEach(topic -> note.accept(topic.history.positions()));
   }
 
   /** Every topic hears of it, also one that has no value. */

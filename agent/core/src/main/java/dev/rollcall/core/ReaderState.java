@@ -1,5 +1,6 @@
 package dev.rollcall.core;
 
+import dev.rollcall.core.history.OffsetTracker;
 import dev.rollcall.core.partitions.MisspeltTopics;
 import dev.rollcall.core.sizes.FetchSizes;
 import dev.rollcall.core.step.Decision;
@@ -8,8 +9,10 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.model.snapshot.TopicSnapshot;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 final class ReaderState {
   final ReaderContext context;
   final Map<String, TopicState> topics = new TreeMap<>();
+
+  /** The topics that it no longer assigns. Their account goes on if it comes back to one. */
+  final Map<String, TopicSnapshot> formerTopics = new TreeMap<>();
+
+  private final Map<String, OffsetTracker> histories = new HashMap<>();
   final FetchSizes sizes;
   final CheckProgress check = new CheckProgress();
   final Outbox outbox = new Outbox();
@@ -52,7 +60,13 @@ final class ReaderState {
         name,
         any -> {
           SharedTopic shared = sharedTopics.of(context.spec(), name);
-          TopicState topic = new TopicState(new HeldTopic(context, name), shared, outbox);
+          formerTopics.remove(name);
+          TopicState topic =
+              new TopicState(
+                  new HeldTopic(context, name),
+                  shared,
+                  outbox,
+                  histories.computeIfAbsent(name, first -> new OffsetTracker()));
           shared.add(topic);
           return topic;
         });

@@ -59,7 +59,10 @@ final class ReaderSteps {
       // A kill before the next check would hide a loss.
       hasNews |= topic.history.takeNews();
     }
-    status.snapshot = status.checkEnded || hasNews ? Snapshots.of(reader) : null;
+    if (status.checkEnded || hasNews) {
+      status.snapshot = Snapshots.of(reader);
+      status.snapshot.urgent = hasNews;
+    }
     reader.decision = all;
     status.findings.addAll(findingsOf(reader));
     status.gauges.put(Gauge.LAST_GOOD_CHECK, check.lastGoodCheck());

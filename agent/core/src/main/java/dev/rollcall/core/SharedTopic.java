@@ -85,7 +85,7 @@ final class SharedTopic {
 
   Set<String> ledgerNames() {
     return members.stream()
-        .map(member -> member.ledger.job())
+        .map(member -> member.ledger.leaderName())
         .filter(Objects::nonNull)
         .collect(Collectors.toSet());
   }

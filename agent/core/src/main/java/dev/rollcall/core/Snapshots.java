@@ -44,10 +44,11 @@ final class Snapshots {
     addSettings(reader.context.settings(), snapshot.facts.settings);
     addFetcher(reader.sizes, snapshot.facts);
     reader.topics.values().forEach(topic -> snapshot.topics.add(of(reader, topic)));
+    snapshot.formerTopics.addAll(reader.formerTopics.values());
     return snapshot;
   }
 
-  private static TopicSnapshot of(ReaderState reader, TopicState topic) {
+  static TopicSnapshot of(ReaderState reader, TopicState topic) {
     HeldTopic held = topic.held;
     TopicInfo known = held.known();
     TopicSnapshot snapshot = new TopicSnapshot();

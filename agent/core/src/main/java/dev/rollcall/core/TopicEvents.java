@@ -3,6 +3,7 @@ package dev.rollcall.core;
 import dev.rollcall.core.history.LedgerResponse;
 import dev.rollcall.core.history.LedgerRules;
 import dev.rollcall.core.history.OffsetTracker;
+import dev.rollcall.core.history.Positions;
 import dev.rollcall.core.history.Progress;
 import dev.rollcall.core.reader.ConsumedRange;
 import dev.rollcall.core.reader.StreamFindings;
@@ -40,12 +41,14 @@ final class TopicEvents {
   private final HeldTopic held;
   private final Progress progress;
   private final OffsetTracker history;
+  private final Positions positions;
 
   TopicEvents(TopicState topic) {
     this.topic = topic;
     this.held = topic.held;
     this.progress = held.progress();
     this.history = topic.history;
+    this.positions = history.positions();
   }
 
   void sawCount(int count) {
@@ -79,6 +82,7 @@ final class TopicEvents {
   void revoked(Set<Integer> numbers) {
     topic.apply(topic.starts.revoked(held, numbers, topic.samples));
     history.revoked(numbers);
+    positions.leave(held, numbers, false);
     progress.endCatchUp(numbers);
     leaveToSiblings(numbers);
     held.withheld().keySet().removeAll(numbers);
@@ -108,6 +112,7 @@ final class TopicEvents {
 
   void refused(Set<Integer> numbers, Reason why) {
     topic.missing.refused(why);
+    positions.leave(held, numbers, false);
     progress.endCatchUp(numbers);
     held.held().keySet().removeAll(numbers);
     if (why == Reason.RESTORES_ASSIGNMENT) {
@@ -134,6 +139,7 @@ final class TopicEvents {
 
   void reopened(Set<Integer> numbers) {
     numbers.forEach(number -> held.held(number).reopened());
+    numbers.forEach(positions::reopened);
   }
 
   /** The job's seek always wins. */
@@ -176,7 +182,18 @@ final class TopicEvents {
     return topic.ranges.given(held, ranges);
   }
 
-  void forgetPositions() {
+  void rangesTaken() {
+    topic
+        .ranges
+        .take()
+        .forEach(
+            (number, range) -> {
+              HeldPartition partition = held.held(number);
+              // The agent may have moved its start up.
+              long from = partition.position == null ? range.from() : partition.position;
+              positions.named(held, number, new OffsetRange(from, Math.max(from, range.until())));
+              partition.passed = positions.offsetIn(number);
+            });
     held.held().values().forEach(partition -> partition.position = null);
   }
 
@@ -190,6 +207,7 @@ final class TopicEvents {
           for (ConsumedRange range : some) {
             partition.consumed(range).ifPresent(jump -> history.jumped(number, jump, step()));
             history.consumed(number, range, step());
+            positions.consumed(held, number, range);
           }
           if (partition.isAdded() && some.stream().anyMatch(ConsumedRange::hasRecords)) {
             progress.processed(Collections.singletonMap(number, partition.passed()));
@@ -199,6 +217,7 @@ final class TopicEvents {
 
   void batchSubmitted(Map<Integer, OffsetRange> ranges) {
     topic.boundaries.submitted(held, ranges);
+    positions.submitted(held, ranges);
   }
 
   void batchSucceeded(Map<Integer, OffsetRange> ranges, boolean resumable) {
@@ -211,6 +230,7 @@ final class TopicEvents {
               .ifPresent(partition -> partition.passed = range.until());
         });
     topic.boundaries.succeeded(held, ranges, resumable);
+    positions.batchEnded(held, ranges, true);
     if (resumable) {
       progress.processed(until);
     }
@@ -223,6 +243,7 @@ final class TopicEvents {
   void batchFailed(Map<Integer, OffsetRange> ranges) {
     progress.failed(ranges.keySet());
     ranges.forEach(history::skipped);
+    positions.batchEnded(held, ranges, false);
   }
 
   void passesExpired(Map<Integer, OffsetRange> gone) {
@@ -241,19 +262,18 @@ final class TopicEvents {
   }
 
   void answered(LookupResponse response) {
-    boolean isShort = held.isShortIn(response, topic.ledger.unconfirmedCount());
+    TopicLayout inLedger = topic.ledger.unconfirmedLayout();
+    boolean isShort = held.isShortIn(response, inLedger);
     TopicInfo said = response.topics.get(held.name());
     if (said != null && !isShort) {
       sawCount(said.count());
     }
     TopicLayout before = held.lastLayout();
-    TopicInfo known = response.failure == null ? held.takeIn(response, isShort) : null;
+    TopicInfo known = response.failure == null ? held.takeIn(response, isShort, inLedger) : null;
     if (known == null) {
       return;
     }
-    if (before != null && known.layout.replaces(before)) {
-      recreated();
-    }
+    compareLogs(known, before);
     if (held.type().hidesAssignment()) {
       holdAll(known, before == null);
     }
@@ -270,6 +290,7 @@ final class TopicEvents {
               }
             });
     topic.starts.answered(held, known);
+    positions.answered(held);
     history.storeProgress();
     topic.ledger.checked();
   }
@@ -289,8 +310,8 @@ final class TopicEvents {
   }
 
   void ledgerLoaded(LedgerResponse response) {
-    topic.ledger.loaded(response);
-    held.compareWithLedger(topic.ledger.unconfirmedCount());
+    topic.ledger.loaded(response, step());
+    held.compareWithLedger(topic.ledger.unconfirmedLayout());
   }
 
   void ledgerWritten(@Nullable String failure) {
@@ -301,6 +322,16 @@ final class TopicEvents {
    * An earlier run's entry fits the topic. A run that only reports does not go on with its backlog.
    */
   void recalled(LedgerEntry entry, boolean forWriting, SiblingGroup siblings) {
+    boolean goesOn = LedgerRules.goesOnFrom(entry, held, siblings.supplied());
+    boolean leads = topic.ledger.usesWholeEntry();
+    history.recall(
+        held,
+        entry,
+        goesOn,
+        number -> held.held().containsKey(number) || (leads && !siblings.held().contains(number)));
+    if (!leads || entry.isAccountOnly()) {
+      return;
+    }
     if (forWriting) {
       progress.needsFetchSize(entry.recordSize());
     }
@@ -312,22 +343,37 @@ final class TopicEvents {
     topic.others.recall(entry);
     progress.recall(entry, siblings.supplied().keySet(), held.spec().isRecovered());
     topic.boundaries.recall(held, entry);
-    history.recall(entry, LedgerRules.goesOnFrom(entry, held, siblings.supplied()));
   }
 
   void closed() {
     topic.apply(topic.starts.closed(held, topic.ledgerStatus(), topic.samples));
     topic.applyCostOfShare();
+    positions.leave(held, held.held().keySet(), true);
     topic.apply(history.closed(held));
+    TopicInfo known = held.known();
+    if (known != null) {
+      topic.apply(TopicState.Step.HISTORY, history.decide(held, known));
+      topic.apply(history.tellLosses(held).decision);
+    }
     leaveToSiblings(held.held().keySet());
     topic.boundaries.closed(held);
     topic.releaseLedger();
   }
 
-  private void recreated() {
+  private void compareLogs(TopicInfo known, @Nullable TopicLayout before) {
+    Map<Integer, Long> ends = topic.shortLogs.answered(known);
+    if (before != null
+        && (known.layout.replaces(before) || topic.shortLogs.showRecreation(ends, known.layout))) {
+      recreated(before.id());
+    } else {
+      ends.forEach((number, end) -> history.cut(number, end, held.reader().now()));
+    }
+  }
+
+  private void recreated(@Nullable String formerId) {
     progress.forgetOffsets();
     topic.boundaries.recreated();
-    history.recreated(held.reader().now());
+    history.recreated(held, formerId);
     topic.outbox.doubt(StreamFindings.recreated(held.name()));
   }
 

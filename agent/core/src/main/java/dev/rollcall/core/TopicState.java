@@ -3,6 +3,7 @@ package dev.rollcall.core;
 import dev.rollcall.core.history.BoundaryLog;
 import dev.rollcall.core.history.LedgerSession;
 import dev.rollcall.core.history.OffsetTracker;
+import dev.rollcall.core.history.ShortLogs;
 import dev.rollcall.core.lag.Lag;
 import dev.rollcall.core.partitions.CatchUp;
 import dev.rollcall.core.partitions.GivenRanges;
@@ -18,6 +19,7 @@ import dev.rollcall.core.step.Decision;
 import dev.rollcall.core.step.LedgerStatus;
 import dev.rollcall.core.step.Phase;
 import dev.rollcall.model.LedgerEntry;
+import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.lookup.LookupRequest;
 import java.util.EnumMap;
@@ -60,7 +62,8 @@ final class TopicState {
   final OffsetsOutOfRange outOfRange = new OffsetsOutOfRange();
   final OtherJobs others = new OtherJobs();
   final MissingPartitions missing = new MissingPartitions();
-  final OffsetTracker history = new OffsetTracker();
+  final OffsetTracker history;
+  final ShortLogs shortLogs = new ShortLogs();
   final LogSamples samples = new LogSamples();
   final Lag lag = new Lag();
   final GivenRanges ranges = new GivenRanges();
@@ -80,7 +83,8 @@ final class TopicState {
   /** What its last decision took its siblings to be. */
   SharedTopic.@Nullable Standing standing;
 
-  TopicState(HeldTopic held, SharedTopic shared, Outbox outbox) {
+  TopicState(HeldTopic held, SharedTopic shared, Outbox outbox, OffsetTracker history) {
+    this.history = history;
     this.held = held;
     this.shared = shared;
     this.outbox = outbox;
@@ -117,6 +121,7 @@ final class TopicState {
     result.searching.forEach(
         number -> held.held(number).changePending(start -> start.withSearched(true)));
     result.enteredAtEnd.forEach(history::entersAtEnd);
+    starts.takeDoubted().forEachRange(history::doubted);
     result.expectedAtZero.forEach(number -> expect(number, 0));
     result.ownStarts.forEach(
         (number, offset) -> {
@@ -137,10 +142,12 @@ final class TopicState {
   }
 
   LedgerEntry ledgerEntry() {
-    return held.progress()
-        .entry()
-        .withAccount(history.forLedger(held.type()))
-        .withBoundaries(boundaries.recorded());
+    LedgerEntry entry = held.progress().entry();
+    if (!ledger.usesWholeEntry() || entry.isAccountOnly()) {
+      TopicLayout layout = held.lastLayout();
+      return LedgerEntry.ofAccount(layout == null ? null : layout.id(), history.forLedger(held));
+    }
+    return entry.withAccount(history.forLedger(held)).withBoundaries(boundaries.recorded());
   }
 
   void releaseLedger() {
@@ -163,6 +170,7 @@ final class TopicState {
       request.commits.computeIfAbsent(group, any -> new TreeSet<>()).add(name());
     }
     held.held().values().forEach(HeldPartition::requestSent);
+    shortLogs.requestSent(held, history);
   }
 
   /** Whether a verdict hangs on the ledger's first answer, or on a second one from the cluster. */

@@ -75,16 +75,18 @@ final class TopicSteps {
     if (known == null) {
       return;
     }
-    if (known.askedAt < topic.siblingsSettleAt) {
+    boolean settled = known.askedAt >= topic.siblingsSettleAt;
+    // The account cannot wait, since the reader may be closed by then.
+    if (!settled && (topic.ledger.hasRecalled() || !topic.held.type().showsProgress())) {
       topic.ledger.postpone();
       return;
     }
     LedgerSession.Result read =
-        topic.ledger.decide(topic.held, known, siblings, topic.shared::ledgerNames);
+        topic.ledger.decide(topic.held, known, siblings, settled, topic.shared::ledgerNames);
     take(Step.LEDGER, read.decision);
     topic.others.listed(read.otherJobs);
-    if (read.topicWasRecreated) {
-      topic.history.startedOnRecreatedTopic(topic.held.reader().joinedAt());
+    if (read.formerTopic != null) {
+      topic.history.startedOnRecreatedTopic(topic.held, read.formerTopic);
     }
     if (read.entry != null) {
       new TopicEvents(topic).recalled(read.entry, read.isForWriting, siblings);
@@ -156,7 +158,7 @@ final class TopicSteps {
     OptionalInt countBehind = topic.starts.countForLedger(held, known, topic.ledgerStatus());
     all.wantsCommits |= countBehind.isPresent();
     if (!siblings.isLedBy(held)
-        && !topic.ledger.isWritable()
+        && !(topic.ledger.isWritable() && topic.ledger.usesWholeEntry())
         && held.progress().added().isEmpty()) {
       return;
     }
@@ -181,13 +183,18 @@ final class TopicSteps {
 
   private void keepHistory(TopicInfo known) {
     HeldTopic held = topic.held;
+    if (topic.shortLogs.areUnconfirmed()) {
+      all.retry();
+    }
     take(Step.HISTORY, topic.history.decide(held, known));
     take(Step.GAPS, topic.samples.decide(held, all.wantsSamples));
     take(Step.LAG, topic.lag.decide(topic.lagInput(), known));
     take(Step.RANGES, topic.ranges.decide(held, topic.samples.areOut()));
-    OffsetTracker.Losses losses = topic.history.tellLosses(held);
-    take(losses.decision);
-    topic.lag.expired(losses.ranges);
+    if (!topic.ledgerStatus().isLoading()) {
+      OffsetTracker.Losses losses = topic.history.tellLosses(held);
+      take(losses.decision);
+      topic.lag.expired(losses.ranges);
+    }
     take(topic.catchUp.decide(held, topic.history));
     addBacklogs(known);
   }

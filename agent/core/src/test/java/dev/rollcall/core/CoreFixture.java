@@ -164,6 +164,14 @@ class CoreFixture implements Request.Handler {
     ledger.entry = saved();
   }
 
+  /** Leaves what was last saved for the next job, as a kill does. */
+  void kill() {
+    LedgerEntry last = saved();
+    new ArrayList<>(published.keySet()).forEach(reader -> tell(reader, new ReaderEvent.Closed()));
+    answerAll();
+    ledger.entry = last;
+  }
+
   void topicIs(Cleanup cleanup, Retention retention) {
     limits = new TopicLimits(1_000_012, cleanup, retention, "", "", false, BrokerLimits.UNKNOWN);
   }
@@ -179,7 +187,7 @@ class CoreFixture implements Request.Handler {
 
   /** Answers until nothing is asked any more. No time passes. */
   void answerAll() {
-    for (int round = 0; round < 100; round++) {
+    for (int round = 0; round < 10_000; round++) {
       Runnable next =
           clusterWork.isEmpty() && !ledgerHangs ? ledgerWork.poll() : clusterWork.poll();
       if (next == null) {

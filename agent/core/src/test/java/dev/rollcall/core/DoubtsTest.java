@@ -2,10 +2,8 @@ package dev.rollcall.core;
 
 import static dev.rollcall.core.reader.ReaderType.PLAIN_ASSIGN;
 import static dev.rollcall.core.reader.ReaderType.PLAIN_SUBSCRIBE;
-import static dev.rollcall.core.reader.ReaderType.SPARK_ASSIGN;
 import static dev.rollcall.model.findings.Code.CHECK_FAILED;
 import static dev.rollcall.model.findings.Code.PARTITIONS_UNREAD;
-import static dev.rollcall.model.findings.Code.RECORDS_SKIPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.ReaderEvent.Assigned;
@@ -15,7 +13,6 @@ import dev.rollcall.core.ReaderEvent.WaitTimedOut;
 import dev.rollcall.core.reader.ConsumedRange;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.OffsetRange;
-import dev.rollcall.model.Partition;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -24,31 +21,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What passed while the agent could not look is named, and neither blamed nor repaired. */
 class DoubtsTest extends CoreFixture {
-  @ParameterizedTest
-  @CsvSource({"20, true", "21, false"})
-  void aFailedBatchIsSkippedOnlyIfNoUnseenRunCameBetween(long otherStart, boolean skipped) {
-    end(stream(0, 1, 2, 3).fail(10, 20, 0, 1).checked());
-    Map<Partition, Long> starts = at(20, 0, 2, 3);
-    starts.put(partition(1), otherStart);
-
-    Job job = job(SPARK_ASSIGN).start(starts).checked();
-
-    assertThat(job.codes().contains(RECORDS_SKIPPED)).isEqualTo(skipped);
-    assertThat(job.doubts()).isEqualTo(skipped ? List.of() : List.of("unseen-run"));
-    assertThat(job.names(skipped ? RECORDS_SKIPPED : CHECK_FAILED)).contains("0=[10 to 19]");
-  }
-
-  @Test
-  void whatAnUnseenRunHasReadOfAFailedBatchIsInDoubt() {
-    end(stream(0, 1, 2, 3).fail(10, 20, 0, 1).checked());
-    Map<Partition, Long> starts = at(25, 1, 2, 3);
-    starts.put(partition(0), 14L);
-
-    Job job = job(SPARK_ASSIGN).start(starts).checked();
-
-    assertThat(job.codes()).doesNotContain(RECORDS_SKIPPED);
-    assertThat(job.names(CHECK_FAILED)).isEqualTo("{0=[10 to 13]}");
-  }
 
   @ParameterizedTest
   @CsvSource({

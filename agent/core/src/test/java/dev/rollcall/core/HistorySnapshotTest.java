@@ -67,13 +67,14 @@ class HistorySnapshotTest extends CoreFixture {
 
   @Test
   void aFailureThatAnUnseenRunMayHaveMadeGoodIsDoubted() {
-    end(stream(0, 1, 2, 3).process(10, 20, 1).fail(10, 20, 0).checked());
+    stream(0, 1, 2, 3).process(10, 20, 1).fail(10, 20, 0).checked();
+    kill();
     Map<Partition, Long> offsets = new HashMap<>(at(20, 0, 2, 3));
     offsets.putAll(at(50, 1));
 
     HistorySnapshot account = closed(job(SPARK_ASSIGN).start(offsets).checked());
 
-    assertThat(account.doubted).hasToString("[[0, 10, 20]]");
+    assertThat(account.doubted).hasToString("[[0, 10, 20], [1, 20, 50], [2, 10, 20], [3, 10, 20]]");
     assertThat(account.skipped).isEmpty();
   }
 

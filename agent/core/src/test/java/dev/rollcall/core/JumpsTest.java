@@ -110,9 +110,7 @@ class JumpsTest extends CoreFixture {
     pass(1_000);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[40 to 99]}");
     assertThat(job.gauge(Gauge.EXPIRED)).isEqualTo(30);
-    assertThat(saved().account().outcomes())
-        .as("the entry that all members write")
-        .containsOnlyKeys(OffsetOutcome.EXPIRED);
+    assertThat(saved().account().of(OffsetOutcome.SKIPPED)).hasToString("{0=[40 to 99]}");
   }
 
   @Test

@@ -141,12 +141,15 @@ class LedgerUseTest extends CoreFixture {
   }
 
   @Test
-  void aCountThatStaysLowerVoidsTheEntry() {
+  void aCountThatStaysLowerForLongForgetsNothing() {
     remember();
     growTo(3);
     Job job = stream(0, 1, 2);
-    pass(3_000);
-    assertThat(job.says(CHECK_FAILED)).contains("fewer than 4");
+    pass(3_500);
+    growTo(4);
+    pass(INTERVAL);
+    assertThat(job.plan()).containsExactly("ADD 3@40");
+    assertThat(job.doubts()).isEmpty();
   }
 
   @Test

@@ -94,22 +94,24 @@ class OffsetTrackerTest extends CoreFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"10, ''", "15, '{0=[10 to 14]}'", "20, '{0=[10 to 19]}'", "21, ''"})
-  void theLastRunsFailureCountsOnlyIfThisRunStartsWithinIt(long start, String skipped) {
+  @CsvSource({"10, ''", "15, '{0=[10 to 14]}'", "20, '{0=[10 to 19]}'", "21, '{0=[10 to 20]}'"})
+  void theLastRunsFailureCountsAsFarAsThisRunStartsBeyondIt(long start, String skipped) {
     end(stream(0, 1, 2, 3).fail(10, 20, 0).checked());
     Job job = restartAt(start);
     assertThat(job.codes().contains(RECORDS_SKIPPED) ? job.names(RECORDS_SKIPPED) : "")
         .isEqualTo(skipped);
-    assertThat(job.codes().contains(STREAM_OK)).isEqualTo(start > 20);
+    assertThat(job.codes()).doesNotContain(STREAM_OK);
   }
 
   @Test
-  void aRecreatedTopicHasNoAccount() {
-    Job job = skipping();
+  void aTopicThatIsRecreatedUnderAStreamHasItsStartSkipped() {
+    Job job = stream(0, 1, 2, 3).process(10, 20, 0);
+    pass(INTERVAL);
     topicId = "second";
     pass(INTERVAL);
-    assertThat(job.codes()).doesNotContain(RECORDS_SKIPPED);
-    assertThat(saved().account().outcomes()).isEmpty();
+    assertThat(job.names(RECORDS_SKIPPED))
+        .isEqualTo("{0=[0 to 19], 1=[0 to 9], 2=[0 to 9], 3=[0 to 9]}");
+    assertThat(saved().account().outcomes()).containsOnlyKeys(OffsetOutcome.SKIPPED);
   }
 
   @Test
@@ -127,11 +129,11 @@ class OffsetTrackerTest extends CoreFixture {
   }
 
   @Test
-  void aWideTopicsAccountIsCutToFitTheLedger() {
+  void aWideTopicKeepsItsWholeAccount() {
     growTo(1_001);
     int[] all = IntStream.range(0, 1_001).toArray();
     stream(all).process(10, 20, all).close();
-    assertThat(saved().account().of(OffsetOutcome.PROCESSED).partitions()).hasSize(1_000);
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED).partitions()).hasSize(1_001);
   }
 
   @Test
@@ -225,19 +227,6 @@ class OffsetTrackerTest extends CoreFixture {
     pass(INTERVAL);
 
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[10 to 19]}");
-  }
-
-  @Test
-  void theLastRunsFailureIsVoidOnceTheTopicIsRecreated() {
-    end(stream(0, 1, 2, 3).fail(10, 20, 0).checked());
-    leaderless.add(0);
-    Job job = restartAt(20);
-
-    leaderless.clear();
-    topicId = "second";
-    pass(INTERVAL);
-
-    assertThat(job.codes()).doesNotContain(RECORDS_SKIPPED);
   }
 
   @Test

@@ -27,6 +27,10 @@ public final class Ranges {
     return list.stream().mapToLong(OffsetRange::size).sum();
   }
 
+  public boolean contains(long offset) {
+    return list.stream().anyMatch(range -> range.from() <= offset && offset < range.until());
+  }
+
   /** The first offset beyond all of them, or 0. */
   public long until() {
     return list.isEmpty() ? 0 : list.get(list.size() - 1).until();

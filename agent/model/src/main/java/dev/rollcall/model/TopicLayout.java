@@ -20,8 +20,13 @@ public final class TopicLayout {
     return partition < count && !leaderless.contains(partition);
   }
 
-  /** Whether the topic was deleted and made again since that layout. */
+  /** Whether its id shows that the topic was deleted and made again since that layout. */
   public boolean replaces(TopicLayout earlier) {
-    return count < earlier.count || (id != null && earlier.id != null && !id.equals(earlier.id));
+    return id != null && earlier.id != null && !id.equals(earlier.id);
+  }
+
+  /** Whether it is the same topic with fewer partitions, which only a stale answer can show. */
+  public boolean lagsBehind(@Nullable TopicLayout other) {
+    return other != null && id != null && id.equals(other.id) && count < other.count;
   }
 }

@@ -116,7 +116,9 @@ public final class Settings {
     String place = placeOf(given);
     if (place == null) {
       read.reject(
-          name, local + ", zk://hosts/path, off, or an address such as hdfs:///rollcall with no password");
+          name,
+          local
+              + ", zk://hosts/path, off, or an address such as hdfs:///rollcall with no password");
     }
     return place;
   }

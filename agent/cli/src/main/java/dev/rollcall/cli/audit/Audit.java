@@ -43,8 +43,9 @@ public final class Audit {
     return jobs.stream().anyMatch(JobAudit::hasLoss);
   }
 
-  public boolean lacksAnAccount() {
-    return jobs.stream().anyMatch(job -> job.asOf() == null);
+  /** Whether some job may have missed offsets that are not named as lost. */
+  public boolean hasDoubts() {
+    return jobs.stream().anyMatch(job -> job.asOf() == null || !job.doubts().isEmpty());
   }
 
   public void printText(PrintWriter out) {

@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
             + " the agent.",
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
-      "0:nothing is known to be lost",
+      "0:nothing is missing",
       "1:offsets expired or were skipped",
       "2:a job has no account or is silent, lines were left out, or bad usage"
     },
@@ -64,9 +64,7 @@ public final class AuditCommand implements Callable<Integer> {
     }
     out.flush();
     recorded.printNotes(spec.commandLine().getErr());
-    boolean hasGaps =
-        jobs.stream()
-            .anyMatch(each -> (job == null || job.equals(each.name())) && !each.gaps().isEmpty());
-    return ExitStatus.of(audit.hasLoss(), audit.lacksAnAccount() || hasGaps || recorded.incomplete);
+
+    return ExitStatus.of(audit.hasLoss(), audit.hasDoubts() || recorded.incomplete);
   }
 }

@@ -5,15 +5,21 @@ import static java.util.stream.Collectors.toList;
 
 import dev.rollcall.cli.audit.Need.Answer;
 import dev.rollcall.cli.history.JobStatus;
+import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.account.PartitionAccount;
 import dev.rollcall.model.account.TopicAccount;
+import dev.rollcall.model.findings.AttachMessage;
 import dev.rollcall.model.findings.Words;
+import dev.rollcall.model.snapshot.StreamSnapshot;
 import dev.rollcall.store.findings.StreamStatus;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
@@ -68,24 +74,77 @@ final class JobAudit {
   }
 
   boolean hasLoss() {
-    return partitions().anyMatch(each -> !each.expired().isEmpty() || !each.skipped().isEmpty());
+    return topics.stream().anyMatch(TopicAccount::hasLoss);
+  }
+
+  /** Why offsets may be missing that its ranges do not name as lost. */
+  List<String> doubts() {
+    Set<String> doubts = new LinkedHashSet<>(status.gaps());
+    status.streams().stream()
+        .map(JobAudit::whyUnseen)
+        .filter(why -> !why.isEmpty())
+        .forEach(doubts::add);
+    for (TopicAccount topic : topics) {
+      TopicRanges open = new TopicRanges();
+      topic.partitions().forEach((number, each) -> open.put(number, each.unexplained()));
+      if (!open.isEmpty()) {
+        doubts.add(
+            "Nothing tells whether it processed these offsets of "
+                + topic.topic()
+                + ": "
+                + Words.list(open.phrases())
+                + ".");
+      }
+      if (topic.partitions().values().stream().anyMatch(PartitionAccount::isCut)) {
+        doubts.add(topic.topic() + " has too many ranges. The oldest count as unknown.");
+      }
+    }
+    return new ArrayList<>(doubts);
   }
 
   /** What its ranges do not show. */
   List<String> notes() {
-    List<String> notes = new ArrayList<>(status.gaps());
+    List<String> notes = doubts();
     for (TopicAccount topic : topics) {
       if (topic.wasRecreated()) {
-        notes.add(topic.topic() + " was re-created. Only the newest topic of that name is shown.");
+        notes.add(
+            topic.topic()
+                + " was re-created. Only the newest topic of that name is shown."
+                + (topic.formerTopicHadLoss()
+                    ? " An earlier one had offsets that expired or were skipped."
+                    : ""));
       }
-      if (topic.partitions().values().stream().anyMatch(PartitionAccount::isCut)) {
-        notes.add(topic.topic() + " has too many ranges. The oldest count as unknown.");
-      }
+      topic
+          .partitions()
+          .forEach(
+              (number, each) ->
+                  each.cutBackTo()
+                      .forEach(
+                          end ->
+                              notes.add(
+                                  "Partition "
+                                      + number
+                                      + " of "
+                                      + topic.topic()
+                                      + " was cut back to offset "
+                                      + end
+                                      + ". What it held from there on is left out.")));
     }
     return notes;
   }
 
-  private Stream<PartitionAccount> partitions() {
-    return topics.stream().flatMap(topic -> topic.partitions().values().stream());
+  /** Empty for a stream that has an account, or that reads nothing. */
+  private static String whyUnseen(StreamStatus stream) {
+    StreamSnapshot state = stream.state();
+    if (stream.name.equals(AttachMessage.JVM)) {
+      return "";
+    }
+    if (state == null) {
+      return stream.name + " has no account.";
+    }
+    boolean isUnseen =
+        Arrays.stream(ReaderType.values())
+            .anyMatch(type -> type.name().equals(state.facts.style) && !type.showsProgress());
+    return isUnseen ? "Rollcall does not see which offsets " + stream.name + " processes." : "";
   }
 }

@@ -172,10 +172,11 @@ final class OffsetCheck {
     }
     Map<Integer, Long> offsets =
         Partitions.byTopic(stored).getOrDefault(topic, Collections.emptyMap());
-    String whyRecreated = LedgerRules.whyRecreated(listed.entry(), known.layout, known.bounds);
+    String whyContradicted =
+        LedgerRules.whyContradicted(listed.entry(), known.layout, known.bounds);
     String whyUnfit =
-        whyRecreated != null
-            ? whyRecreated
+        whyContradicted != null
+            ? whyContradicted
             : LedgerRules.whyOutdated(listed.entry(), offsets, settings.shareOf(topic));
     boolean ahead = CheckLedger.isAhead(listed, job, topic);
     if (whyUnfit != null) {

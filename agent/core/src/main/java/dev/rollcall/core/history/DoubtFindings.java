@@ -9,15 +9,24 @@ import dev.rollcall.model.findings.Words;
 public final class DoubtFindings {
   private DoubtFindings() {}
 
-  public static Finding failedBeforeAnUnseenRun(String topic, TopicRanges ranges) {
+  public static Finding beyondTheLedger(String topic, TopicRanges ranges) {
     return naming(
         topic,
         "unseen-run",
         ranges,
-        "A batch of "
+        "The job has started "
             + topic
-            + " failed in an earlier run."
-            + " A later run is not in the ledger, so Rollcall cannot tell whether it processed ");
+            + " beyond the last position in the ledger. A run was killed, or wrote no ledger, so Rollcall cannot tell whether it processed ");
+  }
+
+  public static Finding logsCut(String topic, TopicRanges ranges) {
+    return naming(
+        topic,
+        "cut",
+        ranges,
+        "A log of "
+            + topic
+            + " ends before what the job has processed, as after an unclean leader election. Other records will get, or have got, ");
   }
 
   public static Finding startedUnchecked(String topic, TopicRanges ranges) {

@@ -18,14 +18,17 @@ public final class HistoryFindings {
 
   private HistoryFindings() {}
 
-  public static Finding skipped(String topic, TopicRanges skipped) {
+  public static Finding skipped(String topic, TopicRanges skipped, boolean betweenRuns) {
     List<String> starts = new ArrayList<>();
     skipped.forEach(
         (partition, ranges) -> starts.add(partition + ":" + ranges.list().get(0).from()));
     String message =
         "The job has gone past "
             + offsets(topic, skipped, " that it has not processed")
-            + ". They are still in the log.";
+            + ". They are still in the log."
+            + (betweenRuns
+                ? " It has started beyond where its last run ended, as after a reset of its offsets. A run without Rollcall, or one that wrote nothing to this ledger, looks the same."
+                : "");
     return naming(Code.RECORDS_SKIPPED, topic, message, "skipped", skipped)
         .fix(
             "To read them, start the job from these partition:offset positions: "

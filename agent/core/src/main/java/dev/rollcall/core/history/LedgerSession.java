@@ -8,9 +8,12 @@ import dev.rollcall.core.step.SiblingGroup;
 import dev.rollcall.core.step.TopicView;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
+import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.lookup.TopicInfo;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -36,10 +39,17 @@ public final class LedgerSession {
   private boolean due = true;
   private boolean inFlight;
   private boolean askedToWrite;
+  private boolean askedToLead;
   private boolean recalled;
   private boolean recalledToWrite;
   private boolean writeFailed;
   private boolean hasWritten;
+
+  /** Whether it should use the whole entry, and not only the account. */
+  private boolean leads;
+
+  @Getter private boolean usesWholeEntry;
+  private long loadedStep;
 
   /** A decision, and what the ledger has told in this step. */
   public static final class Result {
@@ -52,8 +62,13 @@ public final class LedgerSession {
     /** Whether this run will go on with that entry, and does not only report. */
     public boolean isForWriting;
 
-    /** Whether there was an entry, but for an earlier topic of this name. */
-    public boolean topicWasRecreated;
+    /** An entry that is for an earlier topic of this name. */
+    public @Nullable LedgerEntry formerTopic;
+  }
+
+  /** Its name in the ledger, if it has asked for the whole entry. */
+  public @Nullable String leaderName() {
+    return askedToLead ? job : null;
   }
 
   public LedgerStatus status(TopicView topic) {
@@ -61,9 +76,16 @@ public final class LedgerSession {
     return new LedgerStatus(pending, pending && loadFailure == null && !postponed, earlierCount);
   }
 
-  /** The count in an entry that has not been compared with the cluster yet. */
-  public int unconfirmedCount() {
-    return response == null || response.entry == null || recalled ? 0 : response.entry.count();
+  /** The topic as an entry has it that has not been compared with the cluster yet. */
+  public @Nullable TopicLayout unconfirmedLayout() {
+    LedgerEntry entry = response == null || recalled ? null : response.entry;
+    return entry == null
+        ? null
+        : new TopicLayout(entry.count(), Collections.emptySet(), entry.topicId());
+  }
+
+  public boolean hasRecalled() {
+    return recalled;
   }
 
   /** No answer is taken in until the siblings have settled, so no job may wait for one. */
@@ -77,7 +99,8 @@ public final class LedgerSession {
     saved = writeFailed ? null : saved;
   }
 
-  public void loaded(LedgerResponse loaded) {
+  public void loaded(LedgerResponse loaded, long step) {
+    loadedStep = step;
     response = inFlight ? loaded : null;
     inFlight = false;
   }
@@ -100,19 +123,26 @@ public final class LedgerSession {
 
   /** The names are those that the JVM's other readers of the topic have in the ledger. */
   public Result decide(
-      TopicView topic, TopicInfo known, SiblingGroup siblings, Supplier<Set<String>> takenNames) {
+      TopicView topic,
+      TopicInfo known,
+      SiblingGroup siblings,
+      boolean mayLead,
+      Supplier<Set<String>> takenNames) {
     Result result = new Result();
     Settings settings = topic.settings();
-    boolean wouldUseIt = topic.type().showsStarts() && siblings.speaksThrough(topic);
+    leads = mayLead && topic.type().showsStarts() && siblings.speaksThrough(topic);
+    boolean wouldUseIt = leads || topic.type().showsProgress();
+    due |= leads && !askedToLead;
     postponed = false;
     slot = slotKnown ? slot : siblings.slot();
     slotKnown = true;
     needed = wouldUseIt && topic.spec().ledger(settings) != null;
-    if (wouldUseIt && !needed && settings.ledgerLacksHome() && settings.repairs()) {
+    if (leads && !needed && settings.ledgerLacksHome() && settings.repairs()) {
       result.decision.conditions.add(LedgerFindings.homeless(topic.name()));
     }
     LedgerResponse loaded = needed ? response : null;
     if (loaded != null
+        && !needsNewerAnswer(topic, known, loaded, result.decision)
         && (!needsCommits(topic, loaded) || result.decision.needCommits(topic, 0, true))) {
       takeIn(topic, known, loaded, result);
     }
@@ -120,14 +150,22 @@ public final class LedgerSession {
         && due
         && !inFlight
         && response == null
-        && (isPending(topic) || (isWritable && !topic.type().subscribes()))) {
+        && (isPending(topic) || (leads && isWritable && !topic.type().subscribes()))) {
       due = false;
       inFlight = true;
       askedToWrite = settings.repairs();
-      job = job != null ? job : freeName(topic.spec().job, siblings.slot(), takenNames.get());
+      chooseName(
+          topic,
+          siblings.slot(),
+          leads ? takenNames.get() : Collections.emptySet(),
+          result.decision);
+      askedToLead = leads;
       result.decision.requests.add(
           new Request.LoadEntry(
-              topic.spec(), String.valueOf(topic.spec().ledger(settings)), job, topic.name()));
+              topic.spec(),
+              String.valueOf(topic.spec().ledger(settings)),
+              Objects.requireNonNull(job),
+              topic.name()));
     }
     if (isPending(topic)) {
       result.decision.unfinished = true;
@@ -143,9 +181,11 @@ public final class LedgerSession {
   public Decision save(TopicView topic, Supplier<LedgerEntry> current) {
     Decision decision = new Decision();
     LedgerEntry entry = isWritable && topic.settings().repairs() ? current.get() : null;
-    if (entry != null && entry.count() > 0 && !entry.equals(saved)) {
+    if (entry != null
+        && (entry.count() > 0 || !entry.account().positions().isEmpty())
+        && !entry.equals(saved)) {
       saved = entry;
-      hasWritten = true;
+      hasWritten |= !entry.isAccountOnly();
       decision.requests.add(new Request.SaveEntry(topic.spec(), topic.name(), entry));
     }
     return decision;
@@ -164,11 +204,30 @@ public final class LedgerSession {
     inFlight = false;
     isWritable = false;
     recalledToWrite = false;
+    usesWholeEntry = false;
     return decision;
   }
 
   private boolean isPending(TopicView topic) {
-    return needed && !(recalled && (recalledToWrite || !topic.settings().repairs()));
+    return needed
+        && !(recalled
+            && (recalledToWrite || !topic.settings().repairs())
+            && (usesWholeEntry || !leads));
+  }
+
+  /** Another member may have read on, and written that, since the cluster last answered. */
+  private boolean needsNewerAnswer(
+      TopicView topic, TopicInfo known, LedgerResponse loaded, Decision decision) {
+    LedgerEntry entry = loaded.entry;
+    if (!isPending(topic)
+        || entry == null
+        || topic.type().readsInBatches()
+        || known.step >= loadedStep
+        || LedgerRules.cutLogs(entry, known.bounds).isEmpty()) {
+      return false;
+    }
+    decision.needAnswer(topic.reader(), loadedStep, false);
+    return true;
   }
 
   /** Where the job has no offset of its own, its commit is what the entry is compared with. */
@@ -193,17 +252,30 @@ public final class LedgerSession {
             ? loaded.unusable
             : LedgerRules.whyRecreated(entry, known.layout, known.bounds);
     if (whyVoid != null) {
-      result.topicWasRecreated = entry != null && !recalled;
+      result.formerTopic = entry;
       result.decision.notices.add(
           LedgerFindings.unused(topic.name(), whyVoid, loaded.newer, loaded.place));
     } else if (entry != null) {
-      result.entry = entry;
+      result.entry =
+          LedgerRules.withoutOffsetsOf(
+              entry, LedgerRules.cutLogs(entry, known.bounds).keySet(), known.layout);
       result.isForWriting = askedToWrite;
-      earlierCount = entry.count();
+      earlierCount = askedToLead ? entry.count() : 0;
     }
     isWritable = askedToWrite && !loaded.newer;
     recalled = true;
     recalledToWrite = askedToWrite;
+    usesWholeEntry |= askedToLead;
+  }
+
+  /** Siblings share one name. One that comes to lead must not take another leader's. */
+  private void chooseName(TopicView topic, int groupSlot, Set<String> taken, Decision decision) {
+    if (job != null && !askedToLead && taken.contains(job)) {
+      decision.requests.add(new Request.ReleaseEntry(topic.spec(), topic.name()));
+      job = null;
+      isWritable = false;
+    }
+    job = job != null ? job : freeName(topic.spec().job, groupSlot, taken);
   }
 
   /** Readers of one JVM that each read the topic for themselves need an entry each. */

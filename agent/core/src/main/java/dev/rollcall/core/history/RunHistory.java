@@ -22,27 +22,29 @@ final class RunHistory {
   private final Map<Integer, OffsetRange> enteredAtEnd = new TreeMap<>();
 
   private @Nullable String topicId;
+  private @Nullable String formerTopicId;
   private @Nullable Long recreatedAt;
 
   void processed(int number, OffsetRange range) {
     processed.put(number, processed.of(number).plus(range).newest());
   }
 
-  void recalled(TopicRanges earlier) {
-    // A second look at the ledger shows this stream's own work too.
-    earlier.forEach(
-        (number, ranges) -> {
-          if (processedEarlier.of(number).isEmpty()) {
-            processedEarlier.put(number, ranges);
-          }
-        });
+  void recalled(int number, Ranges earlier) {
+    processedEarlier.put(number, earlier);
+  }
+
+  void cut(int number, long end) {
+    for (TopicRanges ranges : Arrays.asList(processed, processedEarlier)) {
+      ranges.put(number, ranges.of(number).within(new OffsetRange(0, end)));
+    }
   }
 
   void entersAtEnd(int number, OffsetRange waiting) {
     enteredAtEnd.put(number, waiting);
   }
 
-  void recreated(long now) {
+  void recreated(long now, @Nullable String formerId) {
+    formerTopicId = formerId;
     processed.clear();
     processedEarlier.clear();
     enteredAtEnd.clear();
@@ -54,6 +56,7 @@ final class RunHistory {
     topicId = known == null ? topicId : known.layout.id();
     HistorySnapshot snapshot = new HistorySnapshot();
     snapshot.topicId = topicId;
+    snapshot.formerTopicId = formerTopicId;
     snapshot.recreatedAt = recreatedAt;
     snapshot.processed = processed.rows();
     snapshot.processedEarlier = processedEarlier.rows();

@@ -193,7 +193,8 @@ public final class Lag {
   }
 
   private void takeIn(Input in, TopicInfo known) {
-    if (lastCheck != null && known.layout.replaces(lastCheck.layout)) {
+    if (lastCheck != null
+        && (known.layout.replaces(lastCheck.layout) || known.count() < lastCheck.count())) {
       times.clear();
       lost = new LostWindow(this::timesOf);
     }

@@ -30,6 +30,7 @@ public final class GivenRanges {
   /** The last one of each partition. */
   private final NavigableMap<Integer, Given> ranges = new TreeMap<>();
 
+  private final Map<Integer, OffsetRange> untaken = new TreeMap<>();
   private boolean unjudged;
   private long givenStep;
   private long givenAt;
@@ -44,10 +45,18 @@ public final class GivenRanges {
     named.forEach(
         (number, offsets) -> ranges.computeIfAbsent(number, any -> new Given()).set(offsets));
     unjudged = true;
+    untaken.putAll(named);
     givenAt = topic.reader().now();
     boolean needsCheck = !lieInRecentAnswer(topic, named);
     givenStep = needsCheck ? topic.reader().step() : givenStep;
     return needsCheck;
+  }
+
+  /** Those that were given since the last call. */
+  public Map<Integer, OffsetRange> take() {
+    Map<Integer, OffsetRange> taken = new TreeMap<>(untaken);
+    untaken.clear();
+    return taken;
   }
 
   /** Whether the partitions that the reader lacks are an oversight, as far as ranges can tell. */

@@ -35,6 +35,9 @@ public final class ReaderSpec {
 
   public final boolean readsCommittedOnly;
 
+  /** Whether its client commits with no call from the job. */
+  public final boolean commitsByItself;
+
   /**
    * Whether its brokers share out new partitions at once, and tell only the members that get any.
    */
@@ -80,6 +83,8 @@ public final class ReaderSpec {
         reset != null && reset.startsWith(BY_DURATION)
             ? Math.max(0, Units.isoMillis(reset.substring(BY_DURATION.length())))
             : 0;
+    this.commitsByItself =
+        group != null && !"false".equalsIgnoreCase(kafka.text("enable.auto.commit"));
     this.resetFails = "none".equalsIgnoreCase(reset);
     this.readsCommittedOnly = "read_committed".equalsIgnoreCase(kafka.text("isolation.level"));
     this.assignedByBroker = "consumer".equalsIgnoreCase(kafka.text("group.protocol"));

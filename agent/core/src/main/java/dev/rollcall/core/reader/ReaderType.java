@@ -75,12 +75,17 @@ public enum ReaderType {
     return this == RANGES;
   }
 
+  /** Whether it is seen which offsets it goes through, so that it has an account. */
+  public boolean showsProgress() {
+    return isChangeable || readsRanges();
+  }
+
   /** Whether its partitions and positions show only in its group's commits. */
   public boolean hidesAssignment() {
     return subscribes && !isChangeable;
   }
 
-  /** Whether it can be told where it starts a partition. If not, it needs no ledger either. */
+  /** Whether it can be told where it starts a partition. */
   public boolean showsStarts() {
     return subscribes || isChangeable;
   }

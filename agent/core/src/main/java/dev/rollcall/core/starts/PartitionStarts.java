@@ -20,6 +20,7 @@ import dev.rollcall.core.step.TopicView;
 import dev.rollcall.model.Bounds;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.lookup.TopicInfo;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -122,6 +123,11 @@ public final class PartitionStarts {
     boolean mayBeOwn =
         partition.wasEntered() || (!partition.isSettled() && partition.pendingStart().unwatched());
     return mayBeOwn && !everCommitted.get(number) ? Commit.UNCLEAR : Commit.PRESENT;
+  }
+
+  /** What the reader may have skipped at its starts, since the last call. */
+  public TopicRanges takeDoubted() {
+    return doubts.take();
   }
 
   public boolean wantsFirstCommits(TopicView topic) {

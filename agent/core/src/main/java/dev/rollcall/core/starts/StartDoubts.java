@@ -16,6 +16,10 @@ import java.util.TreeMap;
 /** Names what a reader may skip at its start, where the agent cannot tell whether it wants it. */
 final class StartDoubts {
   private final TopicRanges maybeReset = new TopicRanges();
+
+  /** All that it has named since this was last taken. */
+  private TopicRanges untaken = new TopicRanges();
+
   private final TopicRanges undated = new TopicRanges();
   private final Map<Integer, OffsetRange> maybeSkipped = new TreeMap<>();
   private final Map<Integer, OffsetRange> maybeRead = new TreeMap<>();
@@ -36,6 +40,7 @@ final class StartDoubts {
         && log.start() < entry)) {
       return Optional.empty();
     }
+    untaken.add(number, new OffsetRange(log.start(), entry));
     maybeReset.put(number, Ranges.NONE.plus(new OffsetRange(log.start(), entry)));
     return Optional.of(DoubtFindings.startedUnchecked(topic.name(), maybeReset));
   }
@@ -46,19 +51,34 @@ final class StartDoubts {
     if (passed.size() == 0 || topic.spec().resetFails) {
       return Optional.empty();
     }
+    untaken.add(number, passed);
     undated.put(number, Ranges.NONE.plus(passed));
     return Optional.of(DoubtFindings.noTimestamps(topic.name(), undated));
   }
 
   /** The reader entered a new partition here, and it is too late to tell whether that was right. */
   Finding mayHaveSkipped(TopicView topic, int number, long entry) {
+    doubtAllBefore(topic, number, entry);
     maybeSkipped.put(number, new OffsetRange(0, entry));
     return PartitionFindings.judgedTooLate(topic.name(), maybeSkipped);
   }
 
   /** The reader got a new partition that another member may have read. */
   Finding leftToTheGroup(TopicView topic, int number) {
+    doubtAllBefore(topic, number, topic.held(number).entry());
     maybeRead.put(number, new OffsetRange(0, topic.held(number).entry()));
     return PartitionFindings.maybeReadByAnother(topic.name(), maybeRead);
+  }
+
+  TopicRanges take() {
+    TopicRanges taken = untaken;
+    untaken = new TopicRanges();
+    return taken;
+  }
+
+  private void doubtAllBefore(TopicView topic, int number, long entry) {
+    Bounds log = topic.log(number);
+    untaken.add(
+        number, new OffsetRange(0, entry < Long.MAX_VALUE ? entry : log == null ? 0 : log.end()));
   }
 }

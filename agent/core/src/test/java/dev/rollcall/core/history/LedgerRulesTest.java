@@ -29,11 +29,12 @@ class LedgerRulesTest {
   }
 
   @Test
-  void anotherIdFewerPartitionsOrAShorterLogVoidIt() {
+  void onlyAnotherIdOrLogsThatAllEndTooEarlyShowANewTopic() {
     assertThat(whyRecreated(3, "other", 99, 99)).contains("another id");
-    assertThat(whyRecreated(2, "id", 99, 99)).contains("fewer than 3");
-    assertThat(whyRecreated(3, null, 24, 99)).contains("partition 0 ends before offset 25");
-    assertThat(whyRecreated(3, null, 99, 29)).contains("partition 2 ends before offset 30");
+    assertThat(whyRecreated(3, null, 24, 29)).contains("each of its logs");
+    assertThat(whyRecreated(3, "id", 24, 29)).isNull();
+    assertThat(whyRecreated(2, "id", 99, 99)).isNull();
+    assertThat(whyRecreated(3, null, 24, 99)).isNull();
   }
 
   @Test

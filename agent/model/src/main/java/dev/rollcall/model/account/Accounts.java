@@ -21,7 +21,7 @@ public final class Accounts {
   private final Map<String, Map<List<Object>, TopicAccount>> byJob = new HashMap<>();
 
   public void add(String job, String run, String stream, Instant time, StreamSnapshot state) {
-    for (TopicSnapshot topic : state.topics) {
+    for (TopicSnapshot topic : state.topicsWithAnAccount()) {
       byJob
           .computeIfAbsent(job, any -> new HashMap<>())
           .computeIfAbsent(

@@ -1,12 +1,19 @@
 package dev.rollcall.model.account;
 
+import dev.rollcall.model.LogCut;
 import dev.rollcall.model.OffsetRange;
+import dev.rollcall.model.Position;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.snapshot.HistorySnapshot;
 import dev.rollcall.model.snapshot.PartitionSnapshot;
 import dev.rollcall.model.snapshot.PartitionSnapshot.Reading;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +35,18 @@ public final class PartitionAccount {
   private Ranges skipped = Ranges.NONE;
   private Ranges failed = Ranges.NONE;
   private Ranges doubted = Ranges.NONE;
+  private Ranges explained = Ranges.NONE;
+  private final Stops stops = new Stops();
+
+  /** The newest last. */
+  private final List<LogCut> cuts = new ArrayList<>(0);
+
+  private final BooleanSupplier keepsOffsets;
+
+  /** The lowest offset that a stream was recorded to start it at. */
+  @Getter private long firstStart = Long.MAX_VALUE;
+
+  private long logStart;
   private long passed;
   private long seenAt = Long.MIN_VALUE;
   private @Nullable Long end;
@@ -48,28 +67,50 @@ public final class PartitionAccount {
 
   private long suppliedSince = Long.MIN_VALUE;
 
-  PartitionAccount() {}
-
-  public Ranges expired() {
-    return expired.minus(processed);
+  PartitionAccount(BooleanSupplier keepsOffsets) {
+    this.keepsOffsets = keepsOffsets;
   }
 
-  /** A batch that failed counts once the job has gone on right behind it. */
+  public Ranges expired() {
+    return expired.minus(processed).plus(gaps().skipped.within(new OffsetRange(0, logStart)));
+  }
+
   public Ranges skipped() {
-    Ranges all = skipped;
-    for (OffsetRange range : failed.minus(doubted).list()) {
-      if (!processed.within(new OffsetRange(range.until(), range.until() + 1)).isEmpty()) {
-        all = all.plus(range);
-      }
+    return namedAsSkipped().plus(gaps().skipped.minus(new OffsetRange(0, logStart)));
+  }
+
+  /** The unknown offsets since the first recorded start that may be missing. */
+  public Ranges unexplained() {
+    return gaps().unexplained.plus(doubts());
+  }
+
+  /** The offsets that its log was cut back to. */
+  public List<Long> cutBackTo() {
+    return cuts.stream().map(LogCut::offset).distinct().collect(Collectors.toList());
+  }
+
+  /** Adds all that it was told, so that the rows give the same account. */
+  public void addTo(HistorySnapshot snapshot, long number) {
+    addRows(snapshot.processedEarlier, number, processed);
+    addRows(snapshot.expired, number, expired);
+    addRows(snapshot.skipped, number, skipped);
+    addRows(snapshot.failed, number, failed);
+    addRows(snapshot.doubted, number, doubted);
+    addRows(snapshot.explained, number, explained);
+    addRows(snapshot.repeated, number, repeated);
+    snapshot.passed.add(Arrays.asList(number, passed));
+    if (firstStart < Long.MAX_VALUE) {
+      snapshot.started.add(Arrays.asList(number, firstStart));
     }
-    return all.minus(processed).minus(expired);
+    cuts.forEach(cut -> snapshot.cuts.add(Arrays.asList(number, cut.offset(), cut.foundAt())));
+    stops.addTo(snapshot, number);
   }
 
   public Ranges unknown() {
     return Ranges.NONE
         .plus(new OffsetRange(0, reached()))
         .minus(processed)
-        .minus(expired)
+        .minus(expired())
         .minus(skipped());
   }
 
@@ -94,13 +135,19 @@ public final class PartitionAccount {
     } else if (record.reading == Reading.OWN && !account.recovered) {
       suppliedSince = Math.max(suppliedSince, account.since);
     }
-    if (record.end != null && time >= seenAt) {
+    logStart = Math.max(logStart, record.start == null ? 0 : record.start);
+    // A log that was not cut only grows, whatever the clocks say.
+    if (record.end != null && (cuts.isEmpty() ? end == null || record.end > end : time >= seenAt)) {
       seenAt = time;
       end = record.end;
     }
   }
 
   void processedBy(Source source, Ranges ranges) {
+    if (ranges.isEmpty()) {
+      return;
+    }
+    started(ranges.list().get(0).from());
     Ranges before = sources.remove(source);
     if (before == null) {
       boolean maybeCounted = source.since >= forgottenFrom && source.since <= forgottenUntil;
@@ -126,6 +173,8 @@ public final class PartitionAccount {
     expired = expired.minus(ranges);
     skipped = skipped.minus(ranges);
     failed = failed.minus(ranges);
+    doubted = doubted.minus(ranges);
+    stops.forget(processed);
   }
 
   void addExpired(Ranges ranges) {
@@ -141,15 +190,95 @@ public final class PartitionAccount {
   }
 
   void addDoubted(Ranges ranges) {
-    doubted = bounded(doubted.plus(ranges));
+    doubted = bounded(doubted.plus(ranges.minus(processed)));
   }
 
   void addRepeated(Ranges ranges) {
     repeated = bounded(repeated.plus(ranges));
   }
 
+  void addExplained(Ranges ranges) {
+    explained = bounded(explained.plus(ranges));
+    stops.forget(explained);
+  }
+
+  void started(long offset) {
+    firstStart = Math.min(firstStart, offset);
+    passed(offset);
+  }
+
+  void startedAtEnd(long offset, boolean byChoice) {
+    stops.startedAtEnd(offset, byChoice);
+  }
+
+  void stopped(Source source, long time, Position position) {
+    if (!processed.contains(position.offset())) {
+      stops.add(source, time, position);
+    }
+  }
+
+  /** Forgets what it was told of the offsets that are other records now. */
+  void cut(LogCut cut) {
+    if (cuts.contains(cut)) {
+      return;
+    }
+    cuts.add(cut);
+    cuts.subList(0, Math.max(0, cuts.size() - MAX_RANGES)).clear();
+    OffsetRange kept = new OffsetRange(0, cut.offset());
+    processed = processed.within(kept);
+    repeated = repeated.within(kept);
+    skipped = skipped.within(kept);
+    failed = failed.within(kept);
+    doubted = doubted.within(kept);
+    explained = explained.within(kept);
+    firstHand = firstHand.within(kept);
+    sources.replaceAll((source, ranges) -> ranges.within(kept));
+    stops.cut(cut.offset());
+    passed = Math.min(passed, cut.offset());
+    end = end == null ? null : Long.valueOf(Math.min(end, cut.offset()));
+    seenAt = Long.MIN_VALUE;
+  }
+
+  /** Up to where a state of this time is about today's log, if it does not know of a later cut. */
+  long validUntil(long time, List<LogCut> known) {
+    return cuts.stream()
+        .filter(cut -> time < cut.foundAt() && !known.contains(cut))
+        .mapToLong(LogCut::offset)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
   void passed(long offset) {
     passed = Math.max(passed, offset);
+  }
+
+  /** A batch that failed, or a log that was cut, counts once the job has gone on behind it. */
+  private Ranges namedAsSkipped() {
+    Ranges gonePast = failed.minus(doubted).within(new OffsetRange(0, reached()));
+    return skipped.plus(gonePast).minus(processed).minus(expired).minus(explained);
+  }
+
+  private Ranges doubts() {
+    return doubted.minus(processed).minus(expired).minus(explained).minus(namedAsSkipped());
+  }
+
+  /**
+   * What no stream has told of, between the first recorded start and the last recorded position.
+   */
+  private Stops.Verdict gaps() {
+    Ranges holes =
+        Ranges.NONE
+            .plus(new OffsetRange(Math.min(firstStart, reached()), reached()))
+            .minus(processed)
+            .minus(expired)
+            .minus(explained)
+            .minus(namedAsSkipped())
+            .minus(doubted);
+    return stops.judge(holes, processed, keepsOffsets.getAsBoolean());
+  }
+
+  private static void addRows(List<List<Long>> rows, long number, Ranges ranges) {
+    ranges.list().forEach(range -> rows.add(Arrays.asList(number, range.from(), range.until())));
   }
 
   private long reached() {

@@ -28,6 +28,9 @@ public final class HistorySnapshot {
   /** The id that the ledger had, if the topic was re-created since. */
   public @Nullable String formerTopicId;
 
+  /** In a joined account: whether an earlier topic of this name had lost offsets. */
+  public boolean formerTopicHadLoss;
+
   /** Whether the job was seen to store or commit offsets. */
   public boolean keepsOffsets;
 
@@ -44,7 +47,7 @@ public final class HistorySnapshot {
   public List<List<Long>> skipped = new ArrayList<>();
   public List<List<Long>> repeated = new ArrayList<>();
 
-  /** In a batch that failed, and that the job has not gone past. */
+  /** In a batch that failed or a log that was cut, and that the job has not gone past. */
   public List<List<Long>> failed = new ArrayList<>();
 
   /** Passed unseen, and nothing tells whether they were processed. */

@@ -19,7 +19,7 @@ public final class SnapshotJson {
     try {
       StreamSnapshot record = FIELDS.beanFrom(StreamSnapshot.class, FIELDS.asString(state));
       Objects.requireNonNull(record.cluster);
-      for (TopicSnapshot topic : record.topics) {
+      for (TopicSnapshot topic : record.topicsWithAnAccount()) {
         Objects.requireNonNull(topic.topic);
         topic.partitions.forEach(partition -> Objects.requireNonNull(partition.reading));
         topic.withheld.forEach(Objects::requireNonNull);

@@ -18,4 +18,13 @@ public final class StreamSnapshot {
 
   public ReaderFacts facts = new ReaderFacts();
   public List<TopicSnapshot> topics = new ArrayList<>();
+
+  /** Those that it has stopped assigning. Only their account counts. */
+  public List<TopicSnapshot> formerTopics = new ArrayList<>();
+
+  public List<TopicSnapshot> topicsWithAnAccount() {
+    List<TopicSnapshot> all = new ArrayList<>(topics);
+    all.addAll(formerTopics);
+    return all;
+  }
 }

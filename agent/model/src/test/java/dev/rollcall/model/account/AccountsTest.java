@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
@@ -49,10 +50,9 @@ class AccountsTest {
     "15, false, [10 to 14]",
     "20, false, [10 to 19]",
     "20, true, []",
-    "21, false, []"
+    "21, false, [10 to 19]"
   })
-  void aFailedBatchIsSkippedOnceALaterRunGoesOnRightBehindIt(
-      long next, boolean doubt, String lost) {
+  void aFailedBatchIsSkippedOnceALaterRunGoesOnBehindIt(long next, boolean doubt, String lost) {
     run(1, a -> a.failed.add(row(10, 20)));
     run(2, a -> a.processed.add(row(next, 30)));
     run(2, a -> a.doubted.addAll(doubt ? List.of(row(10, 20)) : List.of()));
@@ -177,6 +177,107 @@ class AccountsTest {
                 .mapToLong(Ranges::size)
                 .sum())
         .isEqualTo(100);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "left, 25, [25 to 44], []",
+    "left, 30, [30 to 44], []",
+    "holding, 30, [], [30 to 44]",
+    "holding, 45, [], []",
+    "none, 25, [], [25 to 44]"
+  })
+  void aGapIsJudgedByHowTheRunBeforeItEnded(
+      String end, long inFlightUntil, String skipped, String unexplained) {
+    run(2, a -> a.processed.add(row(45, 50)));
+    run(
+        1,
+        a -> {
+          a.processed.add(row(10, 25));
+          Map.of("left", a.left, "holding", a.holding)
+              .getOrDefault(end, new ArrayList<>())
+              .add(row(25, inFlightUntil));
+        });
+
+    assertThat(only().skipped()).hasToString(skipped);
+    assertThat(only().unexplained()).hasToString(unexplained);
+  }
+
+  @Test
+  void aMemberThatWasKilledInAGapKeepsItFromCountingAsSkipped() {
+    run(
+        1,
+        a -> {
+          a.processed.add(row(0, 25));
+          a.left.add(row(25, 25));
+        });
+    run(2, a -> a.holding.add(row(25, 25)));
+    run(3, a -> a.processed.add(row(45, 50)));
+
+    assertThat(only().skipped().isEmpty()).isTrue();
+    assertThat(only().unexplained()).hasToString("[25 to 44]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true, []", "false, false, []", "false, true, [25 to 44]"})
+  void aStartAtTheEndIsALossOnlyForAJobThatHasLostItsOffsets(
+      boolean chosen, boolean keeps, String skipped) {
+    run(
+        1,
+        a -> {
+          a.processed.add(row(0, 25));
+          a.left.add(row(25, 25));
+          a.keepsOffsets = keeps;
+        });
+    run(
+        2,
+        a -> {
+          a.processed.add(row(45, 50));
+          (chosen ? a.chosenStarts : a.resetStarts).add(List.of(0L, 45L));
+        });
+
+    assertThat(only().skipped()).hasToString(skipped);
+    assertThat(only().unexplained().isEmpty()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void whatWasCutOffNoLongerCountsAsProcessed(boolean oldestFirst) {
+    Runnable before = () -> run(1, a -> a.processed.add(row(0, 50)));
+    Runnable after =
+        () ->
+            run(
+                5,
+                a -> {
+                  a.cuts.add(row(25, 5));
+                  a.processed.add(row(25, 30));
+                });
+    (oldestFirst ? List.of(before, after) : List.of(after, before)).forEach(Runnable::run);
+
+    assertThat(only().processed()).hasToString("[0 to 29]");
+    assertThat(only().repeated().isEmpty()).isTrue();
+  }
+
+  @Test
+  void theLedgersOrderOfTopicsCountsWhateverTheClocksSay() {
+    run(
+        9,
+        a -> {
+          a.topicId = "a";
+          a.skipped.add(row(0, 50));
+        });
+    run(
+        1,
+        a -> {
+          a.topicId = "b";
+          a.formerTopicId = "a";
+          a.recreatedAt = 1L;
+          a.processed.add(row(30, 40));
+        });
+
+    assertThat(only().processed()).hasToString("[30 to 39]");
+    assertThat(only().skipped()).hasToString("[0 to 29]");
+    assertThat(accounts.of("job").get(0).formerTopicHadLoss()).isTrue();
   }
 
   private static void holds(Ranges ranges, LongPredicate offsets) {

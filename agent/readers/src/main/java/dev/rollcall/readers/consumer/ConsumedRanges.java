@@ -1,9 +1,12 @@
 package dev.rollcall.readers.consumer;
 
+import dev.rollcall.core.ReaderEvent.Consumed;
+import dev.rollcall.core.ReaderEvent.Positioned;
 import dev.rollcall.core.reader.ConsumedRange;
 import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
+import dev.rollcall.readers.runtime.ReaderHandle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,22 +26,22 @@ final class ConsumedRanges {
   private int endedCount;
   private boolean untold;
 
-  void returned(Partition partition, OffsetRange range) {
+  synchronized void returned(Partition partition, OffsetRange range) {
     inFlight.put(partition, range);
   }
 
   /** The job has thrown the last result away. */
-  void dropInFlight() {
+  synchronized void dropInFlight() {
     inFlight.clear();
   }
 
-  void confirm() {
+  synchronized void confirm() {
     inFlight.forEach(this::extend);
     inFlight.clear();
   }
 
   /** A negative offset is not known. Of the last result, the job is done with what lies before. */
-  void restart(Partition partition, long offset, boolean sought) {
+  synchronized void restart(Partition partition, long offset, boolean sought) {
     OffsetRange last = inFlight.remove(partition);
     if (last != null && offset != SeekTarget.LOG_START && (offset < 0 || offset > last.from())) {
       extend(
@@ -49,21 +52,21 @@ final class ConsumedRanges {
   }
 
   /** What was in flight is not known to be processed. */
-  void forget(Partition partition) {
+  synchronized void forget(Partition partition) {
     inFlight.remove(partition);
     end(partition, runs.remove(partition));
   }
 
-  boolean isBusy() {
+  synchronized boolean isBusy() {
     return untold || !inFlight.isEmpty();
   }
 
-  boolean isFull() {
+  synchronized boolean isFull() {
     return endedCount >= MAX_ENDED;
   }
 
   /** A position shows a reset, or a marker at the log's end, that no record has shown yet. */
-  void standsAt(Map<Partition, Long> positions) {
+  synchronized void standsAt(Map<Partition, Long> positions) {
     positions.forEach(
         (partition, position) -> {
           OffsetRange last = inFlight.get(partition);
@@ -72,13 +75,33 @@ final class ConsumedRanges {
         });
   }
 
-  Map<Partition, List<ConsumedRange>> drain() {
+  synchronized Map<Partition, List<ConsumedRange>> drain() {
     runs.forEach(this::end);
     Map<Partition, List<ConsumedRange>> all = ended;
     ended = new HashMap<>();
     endedCount = 0;
     untold = false;
     return all;
+  }
+
+  /** The lock keeps the ranges in order, since the JVM's end has another thread tell them. */
+  synchronized void tell(ReaderHandle handle) {
+    Map<Partition, List<ConsumedRange>> read = drain();
+    if (!read.isEmpty()) {
+      handle.report(new Consumed(read));
+    }
+  }
+
+  /** For the JVM's end. It also tells where the result ends that the job has in hand. */
+  Runnable tellingAll(ReaderHandle handle) {
+    return () -> {
+      synchronized (this) {
+        tell(handle);
+        Map<Partition, Long> ends = new HashMap<>();
+        inFlight.forEach((partition, range) -> ends.put(partition, range.until()));
+        handle.report(new Positioned(ends));
+      }
+    };
   }
 
   private void extend(Partition partition, OffsetRange range) {

@@ -3,17 +3,18 @@ package dev.rollcall.readers.consumer;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.core.ReaderEvent;
 import dev.rollcall.core.ReaderEvent.Assigned;
+import dev.rollcall.core.ReaderEvent.Commits;
 import dev.rollcall.core.ReaderEvent.Consumed;
 import dev.rollcall.core.ReaderEvent.FirstRecords;
 import dev.rollcall.core.ReaderEvent.Opened;
 import dev.rollcall.core.ReaderEvent.PollFailed;
+import dev.rollcall.core.ReaderEvent.Positioned;
 import dev.rollcall.core.ReaderEvent.Reopened;
 import dev.rollcall.core.ReaderEvent.Revoked;
 import dev.rollcall.core.ReaderEvent.Sought;
 import dev.rollcall.core.ReaderEvent.TakenOver;
 import dev.rollcall.core.ReaderEvent.WentOn;
 import dev.rollcall.core.ReaderStatus;
-import dev.rollcall.core.reader.ConsumedRange;
 import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.core.step.StartOffset;
@@ -27,7 +28,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -69,9 +69,14 @@ public abstract class ConsumerReader {
   private final Set<Partition> unread = new HashSet<>();
 
   private final Set<Partition> unsought = new HashSet<>();
+
+  /** Of the partitions that it is letting go of. */
+  private final Map<Partition, Long> lastPositions = new HashMap<>();
+
   private final FirstPolls firstPolls = new FirstPolls();
   private @Nullable Map<Partition, Long> lastFailure;
   private boolean entering;
+  private boolean hasCommitted;
   private long nextReportAt;
 
   ConsumerReader(Readers readers, ConsumerControl consumer, ReaderHandle handle) {
@@ -171,6 +176,14 @@ public abstract class ConsumerReader {
     guard.passFinished();
   }
 
+  /** The job commits, so a start without a commit would be a loss. */
+  public final void committing() {
+    if (begun && !hasCommitted) {
+      hasCommitted = true;
+      handle.report(new Commits());
+    }
+  }
+
   /** The job is about to seek. A negative offset is a {@link SeekTarget}. */
   public void seeking(Partition partition, long offset) {
     boolean jobsOwn = moved.remove(partition) == null && own.contains(partition);
@@ -206,12 +219,13 @@ public abstract class ConsumerReader {
   public final void closing() {
     if (begun) {
       guard.passFinished();
-      consumedRanges.standsAt(consumer.positions(held()));
+      standAt(held());
     }
   }
 
   public final void close() {
     tellConsumed();
+    handle.report(takeLastPositions());
     handle.close();
     if (begun) {
       handle.flush(new Timer());
@@ -273,6 +287,7 @@ public abstract class ConsumerReader {
   final void begin() {
     begun = true;
     handle.begin(consumer.origin());
+    handle.atExit(consumedRanges.tellingAll(handle));
   }
 
   /** Waits for the starts to be judged, and applies what came of it in time. */
@@ -330,20 +345,32 @@ public abstract class ConsumerReader {
   }
 
   private void tellConsumed() {
-    Map<Partition, List<ConsumedRange>> read = consumedRanges.drain();
-    if (!read.isEmpty()) {
-      handle.report(new Consumed(read));
-    }
+    consumedRanges.tell(handle);
+  }
+
+  /**
+   * The positions lie beyond the last poll's result, which the job may or may not have processed.
+   */
+  private void standAt(Collection<Partition> partitions) {
+    Map<Partition, Long> positions = consumer.positions(partitions);
+    consumedRanges.standsAt(positions);
+    lastPositions.putAll(positions);
+  }
+
+  private Positioned takeLastPositions() {
+    Positioned event = new Positioned(new HashMap<>(lastPositions));
+    lastPositions.clear();
+    return event;
   }
 
   /** In one step, so that no verdict comes between the two. */
   final void tellAfterConsumed(ReaderEvent event) {
-    handle.tell(new Consumed(consumedRanges.drain()), event);
+    handle.tell(new Consumed(consumedRanges.drain()), takeLastPositions(), event);
   }
 
   final void forget(Collection<Partition> partitions) {
     if (begun) {
-      consumedRanges.standsAt(consumer.positions(partitions));
+      standAt(partitions);
     }
     for (Partition partition : partitions) {
       guard.end(partition);

@@ -251,6 +251,9 @@ public final class Consumers implements Hooks.ConsumerHooks {
   @Override
   public @Nullable Object committing(Object consumer, @Nullable Object offsets) {
     ConsumerReader reader = readerOf(consumer);
+    if (reader != null) {
+      reader.committing();
+    }
     return reader instanceof AssigningConsumer
         ? CommitFilter.allowedBy((AssigningConsumer) reader, offsets)
         : offsets;

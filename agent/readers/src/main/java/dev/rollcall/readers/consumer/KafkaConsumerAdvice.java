@@ -48,9 +48,9 @@ public final class KafkaConsumerAdvice {
         Hook.on(
             "poll", takesArguments(long.class).or(takesArguments(Duration.class)), PollEnds.class),
         Hook.on("commitSync", takesArgument(0, Map.class), CommitOffsets.class),
-        Hook.on("commitSync", not(takesArgument(0, Map.class)), UsePositions.class),
+        Hook.on("commitSync", not(takesArgument(0, Map.class)), CommitPositions.class),
         Hook.on("commitAsync", takesArgument(0, Map.class), CommitOffsets.class),
-        Hook.on("commitAsync", not(takesArgument(0, Map.class)), UsePositions.class),
+        Hook.on("commitAsync", not(takesArgument(0, Map.class)), CommitPositions.class),
         Hook.on("position", takesArgument(0, any()), UsePositions.class),
         Hook.on("offsetsForTimes", takesArgument(0, Map.class), OffsetsForTimes.class).ifPresent(),
         Hook.on(
@@ -156,6 +156,14 @@ public final class KafkaConsumerAdvice {
         @Advice.Argument(value = 0, readOnly = false, typing = DYNAMIC) @Nullable Object offsets) {
       Bridge.hooks().consumers().storing(consumer);
       offsets = Bridge.hooks().consumers().committing(consumer, offsets);
+    }
+  }
+
+  static final class CommitPositions {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.This Object consumer) {
+      Bridge.hooks().consumers().storing(consumer);
+      Bridge.hooks().consumers().committing(consumer, null);
     }
   }
 

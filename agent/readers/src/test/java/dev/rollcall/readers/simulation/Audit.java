@@ -20,6 +20,11 @@ final class Audit {
   final List<String> failures = new ArrayList<>();
   boolean retentionOvertook;
 
+  /**
+   * The job then misses records whatever the agent does, so only what is said of them is judged.
+   */
+  boolean offsetsWereReset;
+
   private final World world;
   private final Map<Integer, BitSet> namedAsLost = new HashMap<>();
   private final Map<Integer, BitSet> mayRepeat = new HashMap<>();
@@ -32,6 +37,12 @@ final class Audit {
   }
 
   void fail(String failure) {
+    if (!offsetsWereReset) {
+      failInAnyCase(failure);
+    }
+  }
+
+  void failInAnyCase(String failure) {
     world.trace(() -> "BROKEN: " + failure);
     failures.add(failure);
   }
@@ -39,7 +50,17 @@ final class Audit {
   /** Notes the old records that a job under {@code latest} means to leave out. */
   void starting() {
     if (history == null) {
-      history = world.kafka.logs.stream().mapToInt(log -> log.end).toArray();
+      // A partition that a stale first answer lacks cannot be told from a new one.
+      boolean stale =
+          world.script.outages.stream()
+              .anyMatch(outage -> outage.fault() == Script.Fault.STALE_ANSWERS);
+      history =
+          world.kafka.logs.stream()
+              .filter(
+                  log ->
+                      !stale || log.createdAt < world.clock.now() - SimulatedCluster.STALE_MILLIS)
+              .mapToInt(log -> log.end)
+              .toArray();
     }
   }
 
@@ -189,6 +210,7 @@ final class Audit {
   }
 
   void conclude(World without) {
+    world.account.conclude();
     crashes.stream()
         .filter(
             crash -> !crash.startsWith(World.UNAVOIDABLE) && !without.audit.crashes.contains(crash))
@@ -252,11 +274,11 @@ final class Audit {
     }
   }
 
-  private boolean isMissed(int number, int offset) {
+  boolean isMissed(int number, int offset) {
     return world.kafka.log(number).processed[offset] == 0;
   }
 
-  private boolean isExcused(int number, int offset) {
+  boolean isExcused(int number, int offset) {
     boolean byResetOrRetention =
         offset < Math.max(resetTo.getOrDefault(number, 0L), world.kafka.log(number).start);
     return world.jvms.stream()

@@ -19,6 +19,8 @@ final class ConsumerJob implements Job {
   private final SimulatedConsumer consumer;
   private Set<Integer> list = Set.of();
   private int covered;
+  private final Map<Integer, Integer> processed = new TreeMap<>();
+  private final Map<Integer, OffsetRange> inFlight = new TreeMap<>();
   private boolean sought;
 
   ConsumerJob(Jvm jvm) {
@@ -62,6 +64,12 @@ final class ConsumerJob implements Job {
     jvm.consumers.forEach(each -> all.putAll(each.positions));
     all.keySet().removeAll(consumer.paused);
     return all;
+  }
+
+  /** No interval was busier than the whole run. */
+  @Override
+  public Map<Integer, OffsetRange> inFlight() {
+    return inFlight;
   }
 
   private void start() {
@@ -153,6 +161,9 @@ final class ConsumerJob implements Job {
         requireKnown(number);
         world.process(jvm, number, new OffsetRange(offset, offset + 1));
         next.put(number, offset + 1);
+        inFlight.put(
+            number,
+            new OffsetRange(offset, offset + 1 + 2L * processed.merge(number, 1, Integer::sum)));
       }
     }
     if (!next.isEmpty() && world.noise.nextInt(10) == 0) {

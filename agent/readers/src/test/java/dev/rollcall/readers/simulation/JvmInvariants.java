@@ -12,6 +12,7 @@ import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Position;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
@@ -55,6 +56,8 @@ final class JvmInvariants implements FindingSink {
   private final Map<Integer, Ranges> failed = new HashMap<>();
   private final Map<Integer, Long> storedAtStart;
   boolean everUnchecked;
+  boolean recordedItsStart;
+  boolean sawOffsets;
   private final Map<Integer, OffsetRange> unjudged = new HashMap<>();
   private int listingsAtReset;
   private boolean hadOffsets;
@@ -224,6 +227,9 @@ final class JvmInvariants implements FindingSink {
   }
 
   void ledgerWritten(LedgerEntry entry) {
+    recordedItsStart |=
+        !entry.account().positions().isEmpty()
+            && entry.account().positions().values().stream().noneMatch(Position::isFinal);
     boolean startsByCommits =
         world.script.habit.subscribes() && !world.script.habit.hasStore() && !world.script.earliest;
     // A stream shows what it holds only at its first batch.
@@ -253,7 +259,7 @@ final class JvmInvariants implements FindingSink {
     everUnchecked |= finding.code() == Code.CHECK_FAILED;
     world.audit.said(finding);
     if (++findings > 40 || origin.stream().equals("jvm")) {
-      world.audit.fail("The agent floods the log, or failed: " + finding);
+      world.audit.failInAnyCase("The agent floods the log, or failed: " + finding);
     }
     switch (finding.code()) {
       case STREAM_OK -> requireOk(finding);
@@ -280,6 +286,8 @@ final class JvmInvariants implements FindingSink {
   @Override
   public void recorded(Origin origin, StreamSnapshot record) {
     jvm.trace(() -> SHOWS + json(record));
+    world.account.recorded(jvm, origin, record);
+    sawOffsets |= record.topics.stream().anyMatch(topic -> topic.account.keepsOffsets);
   }
 
   @Override
@@ -403,11 +411,13 @@ final class JvmInvariants implements FindingSink {
                           || jvm.consumers.size() > 1
                           || jvm.job.positions().size() < world.kafka.count());
           case RECORDS_SKIPPED ->
-              world.audit.retentionOvertook || world.audit.hasMissed(finding.ranges());
+              world.audit.retentionOvertook
+                  || world.audit.hasMissed(finding.ranges())
+                  || (finding.message().contains("looks the same") && world.account.ledgerLags);
           default -> finding.level() != Level.ERROR;
         };
     if (!hasCause) {
-      world.audit.fail("A healthy job was told: " + finding);
+      world.audit.failInAnyCase("A healthy job was told: " + finding);
     }
   }
 

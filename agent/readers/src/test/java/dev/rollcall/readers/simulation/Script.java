@@ -36,7 +36,8 @@ final class Script {
     STOP,
     FAILED_BATCH,
     TORN_LEDGER,
-    STORE_CHANGE
+    STORE_CHANGE,
+    RESET
   }
 
   record Outage(Fault fault, long from, long until) {}
@@ -127,6 +128,9 @@ final class Script {
     }
     if (story != Stores.Story.NONE) {
       tellTheStory();
+    }
+    if (seed % 8 == 4) {
+      happenings.add(new Happening(moment(), Kind.RESET, random.nextInt(1_000)));
     }
   }
 

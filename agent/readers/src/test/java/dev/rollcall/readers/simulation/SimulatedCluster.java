@@ -10,6 +10,7 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
 import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
+import dev.rollcall.model.lookup.TopicInfo;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,8 @@ import java.util.stream.IntStream;
 
 /** What the agent is told of the cluster. Time may pass between two questions. */
 final class SimulatedCluster implements Cluster {
-  static final long STALE_MILLIS = 1_500;
+  /** Longer than the agent waits for answers to agree. */
+  static final long STALE_MILLIS = 2 * TopicInfo.CONFIRM_MILLIS;
 
   private final Jvm jvm;
   private final World world;
@@ -41,7 +43,9 @@ final class SimulatedCluster implements Cluster {
       jvm.trace(() -> "is told of no topic");
       return Map.of();
     }
-    boolean stale = world.has(Script.Fault.STALE_ANSWERS) && world.noise.nextBoolean();
+    boolean stale =
+        world.has(Script.Fault.STALE_ANSWERS)
+            && (world.script.seed % 2 == 0 || world.noise.nextBoolean());
     int count = world.kafka.countAt(jvm.now() - (stale ? STALE_MILLIS : 0));
     Set<Integer> leaderless =
         IntStream.range(0, count).filter(this::lacksLeader).boxed().collect(Collectors.toSet());

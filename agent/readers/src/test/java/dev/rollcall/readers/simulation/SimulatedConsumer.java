@@ -125,6 +125,7 @@ final class SimulatedConsumer implements ConsumerControl {
   void commit(Map<Integer, Long> offsets) {
     if (reader != null) {
       reader.storing();
+      reader.committing();
     }
     offsets.forEach(
         (number, offset) -> {

@@ -34,6 +34,7 @@ final class SparkJob implements Job, StreamControl {
   private final Timer timer = new Timer();
   private ReaderHandle handle;
   private BatchReader reader;
+  private Map<Integer, OffsetRange> running = Map.of();
   private boolean started;
 
   SparkJob(Jvm jvm) {
@@ -64,6 +65,11 @@ final class SparkJob implements Job, StreamControl {
   @Override
   public Map<Integer, Long> positions() {
     return offsets;
+  }
+
+  @Override
+  public Map<Integer, OffsetRange> inFlight() {
+    return running;
   }
 
   private void start() {
@@ -128,6 +134,7 @@ final class SparkJob implements Job, StreamControl {
   }
 
   private void run(Map<Integer, OffsetRange> ranges) {
+    running = ranges;
     if (reader != null) {
       timer.renew();
       batches.submitted(

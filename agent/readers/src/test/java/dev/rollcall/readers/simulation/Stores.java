@@ -29,6 +29,7 @@ final class Stores {
   private final World world;
   private final List<Backup> backups = new ArrayList<>();
   private final Deque<Integer> due = new ArrayDeque<>();
+  private int reset = -1;
   private Backup otherJob;
   private SimulatedLedger.Storage otherLedger = new SimulatedLedger.Storage();
 
@@ -47,7 +48,14 @@ final class Stores {
     due.add(number);
   }
 
+  void resetBeforeTheNextStart(int number) {
+    reset = number;
+  }
+
   void starting() {
+    if (reset >= 0) {
+      reset();
+    }
     while (!due.isEmpty()) {
       int number = due.remove();
       world.trace(() -> "the store is " + world.script.story);
@@ -61,6 +69,21 @@ final class Stores {
         default -> move();
       }
     }
+  }
+
+  /** An operator moves the offsets ahead, or the broker forgets the commits. */
+  private void reset() {
+    Map<Integer, Long> offsets = world.script.habit.hasStore() ? world.store : world.kafka.commits;
+    boolean forgets = reset % 2 == 0 && !world.script.habit.hasStore() && !world.script.earliest;
+    world.trace(() -> forgets ? "the commits are forgotten" : "the offsets are reset");
+    offsets.replaceAll(
+        (number, offset) ->
+            Math.max(offset, Math.min(world.kafka.log(number).end, offset + 1 + reset % 7)));
+    if (forgets) {
+      offsets.clear();
+    }
+    world.audit.offsetsWereReset = true;
+    reset = -1;
   }
 
   private void restore(int index) {

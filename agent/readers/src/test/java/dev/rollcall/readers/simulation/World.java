@@ -33,6 +33,7 @@ final class World {
   final Map<Integer, Long> store = new TreeMap<>();
   final List<Jvm> jvms = new ArrayList<>();
   final Audit audit = new Audit(this);
+  final RecordedAccount account = new RecordedAccount(this);
   final SplittableRandom noise;
 
   /** Null in the run without the agent. */
@@ -82,7 +83,13 @@ final class World {
 
   KafkaSettings kafkaSettings() {
     return new KafkaSettings(
-        Map.of("group.id", "group", "auto.offset.reset", script.earliest ? "earliest" : "latest"));
+        Map.of(
+            "group.id",
+            "group",
+            "enable.auto.commit",
+            script.habit.has(Habit.Trait.AUTO_COMMITS),
+            "auto.offset.reset",
+            script.earliest ? "earliest" : "latest"));
   }
 
   void process(Jvm jvm, int number, OffsetRange range) {
@@ -142,6 +149,16 @@ final class World {
       case STORE_CHANGE -> {
         stores.changeBeforeTheNextStart(number);
         member.stopping = true;
+      }
+      case RESET -> {
+        stores.resetBeforeTheNextStart(number);
+        for (Jvm each : members) {
+          if (number % 3 == 0) {
+            end(each, true);
+          } else if (each != null) {
+            each.stopping = true;
+          }
+        }
       }
       case FAILED_BATCH -> failsNextBatch = true;
       case TORN_LEDGER -> ledger.torn = true;
@@ -206,6 +223,7 @@ final class World {
     jvm.alive = false;
     jvm.killed = abruptly;
     audit.ended(jvm);
+    account.ended(jvm);
     clock.after(SESSION_MILLIS, () -> jvm.consumers.forEach(group::leave));
     startIn(noise.nextInt(200, 4_000), Arrays.asList(members).indexOf(jvm));
   }

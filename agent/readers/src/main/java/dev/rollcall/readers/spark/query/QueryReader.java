@@ -5,6 +5,7 @@ import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.boot.settings.Share;
 import dev.rollcall.core.ReaderEvent.Assigned;
 import dev.rollcall.core.ReaderEvent.BatchFailed;
+import dev.rollcall.core.ReaderEvent.BatchSubmitted;
 import dev.rollcall.core.ReaderEvent.BatchSucceeded;
 import dev.rollcall.core.ReaderEvent.Hindered;
 import dev.rollcall.core.ReaderEvent.Noticed;
@@ -126,6 +127,7 @@ final class QueryReader {
     if (running.isEmpty()) {
       Map<Partition, OffsetRange> ranges = offsets.ranges(start, end);
       running = source.failsOnDataLoss ? ranges : withoutExpired(ranges);
+      handle.report(new BatchSubmitted(running));
       handle.reportPositions(end);
     }
     return offsets.movedStarts(start, end);

@@ -1,5 +1,6 @@
 package dev.rollcall.readers.spark.streaming;
 
+import dev.rollcall.core.ReaderEvent;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.kafka.JobClient;
@@ -8,6 +9,7 @@ import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.support.reflect.Reflect;
 import dev.rollcall.support.reflect.Scala;
 import dev.rollcall.support.reflect.TopicPartitions;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -41,6 +43,9 @@ final class Direct08Input extends DirectInput {
     open(ReaderType.SPARK_ASSIGN, JobClient.scala(kafka.asMap()), null);
     Map<Partition, Long> offsets = offsets();
     reader().hold(offsets.keySet(), offsets);
+    if (!app.recovered && wasGivenNoOffsets()) {
+      handle().tell(new ReaderEvent.StartsByReset());
+    }
     if (app.readers.settings().repairs()) {
       // The run that wrote the checkpoint may have kept an order that Scala's map does not have.
       restoredBatches.stream()
@@ -112,6 +117,17 @@ final class Direct08Input extends DirectInput {
   @Override
   public Fetcher fetcher() {
     return kafka.fetcher(Fetcher.Kind.SCALA_DIRECT, true, 0, app.facts.workers);
+  }
+
+  /**
+   * Given only topics, {@code KafkaUtils} looks the starts up itself, and passes them on as a job
+   * would. Only then is the message handler its own, with nothing of the job's in it.
+   */
+  private boolean wasGivenNoOffsets() {
+    Class<?> handler = Reflect.get(stream, "messageHandler").getClass();
+    return handler.getName().contains(".KafkaUtils$")
+        && Arrays.stream(handler.getDeclaredFields())
+            .allMatch(field -> Modifier.isStatic(field.getModifiers()));
   }
 
   private void append(Collection<Partition> more) {
