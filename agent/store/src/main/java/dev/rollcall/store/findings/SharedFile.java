@@ -10,11 +10,14 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A file of lines that other JVMs append to as well, and that log rotation may take away. */
 final class SharedFile {
   private static final int HEAD_BYTES = 1_024;
+  private static final Pattern FIRST_ID = Pattern.compile("[^\n]*,\"order\":\\[\"(\\w+)\",");
 
   private final File file;
   private long lastLength;
@@ -50,7 +53,8 @@ final class SharedFile {
 
   /**
    * Says where in which file the line is written, which orders runs however their clocks are set
-   * and their files are joined. A file is known by the time, job and run of its first line.
+   * and their files are joined. A file has the id of its first line, which stems from that line's
+   * time, job and run.
    */
   private String stamped(String line) {
     long length = file.length();
@@ -66,6 +70,10 @@ final class SharedFile {
       } catch (IOException writeOnly) {
         return line;
       }
+    }
+    Matcher known = FIRST_ID.matcher(start);
+    if (known.lookingAt()) {
+      return Moment.stamp(line, known.group(1), length);
     }
     int end = start.indexOf(",\"stream\":");
     return end < 0

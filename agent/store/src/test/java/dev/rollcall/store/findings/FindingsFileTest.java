@@ -86,6 +86,7 @@ class FindingsFileTest {
   @Test
   void eachLineSaysWhereInWhichFileItWasWritten() throws IOException {
     writer.opened(STREAM, START);
+    Files.writeString(file, Files.readString(file).replace("T10:", "T12:"));
     long second = Files.size(file);
     new FindingsWriter(file.toString()).closed(STREAM, START.minusSeconds(7_200));
     List<String> orders = new ArrayList<>(Files.readAllLines(file));
