@@ -154,7 +154,7 @@
   </build>
 
   <profiles>
-    <!-- In place of the other scenarios: YARN, PySpark, every client, Kafka's and Spark's tests. -->
+    <!-- In place of the other scenarios: PySpark, every client, Kafka's and Spark's tests. -->
     <profile>
       <id>compatibility</id>
       <properties>

@@ -2,67 +2,72 @@ package dev.rollcall.harness;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
 
 /** The resource manager and node manager of Hadoop's mini cluster jar, each in a JVM of its own. */
 public final class YarnCluster {
-  private static final List<String> HADOOP =
-      List.of(
-          "org.apache.hadoop:hadoop-client-minicluster:3.3.4",
-          "org.apache.hadoop:hadoop-client-runtime:3.3.4",
-          "org.bouncycastle:bcpkix-jdk15on:1.70",
-          "org.slf4j:slf4j-reload4j:1.7.36");
-  private static final String SERVER = "org.apache.hadoop.yarn.server.";
-
   /** An application's first container holds its driver. */
   private static final String DRIVERS = ".*_01_000001";
 
   private final Workspace workspace;
   private final SparkHome spark;
+  private final HadoopHome hadoop;
   private final ClusterLogs logs;
+  private final Child nodeManager;
+  private final Map<RunningJob, String> applications = new HashMap<>();
 
-  public YarnCluster(Workspace workspace, Stack stack) {
+  /** The default file system is the HDFS, or the local one if that is null. */
+  public YarnCluster(Workspace workspace, Stack stack, Hdfs hdfs) {
     this.workspace = workspace;
     spark = new SparkHome(workspace, stack, "spark-yarn");
+    hadoop = new HadoopHome(workspace, spark.conf());
+    hadoop.environment.putAll(spark.environment());
     Path folder = workspace.file("yarn");
     logs = new ClusterLogs(workspace, folder.resolve("logs"));
-    Unchecked.run(
-        () -> {
-          Files.createDirectories(logs.root());
-          String template = Files.readString(Project.resource("yarn-site.xml"));
-          String site =
-              Pattern.compile("\\{port}").matcher(template).replaceAll(at -> "" + Ports.free());
-          Files.writeString(
-              spark.conf().resolve("yarn-site.xml"), site.replace("{folder}", folder.toString()));
-        });
-    daemon("resourcemanager.ResourceManager").awaitLine("Transitioned to active state");
-    daemon("nodemanager.NodeManager").awaitLine("Registered with ResourceManager");
+    Unchecked.run(() -> Files.createDirectories(logs.root()));
+    hadoop.configure("yarn-site.xml", folder);
+    if (hdfs != null) {
+      for (String site : List.of("core-site.xml", "hdfs-site.xml")) {
+        Unchecked.run(() -> Files.copy(hdfs.conf().resolve(site), hadoop.conf.resolve(site)));
+      }
+    }
+    hadoop
+        .start("yarn.server.resourcemanager.ResourceManager", Map.of())
+        .awaitLine("Transitioned to active state");
+    nodeManager = hadoop.start("yarn.server.nodemanager.NodeManager", Map.of());
+    nodeManager.awaitLine("Registered with ResourceManager");
   }
 
-  /** Cluster mode. The driver runs until the workspace closes. */
+  /** Cluster mode. The driver has a home folder of its own, as on another machine. */
   public RunningJob submit(Job job) {
+    Path home = workspace.nextFile("home", "d");
+    Unchecked.run(() -> Files.createDirectories(home));
     Job placed =
-        job.conf("spark.master", "yarn")
+        job.jvmOption("-Duser.home=" + home)
+            .conf("spark.master", "yarn")
             .conf("spark.submit.deployMode", "cluster")
             .conf("spark.executor.instances", 1)
             .conf("spark.yarn.jars", "local:" + spark.jars() + "/*")
-            .conf("spark.yarn.stagingDir", workspace.temporaryFolder().toUri())
             .conf("spark.yarn.maxAppAttempts", 1)
             .conf("spark.yarn.submit.waitAppCompletion", false);
-    return logs.followNew(DRIVERS, () -> spark.submit(placed));
+    RunningJob driver = logs.followNew(DRIVERS, () -> spark.submit(placed));
+    List<Path> drivers = logs.folders(DRIVERS);
+    applications.put(driver, drivers.get(drivers.size() - 1).getParent().getFileName().toString());
+    return driver;
   }
 
-  private Child daemon(String type) {
-    List<Path> classPath = new ArrayList<>(List.of(spark.conf()));
-    classPath.addAll(Artifacts.resolve(HADOOP));
-    List<String> command = Jdk.JAVA_8.command("512m");
-    command.add("-Djava.io.tmpdir=" + workspace.temporaryFolder());
-    command.add("-Dhadoop.tmp.dir=" + workspace.temporaryFolder());
-    command.add("-Dlog4j.configuration=" + Project.resource("server-log4j.properties").toUri());
-    command.addAll(List.of("-cp", Artifacts.classPath(classPath), SERVER + type));
-    Path log = workspace.nextLog(type.substring(0, type.indexOf('.')));
-    return workspace.own(new Child(command, spark.environment(), log));
+  /** Does what {@code yarn application -kill} does, and waits until its containers have ended. */
+  public void kill(RunningJob driver) {
+    String id = applications.get(driver);
+    List<ProcessHandle> containers =
+        ProcessHandle.of(nodeManager.pid())
+            .orElseThrow()
+            .descendants()
+            .filter(process -> process.info().commandLine().orElse("").contains(id))
+            .toList();
+    hadoop.run(0, "yarn.client.cli.ApplicationCLI", Map.of(), "application", "-kill", id);
+    Await.until("the end of " + id, () -> containers.stream().noneMatch(ProcessHandle::isAlive));
   }
 }

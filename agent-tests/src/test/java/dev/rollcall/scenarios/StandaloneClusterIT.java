@@ -72,7 +72,9 @@ class StandaloneClusterIT extends Scenario {
                 .conf("spark.executor.extraJavaOptions", agentOnExecutors);
 
     RunningJob executorsOnly = cluster.submitInClusterMode(job.apply("executors-only"));
-    RunningJob guarded = cluster.submitInClusterMode(job.apply("guarded").withAgent());
+    RunningJob guarded =
+        cluster.submitInClusterMode(
+            job.apply("guarded").withAgent().rollcall("ledger", workspace.file("ledger")));
 
     Outcome.of(executorsOnly.awaitRecords(50).awaitIdle(), orders).read(0, 1);
     Outcome.of(guarded.awaitRecords(100).awaitIdle(), orders).readAll().added();

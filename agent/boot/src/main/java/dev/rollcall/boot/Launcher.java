@@ -3,11 +3,14 @@ package dev.rollcall.boot;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.boot.settings.SettingSources;
 import dev.rollcall.boot.settings.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the agent once per JVM, and holds its settings. */
@@ -27,7 +30,24 @@ public final class Launcher {
   /** This release's version. */
   public static String version() {
     String version = Launcher.class.getPackage().getImplementationVersion();
-    return version == null ? "(unpackaged)" : version;
+    return version == null ? versionInJar() : version;
+  }
+
+  /** The agent's own file. */
+  public static File jar() throws IOException {
+    return PrivateLoader.jarFile();
+  }
+
+  /** The classes of an unpacked copy have no manifest. */
+  private static String versionInJar() {
+    try (JarFile jar = new JarFile(jar())) {
+      Manifest manifest = jar.getManifest();
+      String version =
+          manifest == null ? null : manifest.getMainAttributes().getValue("Implementation-Version");
+      return version == null ? "(unpackaged)" : version;
+    } catch (IOException noJar) {
+      return "(unpackaged)";
+    }
   }
 
   static synchronized void start(String arguments, Instrumentation jvm, boolean late) {

@@ -5,6 +5,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.JarURLConnection;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -41,11 +42,28 @@ final class PrivateLoader extends ClassLoader {
   }
 
   static ClassLoader open() throws IOException {
-    URL location = PrivateLoader.class.getProtectionDomain().getCodeSource().getLocation();
+    return new PrivateLoader(jarFile());
+  }
+
+  /** {@code hadoop jar} puts an unpacked copy before the jar on the class path. */
+  static File jarFile() throws IOException {
+    File source = fileOf(PrivateLoader.class.getProtectionDomain().getCodeSource().getLocation());
+    ClassLoader loader = PrivateLoader.class.getClassLoader();
+    if (source.isDirectory() && loader != null) {
+      for (URL index : Collections.list(loader.getResources(FOLDER + "classes.index"))) {
+        if (index.getProtocol().equals("jar")) {
+          return fileOf(((JarURLConnection) index.openConnection()).getJarFileURL());
+        }
+      }
+    }
+    return source;
+  }
+
+  private static File fileOf(URL location) {
     try {
-      return new PrivateLoader(new File(location.toURI()));
+      return new File(location.toURI());
     } catch (URISyntaxException unescaped) {
-      return new PrivateLoader(new File(location.getPath()));
+      return new File(location.getPath());
     }
   }
 

@@ -181,7 +181,9 @@ final class AppliedMoves {
               held.name(),
               held.type(),
               dropped,
-              String.valueOf(held.settings().ledger()),
+              topic.ledgerAddress.isEmpty()
+                  ? String.valueOf(held.spec().ledger(held.settings()))
+                  : topic.ledgerAddress,
               String.valueOf(topic.ledger.job())));
     }
     if (!again.isEmpty()) {

@@ -311,6 +311,7 @@ final class TopicEvents {
 
   void ledgerLoaded(LedgerResponse response) {
     topic.ledger.loaded(response, step());
+    topic.ledgerAddress = response.address.isEmpty() ? topic.ledgerAddress : response.address;
     held.compareWithLedger(topic.ledger.unconfirmedLayout());
   }
 

@@ -54,6 +54,10 @@ final class TopicState {
   final HeldTopic held;
   final SharedTopic shared;
   final Outbox outbox;
+
+  /** As the ledger has given it, with the home folder filled in. Empty until then. */
+  String ledgerAddress = "";
+
   final ShareEnforcer share = new ShareEnforcer();
   final LedgerSession ledger = new LedgerSession();
   final BoundaryLog boundaries = new BoundaryLog();

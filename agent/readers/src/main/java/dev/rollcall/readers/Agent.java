@@ -42,7 +42,11 @@ import org.jspecify.annotations.Nullable;
 public final class Agent implements Engine {
   private final FindingSinks sinks = new BackgroundSinks();
   private final Readers readers =
-      new Readers(Launcher::settings, sinks, new SystemThreads(), Ledgers::open);
+      new Readers(
+          Launcher::settings,
+          sinks,
+          new SystemThreads(),
+          (place, timeout) -> Ledgers.open(place, timeout, Launcher.settings()));
   private final Frameworks frameworks = new Frameworks(readers);
   @Getter private final Consumers consumers = new Consumers(readers, frameworks);
   @Getter private final CommitFilter commits = consumers.commits;

@@ -267,10 +267,9 @@ public final class Settings {
 
   /** Where findings go. Unless told otherwise, they follow a ledger that is a driver's default. */
   public @Nullable String findings(@Nullable String driversDefault) {
-    return namesFindings || namesLedger || !repairs() ? findingsFile() : driversDefault;
-  }
-
-  public @Nullable String findingsFile() {
+    if (!namesFindings && !namesLedger && repairs()) {
+      return driversDefault;
+    }
     return findings == null ? null : expandHome(findings);
   }
 }

@@ -79,7 +79,7 @@ class SettingsTest {
     Settings settings = of("ledger=ZK://h:1/A;findings=Zk://h:1/B");
 
     assertThat(settings.ledger()).isEqualTo("zk://h:1/A");
-    assertThat(settings.findingsFile()).isEqualTo("zk://h:1/B");
+    assertThat(settings.findings(null)).isEqualTo("zk://h:1/B");
   }
 
   @ParameterizedTest
@@ -97,7 +97,7 @@ class SettingsTest {
     Settings settings = of("ledger=" + given + ";findings=" + given);
 
     assertThat(settings.ledger()).isEqualTo(place);
-    assertThat(settings.findingsFile()).isEqualTo(place);
+    assertThat(settings.findings(null)).isEqualTo(place);
     assertThat(Settings.isAddress(given)).isEqualTo(isAddress);
   }
 

@@ -1,7 +1,7 @@
 package dev.rollcall.cli.attach;
 
 import dev.rollcall.boot.Engine;
-import dev.rollcall.boot.Entry;
+import dev.rollcall.boot.Launcher;
 import dev.rollcall.boot.settings.SettingSources;
 import dev.rollcall.cli.common.CommandFailure;
 import dev.rollcall.cli.common.ExitStatus;
@@ -11,7 +11,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -83,7 +82,7 @@ public final class AttachCommand implements Callable<Integer> {
   private File proc = new File("/proc");
 
   @Override
-  public Integer call() throws IOException, URISyntaxException, InterruptedException {
+  public Integer call() throws IOException, InterruptedException {
     if (waitSeconds < 1 || waitSeconds > LONGEST_WAIT_SECONDS) {
       throw new CommandFailure("--wait takes 1 to " + LONGEST_WAIT_SECONDS + " seconds.");
     }
@@ -142,7 +141,7 @@ public final class AttachCommand implements Callable<Integer> {
       status = attach(pid, arguments, own);
     } catch (CommandFailure refusal) {
       own.println(Words.oneLine(String.valueOf(refusal.getMessage())));
-    } catch (IOException | URISyntaxException | RuntimeException | LinkageError failure) {
+    } catch (IOException | RuntimeException | LinkageError failure) {
       own.println(Words.oneLine("The attach failed (" + Words.cause(failure) + ")."));
     }
     out.print(lines);
@@ -150,10 +149,9 @@ public final class AttachCommand implements Callable<Integer> {
     return status;
   }
 
-  private int attach(String pid, String arguments, PrintWriter out)
-      throws IOException, URISyntaxException {
+  private int attach(String pid, String arguments, PrintWriter out) throws IOException {
     RunningJvm jvm = RunningJvm.withPid(pid);
-    File jar = new File(Entry.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    File jar = Launcher.jar();
     AttachResult verdict = new AttachResult(out, pid);
     try (ReplyListener listener = new ReplyListener(TimeUnit.SECONDS.toMillis(waitSeconds))) {
       String doubt = jvm.load(jar, arguments + Engine.REPLY_ARGUMENT + "=" + listener.address());

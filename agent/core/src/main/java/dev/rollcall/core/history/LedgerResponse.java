@@ -24,6 +24,9 @@ public final class LedgerResponse {
 
   public boolean newer;
 
+  /** The ledger's own place in full, or empty if it is not known. */
+  public String address = "";
+
   /** The entry's folder or node. */
   public String place = "";
 

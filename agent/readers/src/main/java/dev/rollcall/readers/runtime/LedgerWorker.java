@@ -187,7 +187,6 @@ final class LedgerWorker {
   private boolean read(Use use, LedgerResponse answer) throws IOException {
     Shared shared = use.shared;
     Ledger ledger = ledgerOf(shared);
-    answer.place = ledger.placeOf(shared.key);
     if (!shared.record.isLoaded()) {
       shared.record.load(ledger);
     }
@@ -195,6 +194,9 @@ final class LedgerWorker {
     if (others == null) {
       return false;
     }
+    // A store may know its full address only once it has been reached.
+    answer.address = ledger.address();
+    answer.place = ledger.placeOf(shared.key);
     answer.otherJobs = others;
     answer.entry = shared.record.entry();
     UnusableEntryException unusable = shared.record.unusable();

@@ -3,6 +3,7 @@ package dev.rollcall.readers.sinks;
 import dev.rollcall.boot.Launcher;
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.model.findings.FindingSink;
+import dev.rollcall.store.backend.Hadoop;
 import dev.rollcall.store.findings.FindingsFile;
 import dev.rollcall.store.findings.FleetSink;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ public final class Sinks {
   }
 
   private static @Nullable String placeIf(boolean inStore, Settings settings) {
-    String place = settings.findingsFile();
+    String place = settings.findings(Hadoop.homeAddress());
     return place != null && Settings.isAddress(place) == inStore ? place : null;
   }
 

@@ -10,12 +10,14 @@ public final class Stores {
 
   private Stores() {}
 
-  /** Does no I/O. The address is a folder, or {@code zk://hosts/path}. */
+  /** Does no I/O. The address is a folder, {@code zk://hosts/path}, or one for Hadoop. */
   public static Store open(String address, long timeoutMillis) {
     long patience = Math.max(timeoutMillis, MIN_TIMEOUT_MILLIS);
     if (address.startsWith(Settings.ZOOKEEPER_SCHEME)) {
       return new ZooKeeperStore(address.substring(Settings.ZOOKEEPER_SCHEME.length()), patience);
     }
-    return new FolderStore(new File(address), patience);
+    return Settings.isAddress(address)
+        ? new HadoopStore(address, patience)
+        : new FolderStore(new File(address), patience);
   }
 }

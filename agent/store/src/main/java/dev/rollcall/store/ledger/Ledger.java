@@ -47,6 +47,13 @@ public interface Ledger extends Closeable {
   /** Deletes some entries that are long out of use, at most once a day. It returns at once. */
   default void pruneInBackground() {}
 
+  /**
+   * The ledger's own place as a command takes it, in full once it has been read. Empty if unknown.
+   */
+  default String address() {
+    return "";
+  }
+
   /** The folder or node that holds the entry, for a person who must delete it. */
   String placeOf(LedgerKey key);
 

@@ -1,5 +1,6 @@
 package dev.rollcall.store.ledger;
 
+import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.store.backend.Store;
 import dev.rollcall.store.backend.Stores;
 import java.io.IOException;
@@ -11,6 +12,15 @@ public final class Ledgers {
   /** Does no I/O. */
   public static Ledger open(String place, long timeoutMillis) {
     return new StoreLedger(Stores.open(place, timeoutMillis));
+  }
+
+  /** The ledger that a reader asks for. A driver's default carries on from the local one. */
+  public static Ledger open(String place, long timeoutMillis, Settings settings) {
+    String local = settings.namesLedger() ? null : settings.ledger();
+    Ledger ledger = open(place, timeoutMillis);
+    return local == null || local.equals(place)
+        ? ledger
+        : new MovedLedger(ledger, open(local, timeoutMillis));
   }
 
   /**

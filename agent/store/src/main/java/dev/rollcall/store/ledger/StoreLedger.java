@@ -106,6 +106,11 @@ final class StoreLedger implements Ledger {
   }
 
   @Override
+  public String address() {
+    return store.placeOf("");
+  }
+
+  @Override
   public String placeOf(LedgerKey key) {
     return store.placeOf(Layout.pathOf(key));
   }

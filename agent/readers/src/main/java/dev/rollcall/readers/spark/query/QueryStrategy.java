@@ -85,7 +85,9 @@ final class QueryStrategy {
                 .collect(Collectors.toList())
             : Collections.emptyList();
     ReaderSpec spec =
-        new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job(readers), kafka);
+        facts.describe(
+            new ReaderSpec(
+                readerType, client.clusterName(), client.sharingKey(), job(readers), kafka));
     ReaderHandle handle =
         readers.open(details.apply(spec.matching(pattern)), fetcher(), client::connect, gone);
     handle.tell(new Subscribed(topics));

@@ -58,7 +58,9 @@ final class RangeReader {
                 source.kafka)
             .batches(0, Connectors.gapSupportBeside(source.rangeClass, facts.allowsGaps), false);
     origin = new Origin(job, readers.nextName("rdd"), source.rangeClass.getClassLoader());
-    handle = readers.open(spec, source.fetcher(workers), source.client::connect, this::isOver);
+    handle =
+        readers.open(
+            facts.describe(spec), source.fetcher(workers), source.client::connect, this::isOver);
   }
 
   /** Waits for a verdict on these ranges, and returns those to read in their place. */

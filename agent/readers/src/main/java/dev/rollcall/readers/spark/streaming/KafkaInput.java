@@ -41,7 +41,8 @@ abstract class KafkaInput {
   abstract void submitted(Object time, List<BatchReader.Part> parts);
 
   final ReaderSpec spec(ReaderType readerType, JobClient client) {
-    return new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job(), kafka);
+    return app.facts.describe(
+        new ReaderSpec(readerType, client.clusterName(), client.sharingKey(), job(), kafka));
   }
 
   final void open(ReaderSpec spec, JobClient client) {
