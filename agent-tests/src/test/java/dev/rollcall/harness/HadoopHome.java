@@ -38,6 +38,17 @@ final class HadoopHome {
         () -> Files.writeString(conf.resolve(site), text.replace("{folder}", folder.toString())));
   }
 
+  /** Adds a property to a site file, which need not exist yet. */
+  void set(String site, String name, String value) {
+    Path file = conf.resolve(site);
+    String end = "</configuration>";
+    String text =
+        Files.exists(file) ? unchecked(() -> Files.readString(file)) : "<configuration>\n" + end;
+    String property = "<property><name>%s</name><value>%s</value></property>\n";
+    Unchecked.run(
+        () -> Files.writeString(file, text.replace(end, property.formatted(name, value) + end)));
+  }
+
   /** Does what {@code bin/hadoop} does. The class is named below {@code org.apache.hadoop}. */
   Child start(String mainClass, Map<String, String> variables, Object... arguments) {
     List<Path> classPath = new ArrayList<>(List.of(conf));

@@ -1,14 +1,13 @@
 package dev.rollcall.harness;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The name node and the data node of Hadoop's mini cluster jar, each in a JVM of its own. */
 public final class Hdfs {
   private static final String NAME_NODE = "hdfs.server.namenode.NameNode";
+  private static final String SITE = "hdfs-site.xml";
   private static final String SERVICE = "hdfs/localhost";
   private static final String WEB = "HTTP/localhost";
 
@@ -24,16 +23,9 @@ public final class Hdfs {
   /** With a KDC, it admits Kerberos logins only. */
   public Hdfs(Workspace workspace, Kdc kdc) {
     hadoop = new HadoopHome(workspace, workspace.file("hadoop-conf"));
-    hadoop.configure("hdfs-site.xml", workspace.temporaryFolder().resolve("hdfs"));
-    Map<String, String> core = new TreeMap<>(Map.of("fs.defaultFS", address));
-    superuser = kdc == null ? Map.of() : secure(kdc, core);
-    StringBuilder site = new StringBuilder("<configuration>\n");
-    core.forEach(
-        (name, value) ->
-            site.append(
-                "<property><name>%s</name><value>%s</value></property>\n".formatted(name, value)));
-    Unchecked.run(
-        () -> Files.writeString(conf().resolve("core-site.xml"), site + "</configuration>\n"));
+    hadoop.configure(SITE, workspace.temporaryFolder().resolve("hdfs"));
+    hadoop.set("core-site.xml", "fs.defaultFS", address);
+    superuser = kdc == null ? Map.of() : secure(kdc);
 
     hadoop.run(0, NAME_NODE, Map.of(), "-format");
     nameNode = hadoop.start(NAME_NODE, Map.of());
@@ -85,17 +77,17 @@ public final class Hdfs {
   }
 
   /** Returns the environment that logs a command in. */
-  private Map<String, String> secure(Kdc kdc, Map<String, String> site) {
+  private Map<String, String> secure(Kdc kdc) {
     String keytab = kdc.keytab(SERVICE, WEB).toString();
     hadoop.jvmOptions.add(kdc.jvmOption());
-    site.put("hadoop.security.authentication", "kerberos");
-    site.put("dfs.block.access.token.enable", "true");
+    hadoop.set("core-site.xml", "hadoop.security.authentication", "kerberos");
+    hadoop.set(SITE, "dfs.block.access.token.enable", "true");
     // Else a data node asks for privileged ports or for TLS.
-    site.put("ignore.secure.ports.for.testing", "true");
-    site.put("dfs.web.authentication.kerberos.principal", Kdc.principal(WEB));
+    hadoop.set(SITE, "ignore.secure.ports.for.testing", "true");
+    hadoop.set(SITE, "dfs.web.authentication.kerberos.principal", Kdc.principal(WEB));
     for (String node : new String[] {"namenode", "datanode"}) {
-      site.put("dfs." + node + ".kerberos.principal", Kdc.principal(SERVICE));
-      site.put("dfs." + node + ".keytab.file", keytab);
+      hadoop.set(SITE, "dfs." + node + ".kerberos.principal", Kdc.principal(SERVICE));
+      hadoop.set(SITE, "dfs." + node + ".keytab.file", keytab);
     }
     return Map.of("KRB5PRINCIPAL", Kdc.principal(SERVICE), "KRB5KEYTAB", keytab);
   }
