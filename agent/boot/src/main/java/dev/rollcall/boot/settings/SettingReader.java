@@ -17,7 +17,7 @@ final class SettingReader {
   private static final long LONGEST_MILLIS = 24 * 3_600_000L;
 
   /** The {@code user:password@} of an address. A password may hold a slash, and is no port. */
-  static final Pattern PASSWORD = Pattern.compile("(?s)://[^/@:\\[]*:(?!\\d+[/,]).*@");
+  private static final Pattern PASSWORD = Pattern.compile("(?s)://[^/@:\\[]*:(?!\\d+[/,]).*@");
 
   private final Map<String, String> given;
   private final List<String> known = new ArrayList<>();
@@ -27,6 +27,10 @@ final class SettingReader {
     known.add(name);
     String value = given.get(name);
     return value == null || value.trim().isEmpty() ? null : value.trim();
+  }
+
+  static String withoutPassword(String text) {
+    return PASSWORD.matcher(text).replaceFirst("://...@");
   }
 
   boolean isGiven(String name) {
@@ -98,7 +102,7 @@ final class SettingReader {
   }
 
   void reject(String name, String valid) {
-    String value = quote(PASSWORD.matcher(String.valueOf(given.get(name))).replaceFirst("://...@"));
+    String value = quote(withoutPassword(String.valueOf(given.get(name))));
     String problem = SettingSources.PREFIX + name + " cannot be '" + value + "'. It takes " + valid;
     problems.add(problem + ".");
   }

@@ -125,7 +125,7 @@ public final class Settings {
 
   /** A local path, or an address with its scheme in lower case. Null if it is malformed. */
   public static @Nullable String placeOf(String given) {
-    if (SettingReader.PASSWORD.matcher(given).find()) {
+    if (!withoutPassword(given).equals(given)) {
       // Findings name the place.
       return null;
     }
@@ -142,6 +142,11 @@ public final class Settings {
     }
     String path = address.group(2).replaceFirst("^//(localhost)?/", "/");
     return path.startsWith("//") ? null : path;
+  }
+
+  /** The text without the user and the password of an address in it. */
+  public static String withoutPassword(String text) {
+    return SettingReader.withoutPassword(text);
   }
 
   /** Whether the place is {@code scheme:/...}, and so no local path. {@code file:} is local. */

@@ -72,7 +72,7 @@ final class CheckOptions {
 
   @Option(
       names = "--ledger",
-      paramLabel = "DIR|zk://HOSTS/PATH|off",
+      paramLabel = "DIR|ADDRESS|off",
       description = "The job's rollcall.ledger. By default ~/.rollcall, where an entry fits.")
   @Nullable String ledger;
 

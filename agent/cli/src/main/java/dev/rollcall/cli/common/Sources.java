@@ -80,6 +80,11 @@ public final class Sources {
 
   private static String placeOf(String name) {
     String place = Settings.placeOf(name);
+    String shown = Settings.withoutPassword(name);
+    if (!shown.equals(name)) {
+      throw new CommandFailure(
+          "'" + shown + "' holds a password. Give it to Hadoop's configuration.");
+    }
     if (place == null) {
       throw new CommandFailure(
           "'" + name + "' is not of the form zk://host:2181,host:2181/path, or file:///path.");

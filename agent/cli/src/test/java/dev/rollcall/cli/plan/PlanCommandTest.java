@@ -46,6 +46,14 @@ class PlanCommandTest {
   }
 
   @Test
+  void anAddressWithAPasswordIsRefusedWithoutIt() {
+    PlanRun run = PlanRun.onFile("--grow orders=8", "s3a://key:secret@bucket/rollcall");
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("'s3a://...@bucket/rollcall' holds a password");
+  }
+
+  @Test
   void printsVersion1AsRelease779fb89Did() {
     String release = FIXTURES + "release-779fb89/";
 

@@ -22,7 +22,7 @@ public final class LedgerFindings {
                 + " read added partitions again.",
             topic, why);
     return about(topic, "ledger-write", message)
-        .fix("Set -Drollcall.ledger to a writable folder, to zk://hosts/path or to off.")
+        .fix("Set -Drollcall.ledger to a writable folder or address, or to off.")
         .gist("")
         .build();
   }
