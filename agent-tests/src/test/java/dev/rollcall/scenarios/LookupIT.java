@@ -202,7 +202,7 @@ class LookupIT extends Scenario {
 
     peer.stop();
     peer.deregister();
-    Await.until("partition 1 to lose its leader", () -> !all.get(0).hasLeader(orders, 1));
+    Await.until("partition 1 to lose its leader", () -> onlyHasFirst(all.get(0), orders));
     together(
         all,
         lookups -> Await.until("the live partition's bounds", () -> onlyHasFirst(lookups, orders)));

@@ -59,14 +59,6 @@ final class Lookups implements AutoCloseable {
     return counts;
   }
 
-  boolean hasLeader(String topic, int partition) throws Exception {
-    return (Boolean)
-        call(
-            ((Map<?, ?>) call(cluster, "topics", Set.of(topic))).get(topic),
-            "hasLeader",
-            partition);
-  }
-
   List<String> topicNames() throws Exception {
     return ((Set<?>) call(cluster, "topicNames")).stream().map(String::valueOf).toList();
   }
