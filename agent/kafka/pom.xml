@@ -29,5 +29,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Kafka's client reads OAuth tokens with it. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.23.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -24,11 +24,15 @@ public final class LocalBroker implements Broker {
   private final int advertisedPort;
   private final ZooKeeper zooKeeper;
   private final List<LocalBroker> peers = new ArrayList<>();
+  private final List<String> jvmOptions = new ArrayList<>();
   private Child process;
   private int starts;
   private volatile boolean frozen;
 
-  /** In the values of the overrides, {port} and {controllerPort} stand for those ports. */
+  /**
+   * In the values of the overrides, {port} and {controllerPort} stand for those ports. A name that
+   * starts with -D is a system property.
+   */
   LocalBroker(BrokerStack stack, Path folder, Map<String, String> overrides) {
     this(stack, folder, overrides, IntUnaryOperator.identity());
   }
@@ -116,11 +120,10 @@ public final class LocalBroker implements Broker {
     if (zooKeeper != null && starts > 0) {
       deregister();
     }
+    List<String> command = stack.command("1g", "kafka.Kafka", settingsFile().toString());
+    command.addAll(1, jvmOptions);
     process =
-        new Child(
-            stack.command("1g", "kafka.Kafka", settingsFile().toString()),
-            Map.of(),
-            folder.resolve("broker-" + id + "-" + ++starts + ".log"));
+        new Child(command, Map.of(), folder.resolve("broker-" + id + "-" + ++starts + ".log"));
     process.awaitLine(
         zooKeeper == null
             ? "Kafka Server started"
@@ -187,7 +190,14 @@ public final class LocalBroker implements Broker {
     if (advertisedPort != port) {
       settings.put("advertised.listeners", "PLAINTEXT://" + bootstrapServers());
     }
-    settings.putAll(overrides);
+    overrides.forEach(
+        (name, value) -> {
+          if (name.startsWith("-D")) {
+            jvmOptions.add(name + "=" + value);
+          } else {
+            settings.put(name, value);
+          }
+        });
     String controllerPort = String.valueOf(Ports.free());
     settings.replaceAll(
         (name, value) ->

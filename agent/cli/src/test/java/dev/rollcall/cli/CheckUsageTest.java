@@ -44,6 +44,10 @@ class CheckUsageTest {
         "--group g --client-version 3 --consumer-config FILE | kafka.max.partition.fetch.bytes=1 | write it as max.partition",
         "--group g --producer-config FILE | max.request.size=3000000000 | is \"3000000000\"",
         "--group g --producer-config FILE | | holds no properties",
+        "--offsets FILE | ssl.key.password=12,x | it holds a login, not offsets.",
+        "--group g --command-config FILE | sasl.mechanism=PLAINssl.key.password=x | runs on into the setting after it",
+        "--group g --class-path FILE.absent | | where there is nothing",
+        "--group g --class-path FILE/* | | where there is nothing",
         "--group g | | is not host:port"
       })
   void saysWhatIsWrongInOneSentence(String flags, String content, String cause) throws IOException {

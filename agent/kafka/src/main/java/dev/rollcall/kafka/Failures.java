@@ -1,36 +1,31 @@
 package dev.rollcall.kafka;
 
+import dev.rollcall.model.findings.Causes;
 import dev.rollcall.model.findings.Words;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a client's failure into a clause for a finding, without the secrets that it may quote. */
+@RequiredArgsConstructor
 final class Failures {
-  private static final Pattern SECRET_NAME =
-      Pattern.compile("(?i).*(password|secret|token|jaas|credential|keystore\\.key|user\\.info).*");
-  private static final Pattern JAAS_WORD = Pattern.compile("[^\\s=;\"']+");
-  private static final Pattern JAAS_SYNTAX =
-      Pattern.compile(".*LoginModule|required|username|password|true|false");
+  /** As a class loader, Java 8, later Javas and Kafka say it. */
+  private static final Pattern MISSING_CLASS =
+      Pattern.compile(
+          "(?:^(?:ClassNotFoundException|NoClassDefFoundError): |LoginModule class: "
+              + "|No LoginModule found for |: Class (?=\\S+ could not be found))"
+              + "((?:\\w+[./])+[\\w$]+)");
 
-  private final String cluster;
-  private final List<String> secrets = new ArrayList<>();
-
-  Failures(ClientSettings settings) {
-    cluster = settings.clusterName();
-    settings.forJavaClient().forEach((name, value) -> note(name, value.toString()));
-    secrets.sort(Comparator.comparing(String::length).reversed());
-  }
+  private final ClientSettings settings;
 
   /** Whether the failure, or a cause of it, has a class of this simple name. */
   static boolean is(Throwable failure, String simpleName) {
-    Throwable cause = failure;
-    for (int depth = 0; cause != null && depth < 20; depth++, cause = cause.getCause()) {
+    for (Throwable cause : Causes.of(failure)) {
       for (Class<?> type = cause.getClass(); type != null; type = type.getSuperclass()) {
         if (type.getSimpleName().equals(simpleName)) {
           return true;
@@ -46,7 +41,7 @@ final class Failures {
         || String.valueOf(failure.getMessage()).startsWith("ZooKeeper at ")) {
       return String.valueOf(failure.getMessage());
     }
-    String brokers = "the brokers at " + cluster;
+    String brokers = "the brokers at " + settings.clusterName();
     if (failure instanceof InterruptedIOException
         || is(failure, "TimeoutException")
         || is(failure, "WakeupException")) {
@@ -55,10 +50,12 @@ final class Failures {
     if (failure instanceof ConnectException || failure instanceof UnknownHostException) {
       return brokers + " cannot be reached (" + Words.cause(failure) + ")";
     }
-    String cause = Words.cause(failure);
-    for (String secret : secrets) {
-      cause = cause.replaceAll(standingAlone(secret), "[hidden]");
+    Secrets secrets = new Secrets(settings);
+    String missing = missingClass(failure);
+    if (missing != null && !secrets.contain(missing)) {
+      return "the class " + missing + " is not on the class path";
     }
+    String cause = cause(failure, secrets);
     if (is(failure, "TopicAuthorizationException")) {
       return "this login lacks the DESCRIBE right on the topic (" + cause + ")";
     }
@@ -68,23 +65,29 @@ final class Failures {
     return "asking " + brokers + " failed (" + cause + ")";
   }
 
-  /** A very short secret would otherwise be given away by the words that it is cut out of. */
-  private static String standingAlone(String secret) {
-    String quoted = Pattern.quote(secret);
-    return secret.length() > 3 ? quoted : "(?<!\\w)" + quoted + "(?!\\w)";
+  private static @Nullable String missingClass(Throwable failure) {
+    Matcher named = MISSING_CLASS.matcher(Words.cause(failure));
+    return named.find() ? named.group(1).replace('/', '.') : null;
   }
 
-  private void note(String name, String value) {
-    if (!SECRET_NAME.matcher(name).matches() || value.isEmpty()) {
-      return;
+  /** It leaves out a whole text, since what is cut out of a known one is easily guessed. */
+  private static String cause(Throwable failure, Secrets secrets) {
+    String cause = Words.cause(failure);
+    if (Causes.isBrokenJaas(failure)) {
+      return cause;
     }
-    secrets.add(value);
-    // The JAAS parser quotes the word at which it gave up, which may be a part of a password.
-    Matcher words = JAAS_WORD.matcher(value);
-    while (words.find()) {
-      if (!JAAS_SYNTAX.matcher(words.group()).matches()) {
-        secrets.add(words.group());
-      }
+    Throwable root = Causes.root(failure);
+    String name = root.getClass().getSimpleName();
+    // A login module's own failure comes with its whole stack trace.
+    String text = cause.substring(name.length()).replaceAll("(?s)\\s+at \\S+\\(.*", "");
+    if (Arrays.stream(root.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().contains(".oauthbearer."))) {
+      // Kafka quotes tokens, and the answers that hold them, in brackets.
+      text = text.replaceAll("(?s)\\s*[({\\[].*", "");
     }
+    boolean readsSecrets = is(failure, "LoginException") || is(failure, "ConfigException");
+    return secrets.showIn(text) || (readsSecrets && !secrets.areKnown())
+        ? name + ", whose text may hold a secret"
+        : name + text;
   }
 }

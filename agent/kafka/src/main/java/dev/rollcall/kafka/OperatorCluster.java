@@ -56,8 +56,12 @@ public final class OperatorCluster {
       }
     }
     long timer = Math.max(settings.timeoutMillis(), MIN_TIMEOUT_MILLIS);
-    AdminClient admin =
-        (AdminClient) new JavaClients(KafkaClasses.bundled(), connection, timer).admin();
+    AdminClient admin;
+    try {
+      admin = (AdminClient) new JavaClients(KafkaClasses.bundled(), connection, timer).admin();
+    } catch (IOException | RuntimeException | LinkageError failure) {
+      throw new LookupException(new Failures(connection).clause(failure));
+    }
     try {
       return admin.listConsumerGroups().all().get().stream()
           .map(ConsumerGroupListing::groupId)

@@ -51,10 +51,10 @@ class JobClientTest {
       assertThatThrownBy(() -> cluster.topics(Set.of("orders")))
           .isInstanceOf(IOException.class)
           .hasNoCause()
-          .hasMessageContaining("[hidden]")
+          .hasMessageContaining("JAAS login cannot be parsed")
           .hasMessageNotContaining("horse");
       assertThat(cluster.limits(Set.of("orders"), Settings.defaults()).get("orders").doubt())
-          .contains("[hidden]")
+          .contains("JAAS login cannot be parsed")
           .doesNotContain("horse");
     }
   }

@@ -31,6 +31,18 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    // Kafka and JAAS find a login's classes through the context class loader.
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    thread.setContextClassLoader(LoginClasses.loader(options.classPath));
+    try {
+      return check();
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+
+  private int check() {
     // All that the user wrote is checked before the cluster is asked anything.
     options.validate();
     Settings settings = options.settings();
@@ -63,6 +75,9 @@ public final class CheckCommand implements Callable<Integer> {
 
   /** A secured listener looks to a plain client like one that does not answer. */
   private String hint(IOException failure) {
+    if (String.valueOf(failure.getMessage()).endsWith("is not on the class path")) {
+      return "; give its jar with --class-path";
+    }
     boolean mayBeSecured =
         String.valueOf(failure.getMessage())
             .matches(".*(in time|plaintext|closed the connection).*");

@@ -38,6 +38,13 @@ final class CheckOptions {
   @Nullable String commandConfig;
 
   @Option(
+      names = "--class-path",
+      paramLabel = "JARS",
+      description =
+          "Jars and folders with the login modules and handlers that those properties name.")
+  @Nullable String classPath;
+
+  @Option(
       names = "--offsets",
       paramLabel = "FILE|zk://HOSTS/PATH",
       description = "Stored offsets, as a database, Kafka's tools, zkCli or redis-cli print them.")

@@ -13,6 +13,7 @@ import dev.rollcall.model.Partitions;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Words;
+import dev.rollcall.support.files.PropertiesFile;
 import dev.rollcall.support.files.TextFile;
 import dev.rollcall.support.zookeeper.ZooKeepers;
 import java.io.File;
@@ -144,8 +145,12 @@ final class OffsetSources {
                 fromNodes(place.substring(Settings.ZOOKEEPER_SCHEME.length())));
       }
     } catch (IOException unusable) {
-      throw new CommandFailure(
-          "Cannot use " + place + ": " + unusable.getMessage() + ".", unusable);
+      // The parser quotes the line that it cannot use.
+      String why =
+          PropertiesFile.setsASecret(text)
+              ? "it holds a login, not offsets"
+              : unusable.getMessage();
+      throw new CommandFailure("Cannot use " + place + ": " + why + ".", unusable);
     }
   }
 

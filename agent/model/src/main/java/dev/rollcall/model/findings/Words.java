@@ -55,10 +55,10 @@ public final class Words {
 
   /** A failure's deepest cause, as a clause without a full stop. */
   public static String cause(Throwable failure) {
-    Throwable root = failure;
-    for (int depth = 0; root.getCause() != null && depth < 20; depth++) {
-      root = root.getCause();
+    if (Causes.isBrokenJaas(failure)) {
+      return Causes.brokenJaas(failure);
     }
+    Throwable root = Causes.root(failure);
     String name = root.getClass().getSimpleName();
     String message = root.getMessage() == null ? "" : ": " + root.getMessage().trim();
     return name + (message.endsWith(".") ? message.substring(0, message.length() - 1) : message);
