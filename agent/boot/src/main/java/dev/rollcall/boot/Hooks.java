@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public interface Hooks {
   ConsumerHooks consumers();
 
+  ShareConsumerHooks shareConsumers();
+
   CommitHooks commits();
 
   StreamHooks streams();
@@ -66,6 +68,13 @@ public interface Hooks {
     @Nullable Object resuming(Object consumer, @Nullable Object partitions);
 
     void closing(Object consumer);
+
+    void closed(Object consumer);
+  }
+
+  /** {@code KafkaShareConsumer}. */
+  interface ShareConsumerHooks {
+    void polling(Object consumer);
 
     void closed(Object consumer);
   }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public enum Target {
   KAFKA_CONSUMER("/clients/consumer/KafkaConsumer"),
 
+  SHARE_CONSUMER("/clients/consumer/KafkaShareConsumer"),
   SUBSCRIPTION_STATE("/clients/consumer/internals/SubscriptionState"),
   KAFKA_PRODUCER("/clients/producer/KafkaProducer"),
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -81,6 +82,23 @@ final class Admin {
     String id = Reflect.call(brokers.next(), "id").toString();
     return config(
         requestConfigs("BROKER", Collections.singleton(id)).values().iterator().next(), deadline);
+  }
+
+  /**
+   * A value that changes whenever a connection is made or lost. The client reconnects by itself, so
+   * a broker's restart between two checks shows only here. Client 0.11 keeps no such count.
+   */
+  Object connections() throws IOException {
+    Object open = client();
+    double changes = 0;
+    Map<?, ?> metrics = (Map<?, ?>) Reflect.call(Reflect.get(open, "metrics"), "metrics");
+    for (Map.Entry<?, ?> metric : metrics.entrySet()) {
+      Object name = Reflect.call(metric.getKey(), "name");
+      if (name.equals("connection-creation-total") || name.equals("connection-close-total")) {
+        changes += (Double) Reflect.call(metric.getValue(), "metricValue");
+      }
+    }
+    return changes == 0 ? new Object() : Arrays.asList(open, changes);
   }
 
   /** Sends one request. Each name's answer is then read with {@link #config}. */

@@ -28,7 +28,8 @@ final class BrokerConfigs {
   private final Failures failures;
   private final Map<String, Map<String, String>> topics = new HashMap<>();
   private final Map<String, String> obstacles = new HashMap<>();
-  private @Nullable Map<String, String> broker;
+  @Getter private Map<String, String> broker = Collections.emptyMap();
+  private @Nullable Object connectionsAtLastRead;
   private @Nullable Boolean old;
 
   /** Older than 0.11. */
@@ -61,10 +62,6 @@ final class BrokerConfigs {
   /** Why {@link #topic} has none. */
   String obstacle(String name) {
     return obstacles.getOrDefault(name, "the brokers do not tell it");
-  }
-
-  Map<String, String> broker() {
-    return broker == null ? Collections.emptyMap() : broker;
   }
 
   /** Older than 0.10.1. */
@@ -107,10 +104,10 @@ final class BrokerConfigs {
         }
       }
     }
-    if (broker == null) {
-      // Once is enough: these change only with a restart, and most logins may not see them.
-      broker = Collections.emptyMap();
+    if (!admin.connections().equals(connectionsAtLastRead)) {
+      // Not at each check: these change only with a restart, and most logins may not see them.
       Quietly.run(() -> broker = admin.brokerConfig(deadline));
+      connectionsAtLastRead = admin.connections();
     }
   }
 }

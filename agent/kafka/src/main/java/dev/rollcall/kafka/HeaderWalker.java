@@ -6,13 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Walks logs on a plaintext listener by the headers of their batches, and keeps no record. */
 final class HeaderWalker implements LogProbe.Walker {
   /** The first version that shows markers. It came with 0.11, and is the oldest that 4.0 has. */
   private static final int WITH_TRANSACTIONS = 4;
 
+  /** A topic that is stored as zstd refuses any older version. It came with 2.1. */
+  private static final int WITH_ZSTD = 10;
+
   private static final int READ_UNCOMMITTED = 0;
+  private static final int NO_SESSION = 0;
+  private static final int NONE = -1;
 
   private final Wire wire;
   private final int version;
@@ -32,8 +38,11 @@ final class HeaderWalker implements LogProbe.Walker {
     this.byLeader = byLeader;
     this.headers = new BatchHeaders(committedOnly);
     this.deadline = deadline;
-    int older = versions.speaks(Request.FETCH, 2) ? 2 : 0;
-    version = versions.speaks(Request.FETCH, WITH_TRANSACTIONS) ? WITH_TRANSACTIONS : older;
+    version =
+        IntStream.of(WITH_ZSTD, WITH_TRANSACTIONS, 2)
+            .filter(each -> versions.speaks(Request.FETCH, each))
+            .findFirst()
+            .orElse(0);
   }
 
   /** A fetch ends with a segment, and only its first batch may be oversized, so it takes rounds. */
@@ -60,25 +69,36 @@ final class HeaderWalker implements LogProbe.Walker {
     int noWait = 0;
     Request request =
         new Request(Request.FETCH, version).int32(Request.CONSUMER).int32(noWait).int32(0);
-    if (version == WITH_TRANSACTIONS) {
+    if (version >= WITH_TRANSACTIONS) {
       request.int32((int) bytesLeft).int8(READ_UNCOMMITTED);
     }
-    return request.partitions(
+    if (version == WITH_ZSTD) {
+      request.int32(NO_SESSION).int32(NONE); // and its epoch
+    }
+    request.partitions(
         open,
         partition -> {
           OffsetWalk walk = walkOf(partition, walks);
-          request.int64(walk.next()).int32((int) Math.max(walk.bytesLeft(), BatchHeaders.LONGEST));
+          if (version == WITH_ZSTD) {
+            request.int32(NONE).int64(walk.next()).int64(NONE); // leader's epoch, follower's start
+          } else {
+            request.int64(walk.next());
+          }
+          request.int32((int) Math.max(walk.bytesLeft(), BatchHeaders.LONGEST));
         });
+    return version == WITH_ZSTD ? request.int32(0) : request; // topics to forget
   }
 
   /** A partition that answers with an error brings no batch, so its walk stays unfinished. */
   private boolean read(Response response, Map<Partition, OffsetWalk> walks) throws IOException {
     response.skip(version == 0 ? 0 : Integer.BYTES); // throttle time
+    response.skip(version == WITH_ZSTD ? Short.BYTES + Integer.BYTES : 0); // error, session
     response.partitions(
         partition -> {
           response.skip(Short.BYTES + Long.BYTES); // error, high watermark
-          if (version == WITH_TRANSACTIONS) {
+          if (version >= WITH_TRANSACTIONS) {
             response.skip(Long.BYTES); // last stable offset
+            response.skip(version == WITH_ZSTD ? Long.BYTES : 0); // log's start
             response.skip(Math.max(0, response.int32()) * 2L * Long.BYTES); // aborted transactions
           }
           int bytes = Math.max(0, response.int32());

@@ -13,6 +13,8 @@ import dev.rollcall.readers.consumer.KafkaConsumerAdvice;
 import dev.rollcall.readers.flink.FlinkAdvice;
 import dev.rollcall.readers.flink.FlinkSources;
 import dev.rollcall.readers.observed.Frameworks;
+import dev.rollcall.readers.observed.ShareConsumerAdvice;
+import dev.rollcall.readers.observed.ShareConsumers;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.readers.runtime.SystemThreads;
 import dev.rollcall.readers.scalaconsumer.HighLevelConsumers;
@@ -49,6 +51,7 @@ public final class Agent implements Engine {
           (place, timeout) -> Ledgers.open(place, timeout, Launcher.settings()));
   private final Frameworks frameworks = new Frameworks(readers);
   @Getter private final Consumers consumers = new Consumers(readers, frameworks);
+  @Getter private final ShareConsumers shareConsumers = new ShareConsumers(readers);
   @Getter private final CommitFilter commits = consumers.commits;
   @Getter private final SparkStreams streams = new SparkStreams(readers);
   @Getter private final RangeJobs rdds = new RangeJobs(readers);
@@ -69,6 +72,8 @@ public final class Agent implements Engine {
       case KAFKA_CONSUMER:
         return KafkaConsumerAdvice.hooks();
 
+      case SHARE_CONSUMER:
+        return ShareConsumerAdvice.hooks();
       case SUBSCRIPTION_STATE:
         return CommitAdvice.ofSubscriptionState();
       case KAFKA_PRODUCER:

@@ -22,6 +22,13 @@ public final class ReaderFindings {
     return notChecked(why + ", so Rollcall checks only its fetch size.", "");
   }
 
+  /** For a {@code KafkaShareConsumer}. */
+  public static Finding shareGroup() {
+    return notChecked(
+        "A KafkaShareConsumer reads here. The brokers hand its records out and keep its progress, so Rollcall does not check it.",
+        "");
+  }
+
   /** For ranges that leave out partitions, and give no grounds for an alarm. */
   public static Finding someRanges(String topic, Set<Integer> named, int count, boolean chosen) {
     String message =
