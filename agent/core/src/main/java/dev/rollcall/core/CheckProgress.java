@@ -41,6 +41,11 @@ final class CheckProgress {
     awaited = true;
   }
 
+  /** Asks for a new check. A job waits for it only if it waited for the last. */
+  void renew(long step) {
+    awaitedStep = step;
+  }
+
   void timedOut(Set<String> topics, Settings settings) {
     late = StreamFindings.late(topics, settings.timeoutMillis());
   }

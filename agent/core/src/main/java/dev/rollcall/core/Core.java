@@ -81,6 +81,8 @@ public final class Core {
       boundsAnswered((BoundsAnswered) event);
     } else if (event instanceof SettingsChanged) {
       settingsChanged(((SettingsChanged) event).settings());
+    } else if (event instanceof Event.RequestsLost) {
+      requestsLost();
     } else {
       readers.values().stream()
           .filter(reader -> reader.decision.wakeAt <= moment.now)
@@ -154,6 +156,14 @@ public final class Core {
     readers
         .values()
         .forEach(reader -> tell(reader, events -> events.takeIn(new ReaderEvent.CheckAgain())));
+  }
+
+  private void requestsLost() {
+    schedules.values().forEach(schedule -> schedule.checkEnded(moment.now));
+    for (ReaderState reader : readers.values()) {
+      concerned.add(reader);
+      guarded(reader, reader::forgetRequests);
+    }
   }
 
   private void tell(ReaderState reader, Consumer<ReaderEvents> event) {

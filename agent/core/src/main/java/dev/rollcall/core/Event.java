@@ -52,6 +52,13 @@ public interface Event {
     Settings settings;
   }
 
+  /**
+   * An error has struck the agent's threads, so any request may be lost. No cluster's answer to one
+   * comes after this.
+   */
+  @Value
+  class RequestsLost implements Event {}
+
   /** The time of {@link Core#wakeAt} has come. */
   @Value
   class TimePassed implements Event {}

@@ -93,6 +93,13 @@ final class ReaderState {
     return checked().stream().map(topic -> topic.held).collect(Collectors.toList());
   }
 
+  /** The next decision asks again for what it still lacks. */
+  void forgetRequests() {
+    check.renew(context.step());
+    sizes.forgetRequests();
+    topics.values().forEach(TopicState::forgetRequests);
+  }
+
   void judgeSizes() {
     sizes.judge(context, checkedViews());
   }

@@ -154,6 +154,13 @@ final class TopicState {
     return entry.withAccount(history.forLedger(held)).withBoundaries(boundaries.recorded());
   }
 
+  void forgetRequests() {
+    ledger.forgetRequests();
+    samples.forgetRequests();
+    starts.forgetRequests();
+    missing.forgetRequests();
+  }
+
   void releaseLedger() {
     history.storeProgress();
     apply(ledger.release(held, this::ledgerEntry));

@@ -74,6 +74,9 @@ public final class Lookup {
       return null;
     } catch (IOException unanswered) {
       return String.valueOf(unanswered.getMessage());
+    } catch (VirtualMachineError fatal) {
+      // It may have left the connection anywhere, which only the caller can mend.
+      throw fatal;
     } catch (RuntimeException | Error failure) {
       return Words.cause(failure);
     }

@@ -32,6 +32,10 @@ public final class LogSamples {
     return samples.getOrDefault(number, LogSample.UNKNOWN);
   }
 
+  public void forgetRequests() {
+    asked.clear();
+  }
+
   /** A partition that could not be looked at is not tried again and again. */
   public void answered(Map<Integer, LogSample> answer) {
     asked.forEach(number -> samples.put(number, answer.getOrDefault(number, LogSample.UNKNOWN)));

@@ -108,6 +108,10 @@ public final class MissingPartitions {
     unread.removeAll(numbers);
   }
 
+  public void forgetRequests() {
+    byTime.forgetRequests();
+  }
+
   public void foundByTime(Request.FindByTime search, Map<Partition, Long> offsets) {
     byTime.answered(search, offsets);
   }

@@ -50,6 +50,10 @@ public final class OffsetsByTime {
     }
   }
 
+  public void forgetRequests() {
+    out = null;
+  }
+
   /** For a partition that needs no search. */
   public void note(int number, long offset) {
     searched.add(number);

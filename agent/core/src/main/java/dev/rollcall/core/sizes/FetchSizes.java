@@ -121,6 +121,12 @@ public final class FetchSizes {
             new Request.FindLargeRecords(reader.spec(), from, fetcher.fetchSize(), scans));
   }
 
+  /** The next check looks at the offsets as the first did. */
+  public void forgetRequests() {
+    ranBefore &= searches.isEmpty();
+    searches.clear();
+  }
+
   /** Returns the step of the check that this ends. */
   public long found(List<LargeRecord> records, @Nullable String failure) {
     records.forEach(record -> blocking.put(record.partition() + "@" + record.offset(), record));

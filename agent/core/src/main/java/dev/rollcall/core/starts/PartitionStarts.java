@@ -151,6 +151,10 @@ public final class PartitionStarts {
     }
   }
 
+  public void forgetRequests() {
+    foundByTime.forgetRequests();
+  }
+
   public void foundByTime(Request.FindByTime search, Map<Partition, Long> offsets) {
     foundByTime.answered(search, offsets);
   }

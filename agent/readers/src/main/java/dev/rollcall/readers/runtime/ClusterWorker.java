@@ -32,7 +32,10 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** Asks one cluster, with one login, on a thread of its own. Every request gets an answer. */
+/**
+ * Asks one cluster, with one login, on a thread of its own. Every request gets an answer, unless
+ * the JVM itself fails.
+ */
 @RequiredArgsConstructor
 final class ClusterWorker {
   private static final int SHARE_OF_TIMEOUT_TO_SCAN = 3;
@@ -40,13 +43,13 @@ final class ClusterWorker {
   private final Executor worker;
   private final Supplier<Settings> settings;
   private final Function<Settings, Cluster> connect;
-  private final Consumer<Event> answers;
+
   private @Nullable Cluster cluster;
   private boolean used;
   private volatile boolean asked;
 
   /** The limits come second, so that a slow ZooKeeper holds up no partition. */
-  void lookUp(LookupRequest request) {
+  void lookUp(LookupRequest request, Consumer<Event> answers) {
     used = true;
     asked = true;
     worker.execute(
@@ -86,7 +89,7 @@ final class ClusterWorker {
   }
 
   /** A failure is left for the next check to report. */
-  void refreshLogStarts(Request.RefreshLogStarts request) {
+  void refreshLogStarts(Request.RefreshLogStarts request, Consumer<Event> answers) {
     worker.execute(
         () -> {
           Map<Partition, Bounds> bounds = new HashMap<>();
@@ -95,7 +98,7 @@ final class ClusterWorker {
         });
   }
 
-  void findLargeRecords(Request.FindLargeRecords request) {
+  void findLargeRecords(Request.FindLargeRecords request, Consumer<Event> answers) {
     long scanMillis =
         request.scans() ? settings.get().timeoutMillis() / SHARE_OF_TIMEOUT_TO_SCAN : 0;
     worker.execute(
@@ -111,7 +114,7 @@ final class ClusterWorker {
   }
 
   /** A failure leaves the logs unknown, as a cluster that cannot be read this way does. */
-  void sampleLogs(Request.SampleLogs request) {
+  void sampleLogs(Request.SampleLogs request, Consumer<Event> answers) {
     worker.execute(
         () -> {
           Map<Partition, LogSample> samples = new HashMap<>();
@@ -125,7 +128,7 @@ final class ClusterWorker {
   }
 
   /** A failure leaves the offsets unknown, as records without timestamps do. */
-  void findByTime(Request.FindByTime search) {
+  void findByTime(Request.FindByTime search, Consumer<Event> answers) {
     worker.execute(
         () -> {
           Map<Partition, Long> found = new HashMap<>();

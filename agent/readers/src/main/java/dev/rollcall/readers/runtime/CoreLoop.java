@@ -17,6 +17,7 @@ import dev.rollcall.model.findings.Origin;
 import dev.rollcall.model.lookup.LookupRequest;
 import dev.rollcall.readers.sinks.FindingSinks;
 import dev.rollcall.store.ledger.Ledger;
+import dev.rollcall.support.worker.Memory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Owns the core, and carries out its requests. Events come from any thread; all else runs on the
  * core's.
+ *
+ * <p>An error on any of the threads, most often of a full heap, may have lost a request, an answer
+ * or a timer. Nobody asks which: {@link #startAfresh} gives them all up.
  */
 final class CoreLoop implements Request.Handler {
   /** A job that opens one consumer after another keeps its connection. */
@@ -42,6 +47,9 @@ final class CoreLoop implements Request.Handler {
 
   /** Readers that are never checked again must still be noticed when the job drops them. */
   private static final long SWEEP_MILLIS = 30_000;
+
+  /** After a fault of the agent's own, which may well come again. */
+  private static final long RESTART_MILLIS = 5_000;
 
   final LedgerWorker ledger;
   private final Threads threads;
@@ -54,6 +62,11 @@ final class CoreLoop implements Request.Handler {
   private final AtomicInteger voidingEvents = new AtomicInteger();
   private Runnable cancelWake = () -> {};
   private long wakeAt = Long.MAX_VALUE;
+  private boolean restartIsDue;
+  private int restarts;
+
+  /** A step has broken off, so its plans are void until the restart. */
+  private volatile boolean brokeOff;
 
   CoreLoop(
       Threads threads,
@@ -67,11 +80,12 @@ final class CoreLoop implements Request.Handler {
     this.jvm = jvm;
     this.core = new Core(settings.get(), threads::chance);
     this.ledger = new LedgerWorker(threads, settings, ledgers, this::answer);
+    threads.onFailure(failure -> post(true, () -> startAfresh(failure)));
   }
 
   /** Whether the published plans reflect all that the job's threads have told. */
   boolean isUpToDate() {
-    return voidingEvents.get() == 0;
+    return voidingEvents.get() == 0 && !brokeOff;
   }
 
   void open(PublishedStatus reader, Fetcher fetcher, Function<Settings, Cluster> connect) {
@@ -154,27 +168,27 @@ final class CoreLoop implements Request.Handler {
 
   @Override
   public void lookUp(LookupRequest request) {
-    connection(request.connection).lookUp(request);
+    connection(request.connection).lookUp(request, clusterAnswers());
   }
 
   @Override
   public void refreshLogStarts(Request.RefreshLogStarts request) {
-    connection(request.connection()).refreshLogStarts(request);
+    connection(request.connection()).refreshLogStarts(request, clusterAnswers());
   }
 
   @Override
   public void findLargeRecords(Request.FindLargeRecords request) {
-    connection(request.reader().connection).findLargeRecords(request);
+    connection(request.reader().connection).findLargeRecords(request, clusterAnswers());
   }
 
   @Override
   public void sampleLogs(Request.SampleLogs request) {
-    connection(request.reader().connection).sampleLogs(request);
+    connection(request.reader().connection).sampleLogs(request, clusterAnswers());
   }
 
   @Override
   public void findByTime(Request.FindByTime request) {
-    connection(request.reader().connection).findByTime(request);
+    connection(request.reader().connection).findByTime(request, clusterAnswers());
   }
 
   @Override
@@ -196,22 +210,55 @@ final class CoreLoop implements Request.Handler {
     tell(Collections.singletonList(event), false);
   }
 
+  /** An answer that a restart has overtaken is dropped: its connection may have been broken. */
+  private Consumer<Event> clusterAnswers() {
+    int restartsBefore = restarts;
+    return event ->
+        post(
+            false,
+            () -> {
+              if (restarts == restartsBefore) {
+                step(Collections.singletonList(event));
+              }
+            });
+  }
+
   private void post(boolean voidsPlans, Runnable work) {
     int count = voidsPlans ? 1 : 0;
     voidingEvents.addAndGet(count);
-    threads.onCore(
-        0,
-        () -> {
-          try {
-            work.run();
-          } catch (RuntimeException | Error outsideAnyOneReader) {
-            readers.values().forEach(PublishedStatus::withdrawPlan);
-            jvm.failedIn("its checks", outsideAnyOneReader);
-          }
-          scheduleWake();
-          voidingEvents.addAndGet(-count);
-          threads.signal();
-        });
+    try {
+      threads.onCore(0, () -> run(work, count));
+    } catch (RuntimeException | Error notPosted) {
+      voidingEvents.addAndGet(-count);
+      throw notPosted;
+    }
+  }
+
+  private void run(Runnable work, int voidingCount) {
+    try {
+      guarded(work);
+      scheduleWake();
+    } catch (RuntimeException | Error forOnFailure) {
+      brokeOff = true;
+      throw forOnFailure;
+    } finally {
+      voidingEvents.addAndGet(-voidingCount);
+      threads.signal();
+    }
+  }
+
+  private void guarded(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException | Error outsideAnyOneReader) {
+      rethrowIfOutOfMemory(outsideAnyOneReader);
+      readers.values().forEach(PublishedStatus::withdrawPlan);
+      jvm.failedIn("its checks", outsideAnyOneReader);
+      if (!restartIsDue && !readers.isEmpty()) {
+        threads.onCore(RESTART_MILLIS, () -> post(true, () -> startAfresh(outsideAnyOneReader)));
+        restartIsDue = true;
+      }
+    }
   }
 
   private void step(List<Event> events) {
@@ -221,10 +268,30 @@ final class CoreLoop implements Request.Handler {
         (spec, status) -> Objects.requireNonNull(readers.get(spec)).publish(status));
     output.failures.forEach(
         (spec, failure) -> {
+          rethrowIfOutOfMemory(failure);
           // Its plan may rest on what the failed step would have changed.
           Objects.requireNonNull(readers.get(spec)).withdrawPlan();
           jvm.failedIn("its checks", failure);
         });
+  }
+
+  /** The thread then waits for memory, where going on would only break the next step too. */
+  private static void rethrowIfOutOfMemory(Throwable failure) {
+    if (Memory.ranOut(failure) && failure instanceof Error) {
+      throw (Error) failure;
+    }
+  }
+
+  /** The core forgets what it has asked, and asks again through new connections. */
+  private void startAfresh(Throwable failure) {
+    restarts++;
+    restartIsDue = false;
+    wakeAt = Long.MAX_VALUE;
+    readers.values().forEach(PublishedStatus::withdrawPlan);
+    brokeOff = false;
+    jvm.failedIn("its checks", failure);
+    connections.values().forEach(ClusterWorker::disconnect);
+    step(Collections.singletonList(new Event.RequestsLost()));
   }
 
   private void scheduleWake() {
@@ -232,8 +299,8 @@ final class CoreLoop implements Request.Handler {
         readers.isEmpty() ? Long.MAX_VALUE : Math.min(core.wakeAt(), threads.now() + SWEEP_MILLIS);
     if (due < wakeAt || readers.isEmpty()) {
       cancelWake.run();
-      wakeAt = due;
       cancelWake = readers.isEmpty() ? () -> {} : threads.onCore(due - threads.now(), this::wake);
+      wakeAt = due;
     }
   }
 
@@ -250,7 +317,7 @@ final class CoreLoop implements Request.Handler {
   }
 
   private ClusterWorker newWorker(Function<Settings, Cluster> connect) {
-    return new ClusterWorker(threads.worker("cluster"), settings, connect, this::answer);
+    return new ClusterWorker(threads.worker("cluster"), settings, connect);
   }
 
   private ClusterWorker connection(Object key) {

@@ -48,13 +48,15 @@ final class PublishedStatus {
   void publish(ReaderStatus status) {
     Origin named = Objects.requireNonNull(origin);
     for (Finding withdrawn : said.absentFrom(status.findings)) {
-      said.remove(withdrawn);
       sink.resolved(named, withdrawn);
+      said.remove(withdrawn);
     }
     for (Finding finding : status.findings) {
-      if (!finding.saysTheSameAs(said.put(finding))) {
+      if (said.lacks(finding, (told, current) -> current.saysTheSameAs(told))) {
         sink.found(named, finding);
       }
+      // Only now, so that one that an error has kept from the sinks is said at the next step.
+      said.put(finding);
     }
     status.gauges.forEach(gauges::set);
     if (status.snapshot != null) {

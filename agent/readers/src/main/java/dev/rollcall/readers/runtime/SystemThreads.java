@@ -1,13 +1,13 @@
 package dev.rollcall.readers.runtime;
 
+import dev.rollcall.support.worker.TaskThread;
 import dev.rollcall.support.worker.Worker;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Daemon threads that exist only while there is work, and that an interrupt does not end. */
 public final class SystemThreads implements Threads {
@@ -15,14 +15,8 @@ public final class SystemThreads implements Threads {
 
   private final long origin =
       System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
-  private final ScheduledThreadPoolExecutor core =
-      new ScheduledThreadPoolExecutor(1, Worker.daemons(PREFIX + "core"));
-
-  public SystemThreads() {
-    core.setKeepAliveTime(2, TimeUnit.SECONDS);
-    core.allowCoreThreadTimeOut(true);
-    core.setRemoveOnCancelPolicy(true);
-  }
+  private final TaskThread core = newThread("core");
+  private volatile Consumer<Throwable> onFailure = failure -> {};
 
   /** Whether this thread is the agent's, so that a consumer on it is no reader of the job's. */
   public static boolean isOwn() {
@@ -41,23 +35,29 @@ public final class SystemThreads implements Threads {
 
   @Override
   public Runnable onCore(long delayMillis, Runnable task) {
-    Future<?> scheduled = core.schedule(task, delayMillis, TimeUnit.MILLISECONDS);
-    return () -> scheduled.cancel(false);
+    return core.schedule(delayMillis, task);
   }
 
-  /** Its tasks get the caller's context class loader, through which login plug-ins are found. */
+  @Override
+  public void onFailure(Consumer<Throwable> handler) {
+    onFailure = handler;
+  }
+
+  /**
+   * Only the agent's own threads give it tasks. These get the caller's context class loader,
+   * through which login plug-ins are found.
+   */
   @Override
   public Executor worker(String name) {
-    Worker worker = new Worker(PREFIX + name);
+    TaskThread worker = newThread(name);
     WeakReference<ClassLoader> loader =
         new WeakReference<>(Thread.currentThread().getContextClassLoader());
     return task ->
-        worker.run(
+        worker.insist(
             () -> {
               Thread.currentThread().setContextClassLoader(loader.get());
               task.run();
-            },
-            0);
+            });
   }
 
   /** A job that is stopping interrupts its threads, and its ledger must still be written. */
@@ -90,5 +90,9 @@ public final class SystemThreads implements Threads {
     } catch (IllegalStateException | SecurityException endingOrForbidden) {
       // The last check's record stands, as after a kill.
     }
+  }
+
+  private TaskThread newThread(String name) {
+    return new TaskThread(PREFIX + name, failure -> onFailure.accept(failure));
   }
 }

@@ -2,6 +2,7 @@ package dev.rollcall.readers.runtime;
 
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** The clock and the threads that the runtime uses. The simulation brings its own. */
 public interface Threads {
@@ -16,6 +17,9 @@ public interface Threads {
 
   /** A thread for I/O, which runs its tasks in order. */
   Executor worker(String name);
+
+  /** Who hears of what a task has thrown: on that task's thread, once there is memory again. */
+  default void onFailure(Consumer<Throwable> handler) {}
 
   /** Holds a job's thread until the condition holds or the time is up. Returns the condition. */
   boolean await(BooleanSupplier condition, long millis);

@@ -4,44 +4,32 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Runs tasks in order on one daemon thread, which exists only while there is work. */
 public final class Worker {
-  private static final long IDLE_SECONDS = 2;
-
-  private final ThreadPoolExecutor executor;
+  private final TaskThread thread;
 
   public Worker(String name) {
-    executor =
-        new ThreadPoolExecutor(
-            1, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons(name));
-    executor.allowCoreThreadTimeOut(true);
+    thread = new TaskThread(name);
   }
 
-  /** Makes threads that keep neither the JVM nor a class loader of the job's alive. */
+  /** Makes threads that keep nothing of the job's alive, and whose failures never reach it. */
   public static ThreadFactory daemons(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(Worker.class.getClassLoader());
-      return thread;
-    };
+    return task -> TaskThread.daemon(name, task);
   }
 
   /** Returns the task's result. A task that has not begun when the time is up never runs. */
   public <T> T call(Callable<T> work, long timeoutMillis)
       throws ExecutionException, TimeoutException {
     FutureTask<T> task = new FutureTask<>(work);
-    executor.execute(task);
+    Runnable cancel = thread.schedule(0, task);
     try {
       return await(task, timeoutMillis);
     } catch (TimeoutException late) {
-      executor.remove(task);
+      cancel.run();
       throw late;
     }
   }
@@ -49,7 +37,7 @@ public final class Worker {
   /** Runs the task in its turn, however late. Returns whether it ended within the patience. */
   public boolean run(Runnable work, long timeoutMillis) {
     FutureTask<Boolean> task = new FutureTask<>(work, true);
-    executor.execute(task);
+    thread.execute(task);
     try {
       return await(task, timeoutMillis);
     } catch (ExecutionException | TimeoutException failedOrLate) {
@@ -59,17 +47,19 @@ public final class Worker {
 
   /** Runs the task in its turn, and does not wait for it. */
   public Future<?> later(Runnable work) {
-    return executor.submit(work);
+    FutureTask<Boolean> task = new FutureTask<>(work, true);
+    thread.execute(task);
+    return task;
   }
 
   /** How many tasks wait for their turn. */
   public int backlog() {
-    return executor.getQueue().size();
+    return thread.backlog();
   }
 
   /** Lets the thread end as soon as it is idle. */
   public void retire() {
-    executor.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
+    thread.retire();
   }
 
   /** A job that is stopping interrupts its threads, and its last words still count. */

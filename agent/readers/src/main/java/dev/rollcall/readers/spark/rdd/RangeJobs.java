@@ -4,6 +4,7 @@ import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.readers.runtime.Timer;
+import dev.rollcall.support.worker.Worker;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -59,7 +60,7 @@ public final class RangeJobs implements Hooks.RddHooks {
     if (awaitsShutdown.getAndSet(true)) {
       return;
     }
-    Thread hook = new Thread(this::endAll, "rollcall-end");
+    Thread hook = Worker.daemons("rollcall-end").newThread(this::endAll);
     hook.setContextClassLoader(RangeJobs.class.getClassLoader());
     Runtime.getRuntime().addShutdownHook(hook);
   }
