@@ -67,6 +67,7 @@ class FullHeapTest {
     }
     for (Run run : runs) {
       run.await("every connection's end", () -> run.connections.get() == 0);
+      run.handle.flush(new Timer());
     }
   }
 
@@ -82,6 +83,7 @@ class FullHeapTest {
 
     run.await("a valid plan", () -> run.handle.plan() != null);
     run.handle.close();
+    run.handle.flush(new Timer());
   }
 
   /** One JVM's agent, which fails once, at the place of this number from its first look-up on. */
