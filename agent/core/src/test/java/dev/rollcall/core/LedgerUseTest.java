@@ -37,8 +37,8 @@ class LedgerUseTest extends CoreFixture {
   void anUnchangedEntryIsWrittenOnceAndReleasedAtTheClose() {
     Job job = stream(0, 1, 2, 3);
     pass(INTERVAL);
-    job.close();
     assertThat(saves).hasSize(1);
+    job.close();
     assertThat(ledgerCalls).containsExactly("read job", "read job", "release");
   }
 

@@ -80,7 +80,7 @@ class OffsetTrackerTest extends CoreFixture {
   @Test
   void aSkipStandsAcrossRestartsHoweverFarTheJobHasCome() {
     end(skipping());
-    end(restartAt(60));
+    end(restartAt(30).process(30, 90, 0));
     assertThat(restartAt(90).names(RECORDS_SKIPPED)).isEqualTo("{0=[10 to 19]}");
   }
 
@@ -246,7 +246,9 @@ class OffsetTrackerTest extends CoreFixture {
   }
 
   private Job restartAt(long offset) {
-    return job(SPARK_ASSIGN).start(at(offset, 0, 1, 2, 3)).checked();
+    Map<Partition, Long> starts = at(10, 1, 2, 3);
+    starts.put(partition(0), offset);
+    return job(SPARK_ASSIGN).start(starts).checked();
   }
 
   private String stored(OffsetOutcome outcome) {

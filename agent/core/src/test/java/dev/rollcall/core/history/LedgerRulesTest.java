@@ -18,7 +18,8 @@ class LedgerRulesTest {
       new LedgerEntry(3, "id", Map.of(0, 25L, 1, 25L), Map.of(2, 30L), Set.of(), 0, 0);
 
   private static String whyRecreated(int count, String id, long ownEnd, long addedEnd) {
-    Map<Integer, Bounds> bounds = Map.of(0, new Bounds(0, ownEnd), 2, new Bounds(0, addedEnd));
+    Map<Integer, Bounds> bounds =
+        Map.of(0, new Bounds(0, ownEnd), 1, new Bounds(0, ownEnd), 2, new Bounds(0, addedEnd));
     return LedgerRules.whyRecreated(ENTRY, new TopicLayout(count, Set.of(), id), bounds);
   }
 
