@@ -21,6 +21,8 @@ import dev.rollcall.harness.ZooKeeper;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,13 +50,13 @@ class ZooKeeperLoginsIT extends LifeScenario {
         workspace.privateZooKeeper(
             stack, SASL, jaas("Server", DIGEST + " user_ann=\"a\" user_bob=\"b\";"));
     assertWritesItsLedger(job("billing").jvmOption(password("ann", "wrong")), "billing");
-    assertThat(rightsBelow("billing")).containsOnly(List.of(OPEN));
+    assertThat(rightsBelow("billing")).containsOnly(Set.of(OPEN));
 
     assertWritesItsLedger(job("billing").jvmOption(password("ann", "a")), "billing");
     assertWritesItsLedger(job("search").jvmOption(password("bob", "b")), "search");
 
-    assertThat(rightsBelow("billing")).containsOnly(List.of("ann may 31", READABLE));
-    assertThat(rightsBelow("search")).containsOnly(List.of("bob may 31", READABLE));
+    assertThat(rightsBelow("billing")).containsOnly(Set.of("ann may 31", READABLE));
+    assertThat(rightsBelow("search")).containsOnly(Set.of("bob may 31", READABLE));
     RunningJob namesake = job("billing").jvmOption(password("bob", "b")).withAgent().start();
     namesake.awaitFinding("CHECK_FAILED", orders, "cannot be written", "denies access");
     assertReadsExactly(namesake, orders.records());
@@ -83,8 +85,8 @@ class ZooKeeperLoginsIT extends LifeScenario {
         "stray");
 
     assertThat(rightsBelow("billing"))
-        .containsOnly(List.of(Kdc.principal("ann") + " may 31", READABLE));
-    assertThat(rightsBelow("stray")).containsOnly(List.of(OPEN));
+        .containsOnly(Set.of(Kdc.principal("ann") + " may 31", READABLE));
+    assertThat(rightsBelow("stray")).containsOnly(Set.of(OPEN));
   }
 
   @Test
@@ -137,13 +139,13 @@ class ZooKeeperLoginsIT extends LifeScenario {
         zooKeeper.children(node).stream().flatMap(name -> tree(node + "/" + name)));
   }
 
-  private List<List<String>> rightsBelow(String job) {
+  private List<Set<String>> rightsBelow(String job) {
     return nodesOf(job)
         .map(
             node ->
                 unchecked(() -> zooKeeper.client().getACL().forPath(node)).stream()
                     .map(acl -> acl.getId().getId() + " may " + acl.getPerms())
-                    .toList())
+                    .collect(Collectors.toSet()))
         .toList();
   }
 
