@@ -61,7 +61,7 @@ final class ReaderSteps {
     }
     if (status.checkEnded || hasNews) {
       status.snapshot = Snapshots.of(reader);
-      status.snapshot.urgent = hasNews;
+      status.snapshot.urgent(hasNews);
     }
     reader.decision = all;
     status.findings.addAll(findingsOf(reader));

@@ -302,7 +302,7 @@ class CoreFixture implements Request.Handler {
         (topic, count) -> {
           if (request.topics.contains(topic)
               || request.patterns.stream().anyMatch(p -> LookupRequest.matches(p, topic))) {
-            TopicInfo info = answer.add(topic, new TopicLayout(count, leaderless, topicId));
+            TopicInfo info = answer.add(topic, new TopicLayout(count, topicId));
             IntStream.range(0, count)
                 .filter(number -> !leaderless.contains(number))
                 .forEach(number -> info.bounds.put(number, log(number)));

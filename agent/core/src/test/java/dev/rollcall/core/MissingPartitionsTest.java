@@ -32,7 +32,6 @@ import dev.rollcall.model.lookup.LookupResponse;
 import dev.rollcall.model.lookup.TopicInfo;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -254,8 +253,7 @@ class MissingPartitionsTest extends CoreFixture {
   @Test
   void storedOffsetsGetTheSameVerdict() {
     TopicInfo topic =
-        new LookupResponse(new LookupRequest("", 0, now))
-            .add(TOPIC, new TopicLayout(2, Set.of(), null));
+        new LookupResponse(new LookupRequest("", 0, now)).add(TOPIC, new TopicLayout(2, null));
     topic.bounds.putAll(Map.of(0, new Bounds(0, 100), 1, new Bounds(0, 100)));
     Function<Map<Partition, Long>, List<Code>> judge =
         offsets -> {

@@ -166,7 +166,7 @@ class RestartsTest extends CoreFixture {
   @Test
   void theEndOfTheJvmIsRecordedAtOnce() {
     Job job = member().process(0, 100, 0).tell(new ReaderEvent.JvmEnding());
-    assertThat(job.status().snapshot.urgent).isTrue();
+    assertThat(job.status().snapshot.urgent()).isTrue();
     assertThat(job.status().snapshot.topics.get(0).account.holding)
         .contains(List.of(0L, 100L, 100L));
     assertThat(saved().account().of(OffsetOutcome.PROCESSED)).hasToString("{0=[0 to 99]}");

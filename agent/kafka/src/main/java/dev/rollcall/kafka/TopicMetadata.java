@@ -3,9 +3,6 @@ package dev.rollcall.kafka;
 import dev.rollcall.model.TopicLayout;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +28,7 @@ final class TopicMetadata {
   }
 
   TopicLayout layout() {
-    Set<Integer> leaderless = IntStream.range(0, count).boxed().collect(Collectors.toSet());
-    leaderless.removeAll(leaders.keySet());
-    return new TopicLayout(count, leaderless, id);
+
+    return new TopicLayout(count, id);
   }
 }

@@ -1,6 +1,5 @@
 package dev.rollcall.model;
 
-import java.util.Set;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import lombok.ToString;
@@ -11,14 +10,9 @@ import org.jspecify.annotations.Nullable;
 @ToString
 public final class TopicLayout {
   @Getter private final int count;
-  private final Set<Integer> leaderless;
 
   /** What tells this topic from an earlier one of the same name, where the cluster has that. */
   @Getter private final @Nullable String id;
-
-  public boolean hasLeader(int partition) {
-    return partition < count && !leaderless.contains(partition);
-  }
 
   /** Whether its id shows that the topic was deleted and made again since that layout. */
   public boolean replaces(TopicLayout earlier) {

@@ -204,7 +204,7 @@ class FleetTest {
     sink.exit();
     Eventually.holds(() -> assertThat(texts()).hasSize(1));
     StreamSnapshot last = FleetRuns.state("orders", 0, 77);
-    last.urgent = true;
+    last.urgent(true);
 
     sink.recorded(origin, last);
 

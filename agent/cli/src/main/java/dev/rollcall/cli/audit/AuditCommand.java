@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
     exitCodeList = {
       "0:nothing is missing",
       "1:offsets expired or were skipped",
-      "2:a job has no account or is silent, lines were left out, or bad usage"
+      "2:it cannot vouch for a job, lines were left out, or bad usage"
     },
     footer = "  java -jar rollcall.jar audit /var/log/rollcall/*.jsonl --job billing")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Bars {
   private static final int MAX_BARS = 64;
 
-  final List<String> kinds = Arrays.asList("read", "expired", "skipped", "waiting");
+  final List<String> kinds = Arrays.asList("read", "unknown", "expired", "skipped", "waiting");
   final String topic;
   final List<Row> rows = new ArrayList<>();
   final @Nullable String leftOut;
@@ -30,10 +30,13 @@ final class Bars {
             .sorted(Comparator.comparing(counts -> counts.partition))
             .collect(Collectors.toList());
     double scale =
-        shown.stream().mapToDouble(counts -> counts.read + counts.unread()).max().orElse(0);
+        shown.stream()
+            .mapToDouble(counts -> counts.read + counts.unknown + counts.unread())
+            .max()
+            .orElse(0);
     for (OffsetCounts counts : shown) {
       Row row = new Row(counts.partition, counts.isRead);
-      long[] byKind = {counts.read, counts.expired, counts.skipped, counts.waiting};
+      long[] byKind = {counts.read, counts.unknown, counts.expired, counts.skipped, counts.waiting};
       for (int kind = 0; kind < byKind.length; kind++) {
         row.numbers.add(Words.number(byKind[kind]));
         if (byKind[kind] > 0) {

@@ -26,6 +26,7 @@ final class OffsetCounts {
   final long read;
   final long expired;
   final long skipped;
+  final long unknown;
   final long waiting;
 
   /** The account knows of losses that the job has long gone past. */
@@ -39,7 +40,9 @@ final class OffsetCounts {
     Ranges behind = span(0, position).plus(offset == null ? processed : Ranges.NONE);
     partition = state.partition().number();
     isRead = offset != null;
-    read = behind.minus(gone).minus(passed).size();
+    Ranges seenOrNot = behind.minus(gone).minus(passed);
+    read = seenOrNot.minus(account == null ? Ranges.NONE : account.unknown()).size();
+    unknown = seenOrNot.size() - read;
     expired = gone.size();
     skipped = passed.size();
     waiting = span(0, state.bounds().end()).minus(behind).minus(gone).minus(passed).size();

@@ -182,6 +182,39 @@ class AuditCommandTest {
     assertThat(err.toString()).contains("line 4", "malformed");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "true, 25, 1, skipped 20 (25 to 44)",
+    "false, 25, 2, Nothing tells",
+    "false, 45, 0, unknown 20 (25 to 44)"
+  })
+  void aGapIsFineOnlyIfItWasInFlight(boolean ended, long inFlightUntil, int status, String said)
+      throws IOException {
+    run(
+        1,
+        state(
+            1,
+            account -> {
+              account.processed.add(row(0, 25));
+              (ended ? account.left : account.holding).add(row(25, inFlightUntil));
+            }));
+    run(2, state(2, account -> account.processed.add(row(45, 60))));
+
+    assertThat(audit()).isEqualTo(status);
+    assertThat(out.toString()).contains(said);
+  }
+
+  @Test
+  void aReaderWhoseProgressIsNotSeenIsNotVouchedFor() throws IOException {
+    StreamSnapshot state = state(1, any -> {});
+    state.facts.style = "RECEIVER";
+    run(1, state);
+
+    assertThat(audit()).isEqualTo(2);
+    assertThat(out.toString()).contains("does not see which offsets");
+    assertThat(lines.get(0)).doesNotContain("urgent");
+  }
+
   @Test
   void aJobsNameStaysText() throws IOException {
     job = "a\"b\nneeds";

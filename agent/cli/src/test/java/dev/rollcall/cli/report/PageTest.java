@@ -114,7 +114,7 @@ class PageTest {
             "OK lossy 0 120 0",
             "ERROR unread 100 0 0",
             "OK behind 0 0 0",
-            "2 20 60 0 20");
+            "2 20 0 60 0 20");
   }
 
   @Test
@@ -131,9 +131,9 @@ class PageTest {
             Map.of("orders", List.of(List.of(0, 3, 0, 100))));
     event("billing", "found", added);
     event("billing", "state", Map.of("state", state("A")));
-    assertThat(text()).contains("waiting 0 80 0 0 20");
+    assertThat(text()).contains("waiting 0 80 0 0 0 20");
     event("billing", "found", added);
-    assertThat(text()).contains("waiting 0 3 0 0 97");
+    assertThat(text()).contains("waiting 0 3 0 0 0 97");
   }
 
   @Test

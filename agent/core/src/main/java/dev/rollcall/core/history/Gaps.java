@@ -7,8 +7,4 @@ final class Gaps {
   final TopicRanges explained = new TopicRanges();
   final TopicRanges doubted = new TopicRanges();
   final TopicRanges skipped = new TopicRanges();
-
-  boolean isEmpty() {
-    return explained.isEmpty() && doubted.isEmpty() && skipped.isEmpty();
-  }
 }

@@ -79,9 +79,7 @@ public final class LedgerSession {
   /** The topic as an entry has it that has not been compared with the cluster yet. */
   public @Nullable TopicLayout unconfirmedLayout() {
     LedgerEntry entry = response == null || recalled ? null : response.entry;
-    return entry == null
-        ? null
-        : new TopicLayout(entry.count(), Collections.emptySet(), entry.topicId());
+    return entry == null ? null : new TopicLayout(entry.count(), entry.topicId());
   }
 
   public boolean hasRecalled() {

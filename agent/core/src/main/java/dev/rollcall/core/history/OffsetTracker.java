@@ -27,56 +27,27 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the history of one topic's offsets, as far as it was observed, and tells of losses. */
 public final class OffsetTracker {
 
-  /** A compacted backlog has a jump in every poll. Beyond these, the narrowest counts as a gap. */
-  private static final int MAX_OPEN_JUMPS = 8;
-
-  private static final Set<OffsetOutcome> OPEN = EnumSet.of(SKIPPED, DOUBTED, BETWEEN_RUNS);
-
-  private final OffsetHistory history = new OffsetHistory();
+  private final Outcomes outcomes = new Outcomes();
+  private final OffsetHistory history = outcomes.history;
+  private final Jumps jumps = new Jumps();
   private final RunHistory thisRun = new RunHistory();
   @Getter private final Positions positions = new Positions();
 
-  /** The partitions whose earlier history it has taken on. */
-  private final Set<Integer> recalled = new HashSet<>();
-
-  /** What this run has found, for its findings. */
-  private final TopicRanges beyondTheLedger = new TopicRanges();
-
-  /** What the last run failed in, and was not seen to go on from. */
-  private final TopicRanges lastFailures = new TopicRanges();
-
+  private final EarlierHistory earlier = new EarlierHistory(outcomes, positions, thisRun);
   private final TopicRanges cutOff = new TopicRanges();
-
-  /** Where a repeat is the agent's doing. The job's own retries are its own business. */
-  private final Set<Integer> startedByAgent = new HashSet<>();
-
-  private final TopicRanges repeatedByAgent = new TopicRanges();
-
-  /** Jumps that only an answer from {@link #jumpedStep} on can judge. */
-  private final Map<Integer, List<OffsetRange>> jumps = new TreeMap<>();
-
-  @Getter private long jumpedStep;
-  private boolean hasGaps;
-  private boolean hasRecalled;
 
   /** Expired offsets whose ranges had to be forgotten. */
   private long expiredUnlisted;
@@ -95,12 +66,7 @@ public final class OffsetTracker {
 
   /** Whether all of it is processed, or has been told of as expired. */
   public boolean covers(int number, OffsetRange range) {
-    return unaccounted(number, range).isEmpty();
-  }
-
-  public boolean hasOpenJumpBefore(int number, long offset) {
-    return jumps.getOrDefault(number, Collections.emptyList()).stream()
-        .anyMatch(jump -> jump.from() < offset);
+    return outcomes.unaccounted(number, range).isEmpty();
   }
 
   /** With those of earlier runs. */
@@ -110,14 +76,7 @@ public final class OffsetTracker {
 
   public void processed(int number, OffsetRange range) {
     thisRun.processed(number, range);
-    processedByAnyone(number, range);
-  }
-
-  /** What an earlier try has processed is not lost by this one. */
-  public void skipped(int number, OffsetRange range) {
-    unaccounted(number, range)
-        .list()
-        .forEach(lost -> put(SKIPPED, number, of(SKIPPED, number).plus(lost).joined()));
+    outcomes.processed(number, range);
   }
 
   /** Notes what these states have lost to retention, if anything. */
@@ -128,18 +87,11 @@ public final class OffsetTracker {
       Ranges all = of(EXPIRED, number).plus(state.expiredRange());
       expiredUnlisted += all.size() - all.newest().size();
       hasNews |= all.list().size() > of(EXPIRED, number).list().size();
-      put(EXPIRED, number, all.newest());
-      close(number, state.expiredRange());
+      outcomes.put(EXPIRED, number, all.newest());
+      outcomes.close(number, state.expiredRange());
       untoldLosses.put(Arrays.asList(number, state.expiredRange()), state);
     }
     untoldMovedUp |= movedUp && !states.isEmpty();
-  }
-
-  /** The job has passed these unseen, and nothing tells whether they were processed. */
-  public void doubted(int number, OffsetRange range) {
-    Ranges open =
-        unaccounted(number, range).minus(of(SKIPPED, number)).minus(of(EXPLAINED, number));
-    put(DOUBTED, number, of(DOUBTED, number).plus(open).joined());
   }
 
   /** A consumer is done with these offsets. */
@@ -148,7 +100,7 @@ public final class OffsetTracker {
     OffsetRange jump =
         consumed.jump() == null ? new OffsetRange(range.until(), range.until()) : consumed.jump();
     if (consumed.sought()) {
-      startedByAgent.remove(number);
+      outcomes.startedByAgent.remove(number);
     }
     processed(number, new OffsetRange(range.from(), jump.from()));
     processed(number, new OffsetRange(jump.until(), range.until()));
@@ -157,38 +109,43 @@ public final class OffsetTracker {
 
   /** A consumer has passed these offsets without a record, and without a seek. */
   public void jumped(int number, OffsetRange jump, long step) {
-    boolean marker = hasGaps && jump.size() == 1;
-    if (marker || jump.size() == 0) {
-      processed(number, jump);
-      return;
-    }
-    List<OffsetRange> open = jumps.computeIfAbsent(number, any -> new ArrayList<>());
-    open.add(jump);
-    jumpedStep = step;
-    if (open.size() > MAX_OPEN_JUMPS) {
-      open.sort(Comparator.comparingLong(OffsetRange::size));
-      processed(number, open.remove(0));
-    }
+    jumps.add(number, jump, step).ifPresent(gap -> processed(number, gap));
+  }
+
+  public boolean hasOpenJumpBefore(int number, long offset) {
+    return jumps.anyBefore(number, offset);
+  }
+
+  public long jumpedStep() {
+    return jumps.step();
+  }
+
+  public void skipped(int number, OffsetRange range) {
+    outcomes.skipped(number, range);
+  }
+
+  public void doubted(int number, OffsetRange range) {
+    outcomes.doubted(number, range);
   }
 
   public void startedByAgent(int number) {
-    startedByAgent.add(number);
+    outcomes.startedByAgent.add(number);
   }
 
   public void revoked(Set<Integer> numbers) {
-    startedByAgent.removeAll(numbers);
+    outcomes.startedByAgent.removeAll(numbers);
   }
 
   /** A finding has named these as repeats beforehand. */
   public void sentBack(int number, OffsetRange range) {
-    put(PROCESSED, number, of(PROCESSED, number).minus(range));
-    put(REPEATED, number, of(REPEATED, number).plus(range).newest());
+    outcomes.put(PROCESSED, number, of(PROCESSED, number).minus(range));
+    outcomes.put(REPEATED, number, of(REPEATED, number).plus(range).newest());
   }
 
   /** Takes on what a sibling processed of a partition that it has handed over. */
   public void takeOver(int number, Ranges processed) {
     startedByAgent(number);
-    processed.list().forEach(range -> processedByAnyone(number, range));
+    processed.list().forEach(range -> outcomes.processed(number, range));
   }
 
   /** The reader is left to enter a new partition at its end, where it should have read this. */
@@ -196,51 +153,17 @@ public final class OffsetTracker {
     thisRun.entersAtEnd(number, waiting);
   }
 
-  /**
-   * Takes on the earlier runs' history of some partitions. What was processed counts only if the
-   * job goes on from there, and does not start over.
-   */
+  /** Takes on the earlier runs' history of the partitions that concern this reader. */
   public void recall(TopicView topic, LedgerEntry entry, boolean goesOn, IntPredicate concerns) {
-    OffsetHistory earlier = entry.account();
-    // A second look at the ledger shows this reader's own work too.
-    IntPredicate wanted =
-        number ->
-            concerns.test(number)
-                && !recalled.contains(number)
-                && !(hasRecalled && positions.offsetIn(number) >= 0);
-    if (goesOn) {
-      // A store that has taken one over may still be behind what was processed.
-      Stream.concat(entry.added().keySet().stream(), entry.catchingUp().stream())
-          .filter(concerns::test)
-          .forEach(startedByAgent::add);
-    }
-    TopicInfo known = Objects.requireNonNull(topic.known());
-    Map<Integer, Long> cuts = LedgerRules.cutLogs(entry, known.bounds);
-    positions.recall(earlier, wanted);
-    history.recreations(Math.max(history.recreations(), earlier.recreations()));
-    Set<Integer> numbers = new TreeSet<>(earlier.positions().keySet());
-    earlier.outcomes().values().forEach(ranges -> numbers.addAll(ranges.partitions()));
-    numbers.removeIf(number -> !wanted.test(number));
-    for (int number : numbers) {
-      recall(earlier, number, goesOn || cuts.containsKey(number));
-      Optional.ofNullable(cuts.get(number))
-          .ifPresent(end -> cut(number, end, topic.reader().now()));
-    }
-    recalled.addAll(numbers);
-    hasRecalled = true;
+    earlier
+        .recall(topic, entry, goesOn, concerns)
+        .forEach((number, end) -> cut(number, end, topic.reader().now()));
     stored = null;
   }
 
-  /** The ledger's entry was for an earlier topic of this name. */
   public void startedOnRecreatedTopic(TopicView topic, LedgerEntry former) {
-    if (!hasRecalled) {
-      hasRecalled = true;
-      thisRun.recreated(topic.reader().joinedAt(), former.topicId());
-      history.recreations(former.account().recreations() + 1);
-      positions.recall(former.account(), number -> false);
-      positions.startOnRecreatedTopic(Objects.requireNonNull(topic.known()).count());
-      stored = null;
-    }
+    earlier.recallFormerTopic(topic, former);
+    stored = null;
   }
 
   /** The topic was re-created under the reader. */
@@ -248,8 +171,8 @@ public final class OffsetTracker {
     history.clear();
     history.recreations(history.recreations() + 1);
     thisRun.recreated(topic.reader().now(), formerId);
-    jumps.clear();
-    lastFailures.clear();
+    jumps.takeOpen();
+    earlier.forget();
     Gaps passed = positions.recreated(topic);
     passed.skipped.forEachRange(this::skipped);
     passed.doubted.forEachRange(this::doubted);
@@ -272,12 +195,17 @@ public final class OffsetTracker {
   /** Judges jumps and starts, and tells what was skipped or repeated. */
   public Decision decide(TopicView topic, TopicInfo known) {
     Decision decision = new Decision();
-    judgeJumps(topic, known);
-    if (!jumps.isEmpty() && !hasGaps) {
+    Jumps.Verdict jumped = jumps.judge(known, topic.spec().resetSkips);
+    jumped.noRecords.forEachRange(this::processed);
+    jumped.expired.forEachRange((number, gone) -> expired(topic, number, gone));
+    jumped.skipped.forEachRange(this::skipped);
+    if (jumps.areSuspect()) {
       decision.endsOk = true;
-      decision.needAnswer(topic.reader(), jumpedStep, false);
+      decision.needAnswer(topic.reader(), jumps.step(), false);
     }
-    takeIn(positions.takeGaps(topic, decision));
+    Gaps gaps = positions.takeGaps(topic, decision);
+    hasNews |= !gaps.doubted.isEmpty();
+    earlier.takeIn(gaps);
     decision.unfinished |= positions.awaitsAStart();
     for (int number : new ArrayList<>(history.of(SKIPPED).partitions())) {
       boolean holds = topic.held().containsKey(number);
@@ -313,16 +241,13 @@ public final class OffsetTracker {
     return losses;
   }
 
-  /** In a topic that has shown no gap, a jump is more likely a reset. */
   public Decision closed(TopicView topic) {
     Decision decision = new Decision();
-    if (!jumps.isEmpty() && !hasGaps) {
-      TopicRanges unjudged = new TopicRanges();
-      jumps.forEach((number, ranges) -> ranges.forEach(range -> unjudged.add(number, range)));
-      unjudged.forEachRange(this::doubted);
+    boolean suspect = jumps.areSuspect();
+    TopicRanges unjudged = jumps.takeOpen();
+    unjudged.forEachRange(suspect ? outcomes::doubted : outcomes::explained);
+    if (suspect) {
       decision.doubts.add(HistoryFindings.unjudged(topic.name(), unjudged));
-    } else {
-      jumps.forEach((number, ranges) -> ranges.forEach(range -> explained(number, range)));
     }
     return decision;
   }
@@ -334,13 +259,13 @@ public final class OffsetTracker {
     return had;
   }
 
-  /** Mere progress is stored only this often, which spares the ledger a write for each batch. */
+  /** Has the ledger's next entry hold all progress, and not only what has been due. */
   public void storeProgress() {
     stored = null;
   }
 
   public OffsetHistory forLedger(TopicView topic) {
-    if (stored == null) {
+    if (outcomes.takeNews() || stored == null) {
       OffsetHistory account = history.copy();
       positions.recordIn(account, topic);
       stored = account;
@@ -366,57 +291,6 @@ public final class OffsetTracker {
     return snapshot;
   }
 
-  private void recall(OffsetHistory earlier, int number, boolean goesOn) {
-    thisRun.recalled(number, earlier.of(PROCESSED, number));
-    // Beside a skipped range, it also shows that the job went on past that.
-    if (goesOn || !earlier.of(SKIPPED, number).isEmpty()) {
-      earlier.of(PROCESSED, number).list().forEach(range -> processedByAnyone(number, range));
-    }
-    for (OffsetOutcome outcome : EnumSet.complementOf(EnumSet.of(PROCESSED))) {
-      put(outcome, number, of(outcome, number).plus(earlier.of(outcome, number)));
-    }
-    put(EXPIRED, number, of(EXPIRED, number).minus(of(PROCESSED, number)));
-    history.settle(number);
-    lastFailures.put(
-        number,
-        of(SKIPPED, number)
-            .minus(of(BETWEEN_RUNS, number))
-            .minus(new OffsetRange(0, earlier.of(PROCESSED, number).until())));
-    Optional.ofNullable(earlier.cuts().get(number))
-        .ifPresent(cut -> history.cuts().putIfAbsent(number, cut));
-  }
-
-  private void takeIn(Gaps gaps) {
-    gaps.explained.forEachRange(this::explained);
-    if (!gaps.skipped.isEmpty() || !gaps.doubted.isEmpty()) {
-      // A run that was not seen may have made those good, so they belong to the gap.
-      TopicRanges gap = gaps.doubted.isEmpty() ? gaps.skipped : gaps.doubted;
-      lastFailures.forEach(
-          (number, failed) ->
-              failed
-                  .within(new OffsetRange(0, positions.startIn(number)))
-                  .list()
-                  .forEach(
-                      range -> {
-                        close(number, range);
-                        gap.add(number, range);
-                      }));
-      lastFailures.clear();
-    }
-    gaps.skipped.forEachRange(
-        (number, gap) -> {
-          Ranges fresh = unaccounted(number, gap).minus(of(SKIPPED, number));
-          put(BETWEEN_RUNS, number, of(BETWEEN_RUNS, number).plus(fresh).joined());
-          skipped(number, gap);
-        });
-    gaps.doubted.forEachRange(
-        (number, gap) -> {
-          doubted(number, gap);
-          of(DOUBTED, number).within(gap).list().forEach(open -> beyondTheLedger.add(number, open));
-          hasNews = true;
-        });
-  }
-
   /**
    * What retention has taken is expired. What lies beyond the log and the reader is not skipped.
    */
@@ -427,7 +301,7 @@ public final class OffsetTracker {
         .forEach(gone -> expired(topic, number, gone));
     long offset = positions.offsetIn(number);
     if (offset >= 0) {
-      close(number, new OffsetRange(Math.max(offset, log.end()), Long.MAX_VALUE));
+      outcomes.close(number, new OffsetRange(Math.max(offset, log.end()), Long.MAX_VALUE));
     }
   }
 
@@ -440,11 +314,11 @@ public final class OffsetTracker {
           passed.partitions().stream().anyMatch(number -> !of(BETWEEN_RUNS, number).isEmpty());
       decision.conditions.add(HistoryFindings.skipped(topic.name(), passed, betweenRuns));
     }
-    if (!repeatedByAgent.isEmpty()) {
-      decision.notices.add(HistoryFindings.repeated(topic.name(), repeatedByAgent));
+    if (!outcomes.repeatedByAgent.isEmpty()) {
+      decision.notices.add(HistoryFindings.repeated(topic.name(), outcomes.repeatedByAgent));
     }
-    if (!beyondTheLedger.isEmpty()) {
-      decision.notices.add(DoubtFindings.beyondTheLedger(topic.name(), beyondTheLedger));
+    if (!earlier.beyondTheLedger.isEmpty()) {
+      decision.notices.add(DoubtFindings.beyondTheLedger(topic.name(), earlier.beyondTheLedger));
     }
     if (!cutOff.isEmpty()) {
       decision.notices.add(DoubtFindings.logsCut(topic.name(), cutOff));
@@ -486,78 +360,11 @@ public final class OffsetTracker {
         : new PartitionState(state.partition(), from, state.bounds());
   }
 
-  private void explained(int number, OffsetRange range) {
-    put(EXPLAINED, number, of(EXPLAINED, number).plus(range).newest());
-    close(number, range);
-  }
-
-  /** These offsets are open no longer. */
-  private void close(int number, OffsetRange range) {
-    for (OffsetOutcome open : OPEN) {
-      put(open, number, of(open, number).minus(range));
-    }
-  }
-
-  private void judgeJumps(TopicView topic, TopicInfo known) {
-    for (int number : new ArrayList<>(jumps.keySet())) {
-      Bounds log = known.bounds.get(number);
-      if (known.step >= jumpedStep && log != null) {
-        Objects.requireNonNull(jumps.remove(number))
-            .forEach(jump -> judge(topic, number, jump, log));
-      }
-    }
-  }
-
-  /** A client is reset only from outside the log, so a jump from inside it passed no record. */
-  private void judge(TopicView topic, int number, OffsetRange jump, Bounds log) {
-    if (jump.from() >= log.start()) {
-      hasGaps = true;
-      processed(number, jump);
-      return;
-    }
-    expired(topic, number, new OffsetRange(jump.from(), Math.min(jump.until(), log.start())));
-    OffsetRange rest = new OffsetRange(log.start(), jump.until());
-    if (topic.spec().resetSkips) {
-      skipped(number, rest);
-    } else {
-      processed(number, rest);
-    }
-  }
-
   private void expired(TopicView topic, int number, OffsetRange gone) {
     expired(
         Collections.singletonList(
             PartitionState.having(topic.partition(number), gone, topic.log(number))),
         false);
-  }
-
-  private Ranges unaccounted(int number, OffsetRange range) {
-    return Ranges.NONE.plus(range).minus(of(PROCESSED, number)).minus(of(EXPIRED, number));
-  }
-
-  private void processedByAnyone(int number, OffsetRange range) {
-    of(PROCESSED, number).within(range).list().forEach(again -> repeated(number, again));
-    put(PROCESSED, number, of(PROCESSED, number).plus(range).newest());
-    close(number, range);
-  }
-
-  private void repeated(int number, OffsetRange range) {
-    put(REPEATED, number, of(REPEATED, number).plus(range).newest());
-    if (startedByAgent.contains(number)) {
-      repeatedByAgent.put(number, repeatedByAgent.of(number).plus(range).joined());
-    }
-  }
-
-  private void put(OffsetOutcome outcome, int number, Ranges ranges) {
-    boolean changed = !ranges.equals(of(outcome, number));
-    history.of(outcome).put(number, ranges);
-    if (changed
-        && (OPEN.contains(outcome)
-            || outcome == EXPIRED
-            || startedByAgent.contains(number)
-            || !history.of(SKIPPED).isEmpty())) {
-      stored = null;
-    }
   }
 
   /** Offsets that have just been found to be expired, and the notice of them. */

@@ -89,7 +89,7 @@ public final class DryRun implements Request.Handler {
   @Override
   public void lookUp(LookupRequest request) {
     LookupResponse response = new LookupResponse(request);
-    TopicInfo info = response.add(topic, new TopicLayout(count, Collections.emptySet(), null));
+    TopicInfo info = response.add(topic, new TopicLayout(count, null));
     IntStream.range(0, count)
         .forEach(number -> info.bounds.put(number, new Bounds(0, DryRunReader.RECORDS)));
     answers.add(new Event.Answered(response));

@@ -20,7 +20,7 @@ class LedgerRulesTest {
   private static String whyRecreated(int count, String id, long ownEnd, long addedEnd) {
     Map<Integer, Bounds> bounds =
         Map.of(0, new Bounds(0, ownEnd), 1, new Bounds(0, ownEnd), 2, new Bounds(0, addedEnd));
-    return LedgerRules.whyRecreated(ENTRY, new TopicLayout(count, Set.of(), id), bounds);
+    return LedgerRules.whyRecreated(ENTRY, new TopicLayout(count, id), bounds);
   }
 
   @Test

@@ -3,6 +3,8 @@ package dev.rollcall.model.snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import lombok.EqualsAndHashCode;
+import lombok.Getter;
+import lombok.Setter;
 
 /** One stream as it stood at a check, or at its end. It is not changed once it is published. */
 @EqualsAndHashCode
@@ -13,8 +15,11 @@ public final class StreamSnapshot {
   /** Whether a consumer group hands it its partitions. */
   public boolean subscribes;
 
-  /** Whether it must be written at once: the JVM is ending, or the account has news. */
-  public transient boolean urgent;
+  /**
+   * Whether it must be written at once: the JVM is ending, or the account has news. It is not
+   * stored.
+   */
+  @Getter @Setter private transient boolean urgent;
 
   public ReaderFacts facts = new ReaderFacts();
   public List<TopicSnapshot> topics = new ArrayList<>();

@@ -200,8 +200,7 @@ class FullHeapTest {
 
       @Override
       public Map<String, TopicLayout> topics(Set<String> names) {
-        return answer(
-            Map.of("orders", new TopicLayout(broken ? 9 : partitionCount, Set.of(), null)));
+        return answer(Map.of("orders", new TopicLayout(broken ? 9 : partitionCount, null)));
       }
 
       @Override

@@ -231,9 +231,7 @@ class ReadersTest implements FindingSink {
     public Map<String, TopicLayout> topics(Set<String> names) {
       answers.pass();
       return names.stream()
-          .collect(
-              Collectors.toMap(
-                  name -> name, name -> new TopicLayout(partitionCount, Set.of(), null)));
+          .collect(Collectors.toMap(name -> name, name -> new TopicLayout(partitionCount, null)));
     }
 
     @Override

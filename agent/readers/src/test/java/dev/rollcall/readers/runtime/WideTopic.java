@@ -181,7 +181,7 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
 
   @Override
   public Map<String, TopicLayout> topics(Set<String> names) {
-    return Collections.singletonMap(TOPIC, new TopicLayout(count, Collections.emptySet(), null));
+    return Collections.singletonMap(TOPIC, new TopicLayout(count, null));
   }
 
   @Override

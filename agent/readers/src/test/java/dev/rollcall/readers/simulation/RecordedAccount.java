@@ -25,7 +25,7 @@ final class RecordedAccount {
 
   /** A findings file leaves out most states that are mere progress. */
   void recorded(Jvm jvm, Origin origin, StreamSnapshot state) {
-    if (state.urgent || jvm.stopping || !world.isBusy() || world.script.seed % 3 == 0) {
+    if (state.urgent() || jvm.stopping || !world.isBusy() || world.script.seed % 3 == 0) {
       accounts.add("job", jvm.name, origin.stream(), Instant.ofEpochMilli(jvm.now()), state);
     }
   }

@@ -19,7 +19,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** What the agent is told of the cluster. Time may pass between two questions. */
 final class SimulatedCluster implements Cluster {
@@ -47,10 +46,9 @@ final class SimulatedCluster implements Cluster {
         world.has(Script.Fault.STALE_ANSWERS)
             && (world.script.seed % 2 == 0 || world.noise.nextBoolean());
     int count = world.kafka.countAt(jvm.now() - (stale ? STALE_MILLIS : 0));
-    Set<Integer> leaderless =
-        IntStream.range(0, count).filter(this::lacksLeader).boxed().collect(Collectors.toSet());
+
     jvm.trace(() -> "is told of " + count + " partitions");
-    return Map.of(Kafka.TOPIC, new TopicLayout(count, leaderless, "id"));
+    return Map.of(Kafka.TOPIC, new TopicLayout(count, "id"));
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class FleetSink implements FindingSink {
   @Override
   public void recorded(Origin origin, StreamSnapshot record) {
     note(origin, (stream, time) -> stream.recorded(record, time));
-    if (record.urgent && exiting) {
+    if (record.urgent() && exiting) {
       exit();
     }
   }

@@ -52,7 +52,10 @@ final class LiveStream {
   /** Returns whether it is more than progress. */
   boolean recorded(StreamSnapshot newer, Instant time) {
     boolean news =
-        stateIsNews || newer.urgent || state == null || !outlineOf(state).equals(outlineOf(newer));
+        stateIsNews
+            || newer.urgent()
+            || state == null
+            || !outlineOf(state).equals(outlineOf(newer));
     state = newer;
     stateTime = time;
     stateIsNews = false;

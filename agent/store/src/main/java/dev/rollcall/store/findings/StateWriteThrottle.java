@@ -39,7 +39,7 @@ final class StateWriteThrottle {
     if (state.equals(last)) {
       return false;
     }
-    if (state.urgent || !time.isBefore(progressDue) || !gist(state).equals(gist(last))) {
+    if (state.urgent() || !time.isBefore(progressDue) || !gist(state).equals(gist(last))) {
       return true;
     }
     // A job that has read all there is may be stopped next, by a signal that leaves no time to

@@ -93,7 +93,7 @@ class FindingsWriterStatesTest {
   void urgentProgressIsWrittenAtOnce() throws IOException {
     checkUntil(480);
     StreamSnapshot state = at(481);
-    state.urgent = true;
+    state.urgent(true);
 
     writer.recorded(STREAM, state, Instant.ofEpochSecond(481));
 
