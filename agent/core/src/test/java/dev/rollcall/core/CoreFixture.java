@@ -180,6 +180,13 @@ class CoreFixture implements Request.Handler {
     return saves.get(saves.size() - 1);
   }
 
+  /** Nothing that was asked so far is ever answered. */
+  void loseRequests() {
+    clusterWork.clear();
+    ledgerWork.clear();
+    step(new Event.RequestsLost());
+  }
+
   /** Gives the cluster's next answer, and no other. */
   void answerOnce() {
     clusterWork.remove().run();
