@@ -112,7 +112,10 @@ final class HeldTopic implements TopicView {
     wasAbsent |= info == null;
     shortSince = isShort ? Math.min(shortSince, askedAt) : Decision.NEVER;
     boolean isStale =
-        info != null && (info.layout.lagsBehind(lastLayout) || info.layout.lagsBehind(inLedger));
+        info != null
+            && (info.layout.lagsBehind(lastLayout)
+                || info.layout.lagsBehind(inLedger)
+                || lacksWhatIsRead(info.layout));
     isDoubted =
         isShort
             && !spec().isOffline()
@@ -145,5 +148,17 @@ final class HeldTopic implements TopicView {
 
   void forgetAnswer() {
     known = null;
+  }
+
+  /** The job's own client has found a partition that this answer for the same topic lacks. */
+  private boolean lacksWhatIsRead(TopicLayout layout) {
+    return layout.id() != null
+        && (lastLayout == null || !layout.replaces(lastLayout))
+        && !type().readsInBatches()
+        && held.tailMap(layout.count()).values().stream()
+            .anyMatch(
+                each ->
+                    each.firstRecord() != null
+                        || (each.enteredAt() != null && (each.choice == null || each.choice < 0)));
   }
 }

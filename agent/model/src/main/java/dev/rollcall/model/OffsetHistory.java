@@ -129,6 +129,11 @@ public final class OffsetHistory {
         of(open).put(partition, left.minus(accountedFor(partition)).joined());
       }
     }
+    // A later run has found that one which wrote no ledger may have read them.
+    of(OffsetOutcome.SKIPPED)
+        .put(
+            partition,
+            of(OffsetOutcome.SKIPPED, partition).minus(of(OffsetOutcome.DOUBTED, partition)));
     Ranges between = of(OffsetOutcome.BETWEEN_RUNS, partition);
     of(OffsetOutcome.BETWEEN_RUNS)
         .put(partition, between.minus(between.minus(of(OffsetOutcome.SKIPPED, partition))));

@@ -10,7 +10,7 @@ public enum OffsetOutcome {
   SKIPPED,
   /** Processed more than once. */
   REPEATED,
-  /** Passed unseen, but for a known cause: in flight at a run's end, or by the job's own choice. */
+  /** Passed unseen, but by the job's own choice, or in a poll's result that it had in hand. */
   EXPLAINED,
   /** Passed unseen, and nothing tells whether it was processed. */
   DOUBTED,

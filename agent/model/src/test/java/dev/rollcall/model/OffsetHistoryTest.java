@@ -36,6 +36,16 @@ class OffsetHistoryTest {
   }
 
   @Test
+  void aSkipThatALaterRunHasFoundDoubtfulIsNotBroughtBack() {
+    OffsetHistory failed = upTo(10);
+    failed.of(SKIPPED).add(0, new OffsetRange(10, 20));
+    OffsetHistory later = upTo(10);
+    later.of(OffsetOutcome.DOUBTED).add(0, new OffsetRange(10, 30));
+
+    assertThat(failed.plus(later).of(SKIPPED).isEmpty()).isTrue();
+  }
+
+  @Test
   void aReaderSpeaksOnlyForThePartitionsThatItStandsIn() {
     OffsetHistory all = upTo(50);
     all.of(PROCESSED).add(1, new OffsetRange(0, 9));

@@ -3,6 +3,7 @@ package dev.rollcall.core.history;
 import static dev.rollcall.model.OffsetOutcome.BETWEEN_RUNS;
 import static dev.rollcall.model.OffsetOutcome.DOUBTED;
 import static dev.rollcall.model.OffsetOutcome.EXPIRED;
+import static dev.rollcall.model.OffsetOutcome.EXPLAINED;
 import static dev.rollcall.model.OffsetOutcome.PROCESSED;
 import static dev.rollcall.model.OffsetOutcome.SKIPPED;
 
@@ -14,6 +15,8 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.lookup.TopicInfo;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Map;
@@ -42,6 +45,8 @@ final class EarlierHistory {
   private final TopicRanges lastFailures = new TopicRanges();
 
   private boolean hasRecalled;
+  private boolean followsAGap;
+  private boolean followsAKill;
 
   /** The entry was for an earlier topic of this name. */
   void recallFormerTopic(TopicView topic, LedgerEntry former) {
@@ -118,20 +123,27 @@ final class EarlierHistory {
 
   void takeIn(Gaps gaps) {
     gaps.explained.forEachRange(outcomes::explained);
-    if (!gaps.skipped.isEmpty() || !gaps.doubted.isEmpty()) {
-      // A run that was not seen may have made those good, so they belong to the gap.
-      TopicRanges gap = gaps.doubted.isEmpty() ? gaps.skipped : gaps.doubted;
-      lastFailures.forEach(
-          (number, failed) ->
-              failed
-                  .within(new OffsetRange(0, positions.startIn(number)))
-                  .list()
-                  .forEach(
-                      range -> {
-                        outcomes.close(number, range);
-                        gap.add(number, range);
-                      }));
-      lastFailures.clear();
+    // A run was reading these again when it was killed.
+    gaps.inFlight.forEachRange(
+        (number, range) ->
+            outcomes
+                .of(SKIPPED, number)
+                .within(range)
+                .list()
+                .forEach(redone -> outcomes.explained(number, redone)));
+    followsAKill |= !gaps.doubted.isEmpty();
+    followsAGap |= followsAKill || !gaps.skipped.isEmpty();
+    for (int number :
+        followsAGap
+            ? new ArrayList<>(lastFailures.partitions())
+            : Collections.<Integer>emptyList()) {
+      // A run that was not seen may have made it good, so it belongs to the gap.
+      Ranges passed = lastFailures.of(number).within(new OffsetRange(0, positions.startIn(number)));
+      lastFailures.put(number, lastFailures.of(number).minus(passed));
+      for (OffsetRange range : passed.minus(outcomes.of(EXPLAINED, number)).list()) {
+        outcomes.close(number, range);
+        (followsAKill ? gaps.doubted : gaps.skipped).add(number, range);
+      }
     }
     gaps.skipped.forEachRange(
         (number, gap) -> {

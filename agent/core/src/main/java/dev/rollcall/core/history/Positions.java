@@ -37,6 +37,9 @@ public final class Positions {
   /** From the ledger, until this reader's start has been compared with it. */
   private final Map<Integer, Position> earlier = new TreeMap<>();
 
+  /** Those that it was compared with. */
+  private final Map<Integer, Position> compared = new TreeMap<>();
+
   private final Map<Integer, Position> left = new TreeMap<>();
   private final Map<Integer, Long> lowestStarts = new TreeMap<>();
   private final List<List<Long>> chosenStarts = new ArrayList<>();
@@ -179,8 +182,9 @@ public final class Positions {
   }
 
   void cut(int number, long end) {
-    earlier.computeIfPresent(number, (same, position) -> position.cappedAt(end));
-    left.computeIfPresent(number, (same, position) -> position.cappedAt(end));
+    for (Map<Integer, Position> some : Arrays.asList(earlier, compared, left)) {
+      some.computeIfPresent(number, (same, position) -> position.cappedAt(end));
+    }
   }
 
   /** The topic was re-created under the reader. Returns what it has passed in the new one. */
@@ -194,6 +198,7 @@ public final class Positions {
           passed.doubted.add(number, new OffsetRange(unread, cursor.offset));
         });
     earlier.clear();
+    compared.clear();
     left.clear();
     gaps = new Gaps();
     lowestStarts.replaceAll((number, start) -> 0L);
@@ -285,6 +290,7 @@ public final class Positions {
         });
     snapshot.chosenStarts.addAll(chosenStarts);
     snapshot.resetStarts.addAll(resetStarts);
+    compared.forEach((number, at) -> snapshot.inLedger.add(rowOf(number, at)));
     left.forEach((number, at) -> snapshot.left.add(rowOf(number, at)));
     held(topic)
         .forEach(
@@ -356,9 +362,11 @@ public final class Positions {
               }
               Position last = cursor == null || cursor.kind == null ? null : earlier.remove(number);
               if (last != null && cursor != null && cursor.kind != null) {
+                compared.put(number, last);
                 RestartRules.judge(
                     topic, number, last, cursor.start, cursor.kind, keepsOffsets, gaps);
                 changed();
+                hasNews |= cursor.start > last.offset();
               }
             });
     if (polls && !topic.held().isEmpty()) {

@@ -17,13 +17,15 @@ final class RestartRules {
       StartKind kind,
       boolean keepsOffsets,
       Gaps gaps) {
-    gaps.explained.add(
+
+    gaps.inFlight.add(
         number, new OffsetRange(last.offset(), Math.min(start, last.inFlightUntil())));
     OffsetRange rest = new OffsetRange(last.inFlightUntil(), start);
     boolean inGroup = topic.type().subscribes() && !topic.type().readsInBatches();
     if (kind == StartKind.CHOSEN) {
       gaps.explained.add(number, rest);
-    } else if (kind == StartKind.RESET ? keepsOffsets : !inGroup) {
+    } else if ((kind == StartKind.STORED || keepsOffsets)
+        && (kind == StartKind.RESET || !inGroup)) {
       // A start beyond the queue shows that the run went on after it was last recorded.
       boolean neverRead = last.isFinal() || start <= last.queuedUntil();
       // Strict mode writes no ledger, and must not fail a job for its own last run.

@@ -11,7 +11,9 @@ enum StartKind {
   /** The job or the operator has asked for the log's end. */
   CHOSEN,
   /** It has no offset, and {@code auto.offset.reset} skips. */
-  RESET;
+  RESET,
+  /** It has no offset of its own, and its group's commit was not read in time. */
+  STORED_OR_RESET;
 
   static StartKind of(TopicView topic, PartitionView partition) {
     Long choice = partition.choice();
@@ -25,6 +27,9 @@ enum StartKind {
           : partition.backlog().size() == 0 ? RESET : STORED;
     }
     boolean hasNoOffset = choice == null && partition.commit() != PartitionView.Commit.PRESENT;
-    return hasNoOffset && topic.spec().resetSkips ? RESET : STORED;
+    if (!hasNoOffset || !topic.spec().resetSkips) {
+      return STORED;
+    }
+    return partition.commit() == PartitionView.Commit.ABSENT ? RESET : STORED_OR_RESET;
   }
 }

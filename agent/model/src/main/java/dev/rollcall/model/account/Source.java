@@ -7,6 +7,8 @@ import lombok.RequiredArgsConstructor;
 @EqualsAndHashCode
 @RequiredArgsConstructor
 final class Source {
+  static final Source LEDGER = new Source("", "ledger", 0);
+
   final String run;
   final String stream;
   final long since;

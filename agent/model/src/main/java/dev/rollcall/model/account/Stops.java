@@ -123,10 +123,23 @@ final class Stops {
                     .forEach(last -> rows.add(Arrays.asList(number, last + 1))));
   }
 
-  /** An offset is final only if every stream that stood there has let go. */
+  /**
+   * An offset is final only if every stream that stood there has let go. The ledger may have missed
+   * that, so it only adds to what was in flight.
+   */
   private NavigableMap<Long, Position> byOffset() {
     NavigableMap<Long, Position> at = new TreeMap<>();
-    stops.forEach(stop -> at.merge(stop.position.offset(), stop.position, Position::furthest));
+    stops.stream()
+        .filter(stop -> !stop.source.equals(Source.LEDGER))
+        .forEach(stop -> at.merge(stop.position.offset(), stop.position, Position::furthest));
+    stops.stream()
+        .filter(stop -> stop.source.equals(Source.LEDGER))
+        .forEach(
+            stop ->
+                at.merge(
+                    stop.position.offset(),
+                    stop.position,
+                    (own, told) -> own.isFinal() ? own : own.furthest(told)));
     return at;
   }
 }

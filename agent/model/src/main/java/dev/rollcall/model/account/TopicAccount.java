@@ -129,7 +129,7 @@ public final class TopicAccount {
   /** A job that has read an earlier topic of this name should read this one from its start. */
   private static void followsAnotherTopic(PartitionAccount partition) {
     partition.started(0);
-    partition.stopped(new Source("", "", 0), 0, Position.finalAt(0));
+    partition.stopped(new Source("", "former topic", 0), 0, Position.finalAt(0));
   }
 
   private PartitionAccount partition(int number) {
@@ -171,8 +171,9 @@ public final class TopicAccount {
       offsets(account.started, PartitionAccount::started);
       offsets(account.chosenStarts, (partition, offset) -> partition.startedAtEnd(offset, true));
       offsets(account.resetStarts, (partition, offset) -> partition.startedAtEnd(offset, false));
-      account.holding.forEach(row -> stopped(row, false));
-      account.left.forEach(row -> stopped(row, true));
+      account.holding.forEach(row -> stopped(source, row, false));
+      account.left.forEach(row -> stopped(source, row, true));
+      account.inLedger.forEach(row -> stopped(Source.LEDGER, row, false));
     }
 
     private void ranges(List<List<Long>> rows, BiConsumer<PartitionAccount, Ranges> add) {
@@ -190,11 +191,11 @@ public final class TopicAccount {
       }
     }
 
-    private void stopped(List<Long> row, boolean isFinal) {
+    private void stopped(Source teller, List<Long> row, boolean isFinal) {
       int number = row.get(0).intValue();
       partition(number)
           .stopped(
-              source,
+              teller,
               time,
               new Position(row.get(1), row.get(2), row.get(2), isFinal)
                   .cappedAt(validUntil(number)));

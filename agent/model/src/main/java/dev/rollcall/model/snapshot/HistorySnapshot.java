@@ -53,7 +53,7 @@ public final class HistorySnapshot {
   /** Passed unseen, and nothing tells whether they were processed. */
   public List<List<Long>> doubted = new ArrayList<>();
 
-  /** Passed unseen, but in flight at a run's end, or by the job's own choice. */
+  /** Passed unseen, but by the job's own choice, or in a poll's result that it had in hand. */
   public List<List<Long>> explained = new ArrayList<>();
 
   /** Rows of a partition and the lowest offset that the stream has started it at. */
@@ -70,6 +70,9 @@ public final class HistorySnapshot {
 
   /** Such rows for the partitions that it has let go of. */
   public List<List<Long>> left = new ArrayList<>();
+
+  /** Such rows for the run before, as the ledger had it. That run's own word may be newer. */
+  public List<List<Long>> inLedger = new ArrayList<>();
 
   /** Rows of a partition, the offset that its log was cut back to, and when that was found. */
   public List<List<Long>> cuts = new ArrayList<>();
@@ -93,6 +96,7 @@ public final class HistorySnapshot {
             explained,
             holding,
             left,
+            inLedger,
             cuts)
         .forEach(rows -> requireRows(rows, 3));
     Arrays.asList(passed, started, chosenStarts, resetStarts).forEach(rows -> requireRows(rows, 2));

@@ -203,6 +203,27 @@ class AccountsTest {
     assertThat(only().unexplained()).hasToString(unexplained);
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, [25 to 44]", "false, []"})
+  void whatTheLedgerHadInFlightExplainsAGapUnlessThatRunToldOfItsEnd(
+      boolean ended, String skipped) {
+    run(
+        1,
+        a -> {
+          a.processed.add(row(0, 25));
+          (ended ? a.left : a.holding).add(row(25, 25));
+        });
+    run(
+        2,
+        a -> {
+          a.processed.add(row(45, 50));
+          a.inLedger.add(row(25, 60));
+        });
+
+    assertThat(only().skipped()).hasToString(skipped);
+    assertThat(only().unexplained().isEmpty()).isTrue();
+  }
+
   @Test
   void aMemberThatWasKilledInAGapKeepsItFromCountingAsSkipped() {
     run(

@@ -104,20 +104,6 @@ class LedgerWorkerTest implements Threads, Ledger {
   }
 
   @Test
-  void aSkipIsTakenBackOnlyByAReaderOfItsPartition() {
-    stored = entry("id", 0, 1);
-    stored.account().of(OffsetOutcome.SKIPPED).add(0, new OffsetRange(10, 15));
-    stored.account().of(OffsetOutcome.SKIPPED).add(1, new OffsetRange(10, 15));
-    ReaderSpec sibling = consumer();
-    load(sibling);
-
-    save(sibling, account("id", 1));
-
-    assertThat(load(sibling).entry.account().of(OffsetOutcome.SKIPPED).partitions())
-        .containsExactly(0);
-  }
-
-  @Test
   void theRecordAndTheConnectionOutlastTheLastReaderForAWhile() {
     for (int number = 0; number < 3; number++) {
       ReaderSpec brief = consumer();

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,6 +59,7 @@ final class JvmInvariants implements FindingSink {
   boolean everUnchecked;
   boolean recordedItsStart;
   boolean sawOffsets;
+  final Set<Integer> processedIn = new HashSet<>();
   private final Map<Integer, OffsetRange> unjudged = new HashMap<>();
   private int listingsAtReset;
   private boolean hadOffsets;
@@ -400,7 +402,9 @@ final class JvmInvariants implements FindingSink {
     boolean hasCause =
         switch (finding.code()) {
           case OFFSET_OUT_OF_RANGE ->
-              finding.subject().equals("below") && world.audit.retentionOvertook;
+              finding.subject().equals("absent")
+                  ? onlyStaleAnswersKnowOfIt(finding)
+                  : finding.subject().equals("below") && world.audit.retentionOvertook;
           case RECORDS_EXPIRED ->
               world.audit.retentionOvertook || finding.message().contains("as far as");
           case PARTITIONS_UNREAD ->
@@ -419,6 +423,18 @@ final class JvmInvariants implements FindingSink {
     if (!hasCause) {
       world.audit.failInAnyCase("A healthy job was told: " + finding);
     }
+  }
+
+  /** Until the job has read a partition, nothing contradicts answers that agree in lacking it. */
+  private boolean onlyStaleAnswersKnowOfIt(Finding absent) {
+    return world.script.outages.stream()
+            .anyMatch(outage -> outage.fault() == Script.Fault.STALE_ANSWERS)
+        && numbersIn(absent.message().split(", but")[0]).stream()
+            .allMatch(
+                number ->
+                    world.kafka.log(number).createdAt
+                            > jvm.now() - 3 * SimulatedCluster.STALE_MILLIS
+                        && !processedIn.contains(number));
   }
 
   private static boolean isFinal(Finding finding) {

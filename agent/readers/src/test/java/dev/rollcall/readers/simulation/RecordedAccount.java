@@ -92,7 +92,10 @@ final class RecordedAccount {
       boolean missed = world.audit.isMissed(number, offset);
       begun |= !missed && !livesAtTheEnd;
       boolean byChoice = !begun && (livesAtTheEnd || world.audit.isExcused(number, offset));
-      if (missed && !byChoice && !inFlightAtAKill.of(number).contains(offset)) {
+      int at = offset;
+      boolean unjudged =
+          world.jvms.stream().anyMatch(jvm -> jvm.invariants.diedOnReset(number, at));
+      if (missed && !byChoice && !unjudged && !inFlightAtAKill.of(number).contains(offset)) {
         world.audit.failInAnyCase(
             "Audit would exit 0, but offset "
                 + offset

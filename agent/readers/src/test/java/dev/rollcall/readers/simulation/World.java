@@ -96,6 +96,9 @@ final class World {
     if (range.size() > 0) {
       jvm.trace(() -> "processes " + (range.size() == 1 ? range.from() : range) + " in " + number);
       lastProcessedAt = clock.now();
+      if (!script.habit.isSpark()) {
+        clock.after(1_000, () -> jvm.invariants.processedIn.add(number));
+      }
     }
     for (long offset = range.from(); offset < range.until(); offset++) {
       kafka.log(number).processed[(int) offset]++;

@@ -1,8 +1,5 @@
 package dev.rollcall.store.ledger;
 
-import static dev.rollcall.model.OffsetOutcome.PROCESSED;
-import static dev.rollcall.model.OffsetOutcome.SKIPPED;
-
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetHistory;
 import java.io.IOException;
@@ -63,25 +60,8 @@ public final class SharedEntry {
       return;
     }
     OffsetHistory known = base == null ? new OffsetHistory() : base.account();
-    OffsetHistory account =
-        withoutTakenBack(entry.account(), known, saved.account())
-            .withChange(known, saved.account());
+    OffsetHistory account = entry.account().withChange(known, saved.account());
     entry = (!saved.isAccountOnly() || entry.isAccountOnly() ? saved : entry).withAccount(account);
-  }
-
-  /** A reader of a partition may find that a run without the ledger could have read a skip. */
-  private static OffsetHistory withoutTakenBack(
-      OffsetHistory all, OffsetHistory before, OffsetHistory after) {
-    return all.copy()
-        .put(
-            SKIPPED,
-            all.of(SKIPPED)
-                .map(
-                    (number, skipped) ->
-                        after.of(PROCESSED, number).isEmpty()
-                            ? skipped
-                            : skipped.minus(
-                                before.of(SKIPPED, number).minus(after.of(SKIPPED, number)))));
   }
 
   public void write(Ledger ledger) throws IOException {
