@@ -72,8 +72,16 @@ public final class Hdfs {
 
   /** Does what {@code hadoop jar rollcall.jar} does, as the superuser. */
   public String rollcall(int status, Object... arguments) {
-    Object[] all = Stream.concat(Stream.of(Project.agentJar()), Stream.of(arguments)).toArray();
-    return hadoop.run(status, "util.RunJar", superuser, all);
+    return hadoop.run(status, "util.RunJar", superuser, withJar(arguments));
+  }
+
+  public AuditRun audit(String source) {
+    Child audit = hadoop.start("util.RunJar", superuser, withJar("audit", source, "--json"));
+    return new AuditRun(audit.awaitExit(), audit.output());
+  }
+
+  private static Object[] withJar(Object... arguments) {
+    return Stream.concat(Stream.of(Project.agentJar()), Stream.of(arguments)).toArray();
   }
 
   /** Returns the environment that logs a command in. */

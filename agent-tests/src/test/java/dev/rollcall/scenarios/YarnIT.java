@@ -32,6 +32,7 @@ class YarnIT extends LifeScenario {
     Hdfs hdfs = new Hdfs(workspace);
     YarnCluster yarn = new YarnCluster(workspace, SPARK_3_5, hdfs);
     String home = "/user/" + System.getProperty("user.name") + "/.rollcall";
+    String fleet = "hdfs://" + home;
 
     RunningJob alone = yarn.submit(updateOnly("alone", orders));
     Outcome.of(alone.awaitRecords(50).awaitIdle(), orders).read(0, 1);
@@ -45,6 +46,12 @@ class YarnIT extends LifeScenario {
       if (end > 25) {
         driver.awaitFinding("STORE_DROPS_PARTITION", "--ledger " + hdfs.address() + home + " ");
       }
+      if (end == 27) {
+        // YARN's kill leaves no time for a last write.
+        driver.await(
+            "its account",
+            () -> hdfs.audit(fleet).records(orders, "processed").containsAll(orders.records()));
+      }
       yarn.kill(driver);
       read.addAll(driver.records());
       assertThat(read).containsExactlyInAnyOrderElementsOf(orders.records());
@@ -53,11 +60,11 @@ class YarnIT extends LifeScenario {
       }
     }
 
-    String fleet = "hdfs://" + home;
     assertThat(hdfs.rollcall(0, "plan", fleet, "--grow", orders + "=8"))
         .contains("repaired  billing");
     assertThat(hdfs.rollcall(0, "report", fleet)).contains("billing", "STORE_DROPS_PARTITION");
-    AuditRun audit = new AuditRun(1, hdfs.rollcall(1, "audit", fleet, "--json"));
+    AuditRun audit = hdfs.audit(fleet);
+    assertThat(audit.status()).as(audit.json()).isZero();
     assertThat(audit.needsAgent()).isEqualTo("yes");
     assertThat(audit.records(orders, "processed"))
         .containsExactlyInAnyOrderElementsOf(orders.records());
