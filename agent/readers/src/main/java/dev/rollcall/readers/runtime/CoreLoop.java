@@ -291,6 +291,7 @@ final class CoreLoop implements Request.Handler {
     brokeOff = false;
     jvm.failedIn("its checks", failure);
     connections.values().forEach(ClusterWorker::disconnect);
+    ledger.forgetSaves();
     step(Collections.singletonList(new Event.RequestsLost()));
   }
 

@@ -128,6 +128,14 @@ final class LedgerWorker {
             });
   }
 
+  /** An error may have lost the task that a save waits for. The core saves everything again. */
+  void forgetSaves() {
+    for (Use use : usesByReaderAndTopic.values()) {
+      use.unfolded.set(null);
+      worker.execute(use.shared.savers::clear);
+    }
+  }
+
   void release(Request.ReleaseEntry request) {
     Use use = usesByReaderAndTopic.remove(Arrays.asList(request.reader(), request.topic()));
     Shared shared = Objects.requireNonNull(use).shared;
@@ -233,7 +241,10 @@ final class LedgerWorker {
 
   private void fold(Use use) {
     Shared shared = use.shared;
-    LedgerEntry saved = Objects.requireNonNull(use.unfolded.getAndSet(null));
+    LedgerEntry saved = use.unfolded.getAndSet(null);
+    if (saved == null) {
+      return;
+    }
     shared.record.change(use.base, saved);
     use.base = saved;
     if (shared.savers.isEmpty()) {
@@ -263,8 +274,7 @@ final class LedgerWorker {
   }
 
   private void awaited(Runnable task) {
-    unfinished.incrementAndGet();
-    worker.execute(
+    Runnable counted =
         () -> {
           try {
             task.run();
@@ -272,7 +282,14 @@ final class LedgerWorker {
             unfinished.decrementAndGet();
             threads.signal();
           }
-        });
+        };
+    unfinished.incrementAndGet();
+    try {
+      worker.execute(counted);
+    } catch (RuntimeException | Error notQueued) {
+      unfinished.decrementAndGet();
+      throw notQueued;
+    }
   }
 
   private static String clause(Throwable failure) {

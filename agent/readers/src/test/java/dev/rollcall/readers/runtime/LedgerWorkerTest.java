@@ -1,6 +1,7 @@
 package dev.rollcall.readers.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.Event;
@@ -44,6 +45,7 @@ class LedgerWorkerTest implements Threads, Ledger {
   private int reads;
   private int closes;
   private int listingStepsLeft = 1;
+  private boolean heapIsFull;
   private boolean readFails;
   private boolean listingFails;
 
@@ -69,6 +71,22 @@ class LedgerWorkerTest implements Threads, Ledger {
 
     assertThat(load(sibling).entry).isEqualTo(entry("id", 1));
     assertThat(writes).containsExactly(account("id", 1));
+  }
+
+  @Test
+  void aSaveThatAFullHeapHasStrandedHoldsUpNoLaterOne() {
+    ReaderSpec reader = consumer();
+    load(reader);
+    heapIsFull = true;
+    assertThatThrownBy(() -> save(reader, account("id", 0))).isInstanceOf(OutOfMemoryError.class);
+    heapIsFull = false;
+
+    worker.forgetSaves();
+    save(reader, account("id", 0));
+    runWork();
+
+    assertThat(writes).containsExactly(account("id", 0));
+    assertThat(worker.isIdle()).isTrue();
   }
 
   @Test
@@ -261,7 +279,12 @@ class LedgerWorkerTest implements Threads, Ledger {
 
   @Override
   public Executor worker(String name) {
-    return task -> work.add(task);
+    return task -> {
+      if (heapIsFull) {
+        throw new OutOfMemoryError();
+      }
+      work.add(task);
+    };
   }
 
   @Override
