@@ -16,8 +16,8 @@ import dev.rollcall.model.Bounds;
 import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
+import dev.rollcall.model.Position;
 import dev.rollcall.model.findings.Code;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,13 +163,14 @@ class RestartsTest extends CoreFixture {
         .isEqualTo("{3=[25 to 44]}");
   }
 
-  @Test
-  void theEndOfTheJvmIsRecordedAtOnce() {
-    Job job = member().process(0, 100, 0).tell(new ReaderEvent.JvmEnding());
+  @ParameterizedTest
+  @CsvSource({"100, true", "90, false", "110, false"})
+  void theEndOfTheJvmIsRecordedAtOnceAndIsFinalAtTheEndOfAnIdleLog(long read, boolean isFinal) {
+    Job job = member().process(0, read, 0).tell(new ReaderEvent.JvmEnding());
     assertThat(job.status().snapshot.urgent()).isTrue();
-    assertThat(job.status().snapshot.topics.get(0).account.holding)
-        .contains(List.of(0L, 100L, 100L));
-    assertThat(saved().account().of(OffsetOutcome.PROCESSED)).hasToString("{0=[0 to 99]}");
+    assertThat(saved().account().of(OffsetOutcome.PROCESSED, 0).until()).isEqualTo(read);
+    assertThat(saved().account().positions())
+        .containsEntry(0, new Position(read, read, read, isFinal));
   }
 
   private Job restartAt(long offset) {

@@ -324,7 +324,10 @@ public final class Positions {
     if (!isFinal && !(jvmEnds && until == cursor.offset)) {
       until = Math.max(until, cursor.reach());
     }
-    return new Position(cursor.offset, until, until, isFinal);
+    // As the JVM ends, a consumer that waits at the end of an idle log gets no further.
+    Bounds log = topic.log(number);
+    boolean rests = jvmEnds && until == cursor.offset && log != null && log.end() == until;
+    return new Position(cursor.offset, until, until, isFinal || rests);
   }
 
   private Cursor enter(TopicView topic, int number, long offset) {
