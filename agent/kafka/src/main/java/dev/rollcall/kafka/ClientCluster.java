@@ -9,6 +9,7 @@ import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.TopicLimits;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -73,8 +74,11 @@ final class ClientCluster implements Cluster {
   @Override
   public Map<String, TopicLayout> topics(Set<String> names) throws IOException {
     Map<String, TopicLayout> layouts = new HashMap<>();
-    ask(deadline -> describe(names, deadline))
-        .forEach((name, view) -> layouts.put(name, view.layout()));
+    Map<String, TopicMetadata> views = ask(deadline -> describe(names, deadline));
+    Map<String, String> ids = ask(deadline -> idsThatTheClientLacks(views, deadline));
+    views.forEach(
+        (name, view) ->
+            layouts.put(name, new TopicLayout(view.count(), ids.getOrDefault(name, view.id()))));
     return layouts;
   }
 
@@ -248,5 +252,20 @@ final class ClientCluster implements Cluster {
 
   private interface LookupRequest<T> {
     T ask(Deadline deadline) throws IOException;
+  }
+
+  private Map<String, String> idsThatTheClientLacks(
+      Map<String, TopicMetadata> views, Deadline deadline) throws IOException {
+    if (!plaintext || views.values().stream().allMatch(view -> view.id() != null)) {
+      return Collections.emptyMap();
+    }
+    versions.learn(client, deadline);
+    return versions.speaks(Request.METADATA, TopicIdQuery.VERSION)
+        ? wire.askAny(
+            client.seeds(),
+            deadline,
+            (broker, share) ->
+                wire.ask(broker, TopicIdQuery.request(views.keySet()), share, TopicIdQuery::read))
+        : Collections.emptyMap();
   }
 }

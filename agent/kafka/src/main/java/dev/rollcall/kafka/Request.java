@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** A request in the encoding of Kafka's early protocol versions. */
+/** A request in Kafka's encoding. */
 final class Request {
   static final int FETCH = 1;
   static final int LIST_OFFSETS = 2;
@@ -50,6 +50,22 @@ final class Request {
   Request string(String value) {
     byte[] text = value.getBytes(StandardCharsets.UTF_8);
     int16(text.length);
+    bytes.write(text, 0, text.length);
+    return this;
+  }
+
+  /** Later versions give a length as one more than it is, seven bits to a byte. */
+  Request compactLength(int length) {
+    int rest = length + 1;
+    for (; rest > 0x7f; rest >>>= 7) {
+      int8((rest & 0x7f) | 0x80);
+    }
+    return int8(rest);
+  }
+
+  Request compactString(String value) {
+    byte[] text = value.getBytes(StandardCharsets.UTF_8);
+    compactLength(text.length);
     bytes.write(text, 0, text.length);
     return this;
   }

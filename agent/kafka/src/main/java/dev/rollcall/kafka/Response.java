@@ -44,7 +44,43 @@ final class Response {
 
   /** A string; an absent one is empty. */
   String string() throws IOException {
-    byte[] text = new byte[Math.max(0, int16())];
+    return text(int16());
+  }
+
+  /** The length of a list or a string in later versions, or -1 for an absent one. */
+  int compactLength() throws IOException {
+    return varint() - 1;
+  }
+
+  String compactString() throws IOException {
+    return text(compactLength());
+  }
+
+  /** Later versions end each structure with optional fields. */
+  void skipTags() throws IOException {
+    for (int tags = varint(); tags > 0; tags--) {
+      varint();
+      skip(varint());
+    }
+  }
+
+  private int varint() throws IOException {
+    int value = 0;
+    for (int shift = 0; shift < Integer.SIZE; shift += 7) {
+      int next = int8();
+      value |= (next & 0x7f) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw malformed();
+  }
+
+  private String text(int length) throws IOException {
+    if (length > Short.MAX_VALUE) {
+      throw malformed();
+    }
+    byte[] text = new byte[Math.max(0, length)];
     for (int i = 0; i < text.length; i++) {
       text[i] = (byte) int8();
     }

@@ -1,6 +1,5 @@
 package dev.rollcall.kafka;
 
-import dev.rollcall.model.TopicLayout;
 import java.util.HashMap;
 import java.util.Map;
 import lombok.Getter;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class TopicMetadata {
   private final Map<Integer, Address> leaders = new HashMap<>();
   @Getter private final @Nullable String id;
-  private int count;
+  @Getter private int count;
   @Getter private boolean isReplicated;
 
   void add(int partition, @Nullable Address leader, int replicas) {
@@ -25,10 +24,5 @@ final class TopicMetadata {
 
   @Nullable Address leader(int partition) {
     return leaders.get(partition);
-  }
-
-  TopicLayout layout() {
-
-    return new TopicLayout(count, id);
   }
 }
