@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -23,11 +24,23 @@ public final class Topic {
   private final Broker broker;
   private final String name;
   private final Map<String, String> config;
+  private final IntFunction<List<Integer>> layout;
   private final Map<String, String> producerSettings = new HashMap<>();
   private final List<Long> ends = new ArrayList<>();
 
   Topic(Broker broker, String prefix, int partitions, Map<String, String> config) {
+    this(broker, prefix, partitions, config, broker::replicas);
+  }
+
+  /** The layout gives the replicas of each partition that it is created with. */
+  Topic(
+      Broker broker,
+      String prefix,
+      int partitions,
+      Map<String, String> config,
+      IntFunction<List<Integer>> layout) {
     this.broker = broker;
+    this.layout = layout;
     // Of equal length, so that no name is the start of another.
     this.name = "%s-%04d".formatted(prefix, COUNT.incrementAndGet());
     this.config = new HashMap<>(config);
@@ -51,7 +64,7 @@ public final class Topic {
   }
 
   public synchronized Topic growTo(int partitions, Broker leader) {
-    broker.admin().addPartitions(name, replicas(leader, partitions(), partitions));
+    broker.admin().addPartitions(name, replicas(leader::replicas, partitions(), partitions));
     ends.addAll(Collections.nCopies(partitions - partitions(), 0L));
     awaitLeaders(partitions);
     return this;
@@ -138,6 +151,11 @@ public final class Topic {
         });
   }
 
+  /** The log has lost its tail, so these numbers will be given again. */
+  synchronized void wasCutTo(int partition, long end) {
+    ends.set(partition, end);
+  }
+
   @Override
   public String toString() {
     return name;
@@ -152,15 +170,16 @@ public final class Topic {
   }
 
   private void create(int partitions) {
-    broker.admin().createTopic(name, replicas(broker, 0, partitions), config);
+    broker.admin().createTopic(name, replicas(layout, 0, partitions), config);
     ends.addAll(Collections.nCopies(partitions, 0L));
     awaitLeaders(partitions);
   }
 
-  private static SortedMap<Integer, List<Integer>> replicas(Broker host, int from, int to) {
+  private static SortedMap<Integer, List<Integer>> replicas(
+      IntFunction<List<Integer>> layout, int from, int to) {
     SortedMap<Integer, List<Integer>> replicas = new TreeMap<>();
     IntStream.range(from, to)
-        .forEach(partition -> replicas.put(partition, host.replicas(partition)));
+        .forEach(partition -> replicas.put(partition, layout.apply(partition)));
     return replicas;
   }
 
