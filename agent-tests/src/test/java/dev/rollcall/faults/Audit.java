@@ -1,8 +1,10 @@
 package dev.rollcall.faults;
 
-import dev.rollcall.harness.Await;
+import dev.rollcall.harness.AuditRun;
 import dev.rollcall.harness.NamedRanges;
 import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Topic;
+import dev.rollcall.harness.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -30,6 +32,9 @@ final class Audit {
   private final Map<String, Cause> mayRepeat = new HashMap<>();
   private final Map<Cause, Integer> repeats = new EnumMap<>(Cause.class);
   private final List<Repeat> withoutCause = new ArrayList<>();
+
+  /** The records that existed at a kill, and so may have been in flight. */
+  private final Set<String> unreadAtAKill = new HashSet<>();
 
   private record Repeat(String key, Path log) {}
 
@@ -60,10 +65,22 @@ final class Audit {
       String key = records.get(i);
       if (i >= inFinishedBatches) {
         mayRepeat.put(key, Cause.INTERRUPTED);
-      } else if (unrecorded.test(placeOf(key))) {
+      } else if (unrecorded.test(load.placeOf(key))) {
         mayRepeat.put(key, Cause.UNRECORDED);
       }
     }
+  }
+
+  /** A JVM of the job has just been killed. */
+  void killed() {
+    unreadAtAKill.addAll(load.sent());
+    unreadAtAKill.removeAll(seen);
+  }
+
+  /** Holds what the agent's own {@code audit} says of the ended runs against their output. */
+  Comparison compare(Workspace workspace, List<Topic> topics) {
+    return new Comparison(
+        AuditRun.of(workspace, findings), topics, load.acknowledged(), seen, unreadAtAKill);
   }
 
   /** The acknowledged records that no run so far has processed. */
@@ -95,13 +112,7 @@ final class Audit {
   }
 
   private boolean isIn(NamedRanges ranges, String key) {
-    RecordMetadata place = placeOf(key);
+    RecordMetadata place = load.placeOf(key);
     return ranges.contains(place.topic(), place.partition(), place.offset());
-  }
-
-  /** A job can be ahead of the producer, if a broker died before it sent the acknowledgement. */
-  private RecordMetadata placeOf(String key) {
-    Await.until("the acknowledgement of " + key, () -> load.acknowledged().containsKey(key));
-    return load.acknowledged().get(key);
   }
 }

@@ -18,30 +18,35 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
- * Seeded rounds of growth, kills, broker restarts and ZooKeeper outages under load. {@code
- * docs/fault-run.md} describes it.
+ * Seeded rounds of growth, kills, outages and losses under load. {@code docs/fault-run.md}
+ * describes it.
  */
 @Isolated("Its many JVMs would starve the scenarios beside it")
 @FullTier
 class FaultRunIT extends Scenario {
-  private static final int ROUNDS = Integer.getInteger("rounds", 5);
+  private static final int ROUNDS = Integer.getInteger("rounds", 9);
   private static final long SEED = Long.getLong("seed", 1);
 
   private enum Fault {
     GROWTH,
     KILL,
     BROKER_RESTART,
-    ZOOKEEPER_OUTAGE
+    ZOOKEEPER_OUTAGE,
+    RETENTION,
+    RESET,
+    RECREATION,
+    UNCLEAN_ELECTION
   }
 
-  /** Dealt in a new order every five rounds, so that a short run has each kind too. */
+  /** Dealt in a new order every nine rounds, so that a short run has each kind too. */
   private static final List<Fault> DECK =
-      List.of(Fault.GROWTH, Fault.GROWTH, Fault.KILL, Fault.BROKER_RESTART, Fault.ZOOKEEPER_OUTAGE);
+      Stream.concat(Stream.of(Fault.GROWTH), Stream.of(Fault.values())).toList();
 
   private static final Map<String, String> BROKER_SETTINGS =
       Map.of(
@@ -56,18 +61,21 @@ class FaultRunIT extends Scenario {
   private List<Topic> topics;
   private Load load;
   private Subjects subjects;
+  private Losses losses;
   private List<Subject> jobs;
   private boolean killedBefore;
 
   @Test
-  void nothingIsMissingAndEachRepeatHasACause() throws IOException {
+  void nothingIsMissingAndEachAuditIsTrue() throws IOException {
     cluster = workspace.privateCluster(KAFKA_2_8, BROKER_SETTINGS);
     topics = List.of(cluster.createTopic("orders", 2), cluster.createTopic("clicks", 2));
-    load = workspace.own(new Load(cluster, topics));
+    load = workspace.own(new Load(cluster, topics, 500));
     subjects = new Subjects(workspace, cluster, topics, load);
-    jobs = subjects.all();
+    losses = new Losses(workspace, cluster, random);
+    jobs = Stream.concat(subjects.all().stream(), losses.jobs().stream()).toList();
     awaitJobs();
     load.start();
+    losses.load().start();
     String poison = subjects.poison();
     Await.until("a batch after one that failed", () -> subjects.failing().wentOnAfter(poison));
 
@@ -77,6 +85,7 @@ class FaultRunIT extends Scenario {
     load.close();
     subjects.listingAtStart().forEach(job -> job.kill(() -> true));
     Predicate<String> inFirstPartitions = key -> load.acknowledged().get(key).partition() < 2;
+    losses.finish();
     finish(inFirstPartitions);
 
     report(took);
@@ -99,7 +108,23 @@ class FaultRunIT extends Scenario {
     }
     // A ledger that never moved would excuse every repeat.
     softly.assertThat(allAreRecorded()).as("the ledger covers every record at the end").isTrue();
+    assertAudits(softly);
     softly.assertAll();
+  }
+
+  private void assertAudits(SoftAssertions softly) {
+    for (Subject job : jobs) {
+      for (Comparison audit : job.comparisons()) {
+        softly.assertThat(firstOf(audit.untruths())).as("untrue in the audit of " + job).isEmpty();
+      }
+    }
+    // An audit that called all unknown, with exit status 2, would say nothing untrue.
+    for (String kind : ROUNDS < DECK.size() ? List.<String>of() : List.of("expired", "skipped")) {
+      softly
+          .assertThat(losses.jobs().stream().flatMap(job -> job.comparisons().stream()))
+          .as("an audit with " + kind + " records")
+          .anyMatch(audit -> audit.lost(kind) > 0);
+    }
   }
 
   private void playRounds() {
@@ -121,19 +146,21 @@ class FaultRunIT extends Scenario {
 
   /** Lets the jobs read what they still owe. If one never does, its audit names what is missing. */
   private void finish(Predicate<String> owedByControl) {
+    List<Subject> left = subjects.all();
     boolean done =
         Await.within(
             Await.PATIENCE,
             () -> {
-              jobs.forEach(Subject::keepRunning);
+              left.forEach(Subject::keepRunning);
               return subjects.control().isDone(owedByControl)
                   && subjects.guarded().stream().allMatch(job -> job.isDone(key -> true))
                   && allAreRecorded();
             });
     if (done) {
-      jobs.forEach(Subject::awaitIdle);
+      left.forEach(Subject::awaitIdle);
     }
-    jobs.forEach(Subject::finish);
+    left.forEach(Subject::finish);
+    subjects.audited().forEach(job -> job.compare(workspace, topics));
   }
 
   private boolean allAreRecorded() {
@@ -165,6 +192,10 @@ class FaultRunIT extends Scenario {
         }
         cluster.zooKeeper().start();
       }
+      case RETENTION -> losses.retention();
+      case RESET -> losses.reset();
+      case RECREATION -> losses.recreation();
+      case UNCLEAN_ELECTION -> losses.uncleanElection();
     }
   }
 
@@ -204,7 +235,10 @@ class FaultRunIT extends Scenario {
                 took.toSeconds(),
                 load.acknowledged().size(),
                 topics.stream().mapToInt(Topic::partitions).sum());
-    String report = head + jobs.stream().map(Subject::summary).collect(Collectors.joining());
+    String report =
+        Stream.concat(
+                subjects.all().stream().map(Subject::summary), jobs.stream().map(Subject::audits))
+            .collect(Collectors.joining("", head, ""));
     System.out.print(report);
     Files.writeString(workspace.file("report.txt"), report);
   }

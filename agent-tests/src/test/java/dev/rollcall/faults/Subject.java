@@ -2,7 +2,10 @@ package dev.rollcall.faults;
 
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
+import dev.rollcall.harness.Topic;
+import dev.rollcall.harness.Workspace;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -16,6 +19,7 @@ final class Subject {
   private final Supplier<Job> job;
   private final Audit audit;
   private final List<RunningJob> runs = new ArrayList<>();
+  private final List<Comparison> comparisons = new ArrayList<>();
   private int members = 1;
   private BooleanSupplier spared = () -> false;
   private int starts;
@@ -77,6 +81,7 @@ final class Subject {
           run.thaw();
         } else {
           run.kill();
+          audit.killed();
           kills++;
         }
       }
@@ -98,9 +103,35 @@ final class Subject {
     runs.forEach(RunningJob::awaitIdle);
   }
 
+  /** Stops it as an operator does. Only {@link #keepRunning} starts it again. */
   void finish() {
     runs.forEach(RunningJob::stop);
     runs.forEach(audit::add);
+    runs.clear();
+  }
+
+  /** Whether a run has output each of these records. */
+  boolean hasOutput(List<String> keys) {
+    Set<String> left = new HashSet<>(keys);
+    left.retainAll(new HashSet<>(audit.unread()));
+    runs.forEach(run -> run.records().forEach(left::remove));
+    return left.isEmpty();
+  }
+
+  /** Has the agent's {@code audit} judged, once the job is finished. */
+  void compare(Workspace workspace, List<Topic> topics) {
+    comparisons.add(audit.compare(workspace, topics));
+  }
+
+  List<Comparison> comparisons() {
+    return comparisons;
+  }
+
+  /** A line for each comparison. */
+  String audits() {
+    return comparisons.stream()
+        .map(comparison -> "Audit of the %s: %s%n".formatted(name, comparison))
+        .collect(Collectors.joining());
   }
 
   String summary() {

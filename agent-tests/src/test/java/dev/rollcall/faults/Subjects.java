@@ -35,6 +35,7 @@ final class Subjects {
   private final List<Subject> guarded;
   private final List<Subject> listingAtStart;
   private final List<Subject> updatingOnly;
+  private final List<Subject> audited;
   private final Subject failing;
   private final Subject control;
   private int poisons;
@@ -49,19 +50,22 @@ final class Subjects {
     listingAtStart = List.of(listsAtItsStart(), takesItsOwnList());
     failing = streamThatGoesPastFailures();
     updatingOnly = List.of(streamOnTheLedger(), streamWithoutTopics());
-    guarded =
-        Stream.of(
-                updatingOnly,
-                List.of(failing, plainConsumer(), group(), looksForItself()),
-                listingAtStart)
+    audited =
+        Stream.of(updatingOnly, List.of(failing, group(), looksForItself()), listingAtStart)
             .flatMap(List::stream)
             .toList();
+    guarded = Stream.concat(audited.stream(), Stream.of(plainConsumer())).toList();
     Job bare = fixedList("control");
     control = new Subject("consumer without the agent", () -> bare, audit("control"));
   }
 
   List<Subject> guarded() {
     return guarded;
+  }
+
+  /** Those of them that write a findings file. */
+  List<Subject> audited() {
+    return audited;
   }
 
   Subject control() {
@@ -233,7 +237,7 @@ final class Subjects {
     return watched(job).rollcall("findings", findings(id));
   }
 
-  private static Job watched(Job job) {
+  static Job watched(Job job) {
     return job.withAgent().rollcall("discovery.interval", "1s");
   }
 }
