@@ -79,8 +79,10 @@ final class Audit {
 
   /** Holds what the agent's own {@code audit} says of the ended runs against their output. */
   Comparison compare(Workspace workspace, List<Topic> topics) {
-    return new Comparison(
-        AuditRun.of(workspace, findings), topics, load.acknowledged(), seen, unreadAtAKill);
+    Set<String> interrupted = new HashSet<>(mayRepeat.keySet());
+    interrupted.removeIf(key -> mayRepeat.get(key) != Cause.INTERRUPTED);
+    AuditRun audit = AuditRun.of(workspace, findings);
+    return new Comparison(audit, topics, load.acknowledged(), seen, interrupted, unreadAtAKill);
   }
 
   /** The acknowledged records that no run so far has processed. */

@@ -24,6 +24,7 @@ final class Comparison {
       List<Topic> topics,
       Map<String, RecordMetadata> acknowledged,
       Set<String> output,
+      Set<String> interrupted,
       Set<String> maybeInFlight) {
     status = audit.status();
     Map<String, String> kinds = new HashMap<>();
@@ -37,7 +38,9 @@ final class Comparison {
           boolean wasOutput = output.contains(key);
           String verdict = kind + (wasOutput ? " and output" : " and not output");
           counts.merge(verdict, 1, Integer::sum);
-          if (!isTrue(kind, wasOutput, maybeInFlight.contains(key))) {
+          // The job could not finish its batch, and would have read it again.
+          boolean expiredUnfinished = kind.equals("expired") && interrupted.contains(key);
+          if (!isTrue(kind, wasOutput && !expiredUnfinished, maybeInFlight.contains(key))) {
             untruths.add(id + " is " + verdict + ", with exit status " + status);
           }
         });
