@@ -27,7 +27,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 class GapsBetweenRunsIT extends AccountScenario {
   private static final String OK = "STREAM_OK";
   private static final String SKIPPED = "RECORDS_SKIPPED";
-  private static final String DOUBT = "CHECK_FAILED";
 
   @ParameterizedTest(name = "{0}")
   @EnumSource
@@ -193,6 +192,7 @@ class GapsBetweenRunsIT extends AccountScenario {
     runThrough(run, job, without(log.commit(5).records(), early), OK);
 
     if (run == Run.GUARDED) {
+      assertNoError();
       assertThat(named(orders, "RECORDS_EXPIRED")).isEmpty();
       assertThat(audit())
           .satisfies(
@@ -221,7 +221,7 @@ class GapsBetweenRunsIT extends AccountScenario {
     }
   }
 
-  /** They are never closed, so they may have read on after their JVM's last record. */
+  /** They are never closed, but wait at the end of an idle log when the signal comes. */
   @ParameterizedTest(name = "{0}")
   @EnumSource
   void eachSiblingKeepsItsAccountOverARestart(Run run) {
@@ -239,12 +239,12 @@ class GapsBetweenRunsIT extends AccountScenario {
     RunningJob last = as(run, job).start();
     assertReadsExactly(last, all(orders.recordsFrom(0, 30), orders.recordsFrom(1, 45)));
     List<String> gaps = all(range(orders, 0, 26, 30), range(orders, 1, 26, 45));
-    last.await("both gaps", () -> run == Run.ALONE || named(orders, DOUBT).containsAll(gaps));
+    last.await("both gaps", () -> run == Run.ALONE || named(orders, SKIPPED).containsAll(gaps));
     last.stop();
 
     if (run == Run.GUARDED) {
-      assertThat(named(orders, DOUBT)).containsExactlyInAnyOrderElementsOf(gaps);
-      assertAudit(2, orders, Map.of("unknown", gaps));
+      assertThat(named(orders, SKIPPED)).containsExactlyInAnyOrderElementsOf(gaps);
+      assertAudit(1, orders, Map.of("skipped", gaps));
     }
   }
 

@@ -11,7 +11,9 @@ import dev.rollcall.core.starts.StartsResult;
 import dev.rollcall.core.step.Decision;
 import dev.rollcall.core.step.Phase;
 import dev.rollcall.core.step.SiblingGroup;
+import dev.rollcall.model.OffsetOutcome;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Ranges;
 import dev.rollcall.model.findings.Gauges.Gauge;
 import dev.rollcall.model.lookup.TopicInfo;
 import java.util.Collections;
@@ -116,7 +118,15 @@ final class TopicSteps {
   private void judgeRange(TopicInfo known) {
     take(
         Step.OUT_OF_RANGE,
-        topic.outOfRange.decide(topic.held, known, topic.ranges, all.moves.keySet()));
+        topic.outOfRange.decide(
+            topic.held, known, topic.ranges, all.moves.keySet(), this::mayLoseNothing));
+  }
+
+  /** The ledger may be about to show that. */
+  private boolean mayLoseNothing(PartitionState state) {
+    Ranges processed = topic.history.of(OffsetOutcome.PROCESSED, state.partition().number());
+    return topic.ledgerStatus().isLoading()
+        || Ranges.NONE.plus(state.expiredRange()).minus(processed).isEmpty();
   }
 
   private void findMissing(SiblingGroup siblings, TopicInfo known) {

@@ -18,6 +18,7 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Position;
 import dev.rollcall.model.findings.Code;
+import dev.rollcall.model.findings.Finding;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -149,7 +150,17 @@ class RestartsTest extends CoreFixture {
     end(first);
     commit(10, 0);
     logs.put(0, new Bounds(11, 11));
-    assertThat(member().codes()).doesNotContain(RECORDS_EXPIRED);
+    assertThat(member().codes()).containsExactly(Code.OFFSET_OUT_OF_RANGE);
+    Job harmless =
+        job(PLAIN_SUBSCRIBE)
+            .with("auto.offset.reset", "earliest")
+            .subscribe()
+            .get(0, 1, 2, 3)
+            .checked();
+    assertThat(harmless.history())
+        .flatExtracting(status -> status.findings)
+        .extracting(Finding::code)
+        .containsOnly(STREAM_OK);
   }
 
   @Test

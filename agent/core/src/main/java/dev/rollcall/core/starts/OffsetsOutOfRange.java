@@ -12,6 +12,7 @@ import dev.rollcall.core.step.TopicView;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.lookup.TopicInfo;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import lombok.Getter;
 
 /**
@@ -35,9 +37,16 @@ public final class OffsetsOutOfRange {
 
   private long beyondSince = Decision.NEVER;
 
-  /** The last argument has the moves that earlier steps have planned. */
+  /**
+   * @param moving the moves that earlier steps have planned
+   * @param losesNothing whether all that was deleted beyond an offset is known to be processed
+   */
   public Decision decide(
-      TopicView topic, TopicInfo known, GivenRanges ranges, Set<Partition> moving) {
+      TopicView topic,
+      TopicInfo known,
+      GivenRanges ranges,
+      Set<Partition> moving,
+      Predicate<PartitionState> losesNothing) {
     Decision decision = new Decision();
     boolean inCheckpoint = topic.spec().isOffline() && topic.type().checkpointsAdded();
     Map<Integer, Long> starts = new TreeMap<>();
@@ -52,7 +61,15 @@ public final class OffsetsOutOfRange {
         topic.type().readsInBatches() ? topic.positions() : new TreeMap<>();
     offsets.putAll(starts);
     offsets.putAll(ranges.expiredStarts(topic, known));
-    moveUp(topic, ExpiryRules.below(known.states(offsets)), moving, decision);
+    List<PartitionState> below = new ArrayList<>(ExpiryRules.below(known.states(offsets)));
+    // A consumer's commit may lie before a deleted marker, and its reset then does no harm.
+    below.removeIf(
+        state ->
+            !topic.type().readsInBatches()
+                && !topic.type().readsRanges()
+                && !topic.spec().resetSkips
+                && losesNothing.test(state));
+    moveUp(topic, below, moving, decision);
     if (!decision.expired.isEmpty()) {
       decision.conditions.add(ExpiryRules.belowStart(topic.name(), decision.expired, inCheckpoint));
     }
