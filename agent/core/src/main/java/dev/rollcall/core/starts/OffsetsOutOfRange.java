@@ -38,6 +38,8 @@ public final class OffsetsOutOfRange {
   private long beyondSince = Decision.NEVER;
 
   /**
+   * Reports or moves up each offset that lies outside its log.
+   *
    * @param moving the moves that earlier steps have planned
    * @param losesNothing whether all that was deleted beyond an offset is known to be processed
    */
