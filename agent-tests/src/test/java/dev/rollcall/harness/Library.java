@@ -31,6 +31,9 @@ public enum Library {
       "org.apache.flink.",
       "1.7.2 1.9.3 1.11.6 1.12.7 1.13.6 1.14.6 1.15.4 1.16.3 1.17.2 3.0.2 3.1.0 3.2.0 3.4.0 4.0.1"
           + " 5.0.0"),
+  /** Those that the scenarios' Spark releases bring. */
+  HADOOP("org.apache.hadoop.", "2.2.0 2.6.5 3.3.4 3.5.0"),
+
   SCALA("scala.", "2.10.5 2.11.12 2.12.18 2.13.15"),
   LOG4J("org.apache.log4j.", "1.2.17"),
   SLF4J("org.slf4j.", "1.7.6 1.7.16");
@@ -80,6 +83,11 @@ public enum Library {
           List.of(
               "org.apache.kafka:kafka_2.1" + (release.startsWith("0.8.1") ? "0:" : "1:") + release);
       case FLINK -> flink(release);
+      case HADOOP ->
+          List.of(
+              "org.apache.hadoop:hadoop-"
+                  + (release.startsWith("2.") ? "common:" : "client-api:")
+                  + release);
       case SCALA -> List.of("org.scala-lang:scala-library:" + release);
       case LOG4J -> List.of("log4j:log4j:" + release);
       case SLF4J -> List.of("org.slf4j:slf4j-api:" + release, "org.slf4j:slf4j-log4j12:" + release);

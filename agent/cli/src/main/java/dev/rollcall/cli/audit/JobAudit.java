@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import dev.rollcall.cli.audit.Need.Answer;
 import dev.rollcall.cli.history.JobStatus;
 import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.account.PartitionAccount;
 import dev.rollcall.model.account.TopicAccount;
@@ -85,8 +86,13 @@ final class JobAudit {
         .filter(why -> !why.isEmpty())
         .forEach(doubts::add);
     for (TopicAccount topic : topics) {
-      TopicRanges open = new TopicRanges();
-      topic.partitions().forEach((number, each) -> open.put(number, each.unexplained()));
+      TopicRanges open = gapsToLaterBrokerLists(topic);
+      topic
+          .partitions()
+          .forEach((number, each) -> open.put(number, open.of(number).plus(each.unexplained())));
+      if (topic.formerTopicHadDoubt()) {
+        doubts.add("An earlier topic named " + topic.topic() + " had a gap that nothing explains.");
+      }
       if (!open.isEmpty()) {
         doubts.add(
             "Nothing tells whether it processed these offsets of "
@@ -131,6 +137,38 @@ final class JobAudit {
                                       + ". What it held from there on is left out.")));
     }
     return notes;
+  }
+
+  /** A changed broker list starts a new account. The id shows that the topic is the same. */
+  private TopicRanges gapsToLaterBrokerLists(TopicAccount topic) {
+    List<TopicAccount> same =
+        topics.stream()
+            .filter(
+                other ->
+                    other.slot() == topic.slot()
+                        && other.topicId() != null
+                        && other.topicId().equals(topic.topicId()))
+            .collect(toList());
+    TopicRanges gaps = new TopicRanges();
+    topic
+        .partitions()
+        .forEach(
+            (number, own) ->
+                same.stream()
+                    .map(other -> other.partitions().get(number))
+                    .filter(other -> other != null && other.reached() > own.reached())
+                    .mapToLong(PartitionAccount::firstStart)
+                    .min()
+                    .ifPresent(
+                        next ->
+                            gaps.add(
+                                number,
+                                new OffsetRange(
+                                    own.reached(),
+                                    own.firstStart() == Long.MAX_VALUE || next == Long.MAX_VALUE
+                                        ? 0
+                                        : next))));
+    return gaps;
   }
 
   /** Empty for a stream that has an account, or that reads nothing. */

@@ -204,6 +204,66 @@ class AuditCommandTest {
     assertThat(out.toString()).contains(said);
   }
 
+  @ParameterizedTest
+  @CsvSource({"25, 0", "45, 2"})
+  void aChangedBrokerListHidesNoGap(long next, int status) throws IOException {
+    run(
+        1,
+        state(
+            1,
+            account -> {
+              account.topicId = "id";
+              account.processed.add(row(0, 25));
+            }));
+    StreamSnapshot later =
+        state(
+            2,
+            account -> {
+              account.topicId = "id";
+              account.processed.add(row(next, 60));
+            });
+    later.cluster = "one more broker";
+    run(2, later);
+
+    assertThat(audit()).isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true, 1", "true, false, 1", "false, true, 2", "false, false, 2"})
+  void aRecreatedTopicHidesNoGapOfTheOneBefore(boolean ended, boolean oldestFirst, int status)
+      throws IOException {
+    run(
+        1,
+        state(
+            1,
+            account -> {
+              account.topicId = "a";
+              account.processed.add(row(0, 25));
+              (ended ? account.left : account.holding).add(row(25, 25));
+            }));
+    run(
+        2,
+        state(
+            2,
+            account -> {
+              account.topicId = "a";
+              account.processed.add(row(45, 60));
+            }));
+    run(
+        3,
+        state(
+            3,
+            account -> {
+              account.topicId = "b";
+              account.processed.add(row(0, 5));
+            }));
+    if (!oldestFirst) {
+      Collections.reverse(lines);
+    }
+
+    assertThat(audit()).isEqualTo(status);
+  }
+
   @Test
   void aReaderWhoseProgressIsNotSeenIsNotVouchedFor() throws IOException {
     StreamSnapshot state = state(1, any -> {});

@@ -281,7 +281,8 @@ public final class PartitionAccount {
     ranges.list().forEach(range -> rows.add(Arrays.asList(number, range.from(), range.until())));
   }
 
-  private long reached() {
+  /** The last recorded position. */
+  public long reached() {
     return Math.max(
         Math.max(passed, processed.until()), Math.max(expired.until(), skipped.until()));
   }

@@ -35,25 +35,40 @@ public final class TopicAccount {
   /** Whether an earlier topic of this name was left out, since its offsets meant other records. */
   @Getter private boolean wasRecreated;
 
-  /** Whether offsets of such a topic had expired or were skipped. */
-  @Getter private boolean formerTopicHadLoss;
+  /** What was found of such topics before they were left out. */
+  private boolean formerLoss;
+
+  private boolean formerDoubt;
+
+  /** Takes the states of such topics that come after one of the newest. */
+  private @Nullable TopicAccount former;
 
   private final Set<String> formerIds = new HashSet<>(0);
   private final AtomicBoolean keepsOffsets = new AtomicBoolean();
-  private @Nullable String topicId;
+  @Getter private @Nullable String topicId;
   private long validFrom = Long.MIN_VALUE;
   private long oldest = Long.MAX_VALUE;
   private long newest = Long.MIN_VALUE;
 
   public boolean hasLoss() {
-    return formerTopicHadLoss
+    return formerTopicHadLoss()
         || partitions.values().stream()
             .anyMatch(each -> !each.expired().isEmpty() || !each.skipped().isEmpty());
   }
 
   /** Whether some offsets since the first recorded start may be missing, though none names them. */
   public boolean hasUnexplained() {
-    return partitions.values().stream().anyMatch(each -> !each.unexplained().isEmpty());
+    return formerTopicHadDoubt()
+        || partitions.values().stream().anyMatch(each -> !each.unexplained().isEmpty());
+  }
+
+  /** Whether offsets of an earlier topic of this name had expired or were skipped. */
+  public boolean formerTopicHadLoss() {
+    return formerLoss || (former != null && former.hasLoss());
+  }
+
+  public boolean formerTopicHadDoubt() {
+    return formerDoubt || (former != null && former.hasUnexplained());
   }
 
   /** All that it was told, as the account of one stream. */
@@ -62,7 +77,8 @@ public final class TopicAccount {
     snapshot.slot = slot;
     snapshot.topicId = topicId;
     snapshot.recreatedAt = wasRecreated ? Long.valueOf(Math.max(0, validFrom)) : null;
-    snapshot.formerTopicHadLoss = formerTopicHadLoss;
+    snapshot.formerTopicHadLoss = formerTopicHadLoss();
+    snapshot.formerTopicHadDoubt = formerTopicHadDoubt();
     snapshot.keepsOffsets = keepsOffsets.get();
     partitions.forEach((number, partition) -> partition.addTo(snapshot, number));
     return snapshot;
@@ -70,13 +86,15 @@ public final class TopicAccount {
 
   void add(Source source, long time, TopicSnapshot record) {
     HistorySnapshot account = record.account;
-    formerTopicHadLoss |= account.formerTopicHadLoss;
+    formerLoss |= account.formerTopicHadLoss;
+    formerDoubt |= account.formerTopicHadDoubt;
     if (account.keepsOffsets) {
       keepsOffsets.set(true);
     }
     if (!isOfTheNewestTopic(time, account)) {
       wasRecreated = true;
-      formerTopicHadLoss |= !account.expired.isEmpty() || !account.skipped.isEmpty();
+      former = former == null ? new TopicAccount(cluster, topic, slot) : former;
+      former.add(source, time, record);
       partitions.values().forEach(TopicAccount::followsAnotherTopic);
       return;
     }
@@ -119,7 +137,8 @@ public final class TopicAccount {
   }
 
   private void beginAnew() {
-    formerTopicHadLoss = hasLoss();
+    formerLoss = hasLoss();
+    formerDoubt = hasUnexplained();
     partitions.clear();
     topicId = null;
     oldest = Long.MAX_VALUE;

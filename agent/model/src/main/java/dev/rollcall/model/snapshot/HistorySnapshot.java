@@ -28,8 +28,10 @@ public final class HistorySnapshot {
   /** The id that the ledger had, if the topic was re-created since. */
   public @Nullable String formerTopicId;
 
-  /** In a joined account: whether an earlier topic of this name had lost offsets. */
+  /** In a joined account: whether an earlier topic of this name had lost offsets, or may have. */
   public boolean formerTopicHadLoss;
+
+  public boolean formerTopicHadDoubt;
 
   /** Whether the job was seen to store or commit offsets. */
   public boolean keepsOffsets;
