@@ -74,8 +74,9 @@ class AuditIT extends AuditScenario {
     AuditRun audit = audit();
 
     assertThat(audit.needsAgent()).as(audit.json()).isEqualTo("no");
-    assertThat(audit.status()).isZero();
-    assertThat(audit.records(orders, "unknown")).isEqualTo(readUnseen);
+    // A run without the agent looks the same as a reset.
+    assertThat(audit.status()).isOne();
+    assertThat(audit.records(orders, "skipped")).isEqualTo(readUnseen);
     assertThat(audit.records(orders, "processed")).isEqualTo(without(orders.records(), readUnseen));
     runBare(mended, oneMore(orders));
   }

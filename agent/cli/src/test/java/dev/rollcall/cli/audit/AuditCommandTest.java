@@ -265,6 +265,14 @@ class AuditCommandTest {
   }
 
   @Test
+  void readsTheStartsAndEndsOfRealRuns() throws IOException {
+    lines.addAll(Files.readAllLines(FIXTURES.resolve("findings-positions-v1.jsonl")));
+
+    assertThat(audit()).isOne();
+    assertThat(out.toString()).contains("skipped 20 (25 to 44)");
+  }
+
+  @Test
   void aReaderWhoseProgressIsNotSeenIsNotVouchedFor() throws IOException {
     StreamSnapshot state = state(1, any -> {});
     state.facts.style = "RECEIVER";
