@@ -164,6 +164,19 @@ class RestartsTest extends CoreFixture {
   }
 
   @Test
+  void workThatTheLedgerAndASiblingBothTellOfIsNoRepeat() {
+    Job first = widened().process(0, 40, 3);
+    pass(INTERVAL);
+    ledger.entry = saved();
+    Job second = job(PLAIN_ASSIGN).start(at(0, 3)).checked();
+
+    first.applyPlan(at(40, 3));
+
+    assertThat(second.checked().plan()).containsExactly("HAND_OVER 3@40");
+    assertThat(second.codes()).doesNotContain(Code.RECORDS_REPEATED);
+  }
+
+  @Test
   void aSiblingThatDoesNotLeadKeepsAnAccount() {
     job(PLAIN_ASSIGN).start(at(10, 0, 1)).checked();
     end(job(PLAIN_ASSIGN).start(at(10, 2, 3)).checked().process(10, 25, 3));

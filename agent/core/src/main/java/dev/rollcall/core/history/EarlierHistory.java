@@ -103,7 +103,7 @@ final class EarlierHistory {
     thisRun.recalled(number, earlier.of(PROCESSED, number));
     // Beside a skipped range, it also shows that the job went on past that.
     if (goesOn || !earlier.of(SKIPPED, number).isEmpty()) {
-      earlier.of(PROCESSED, number).list().forEach(range -> outcomes.processed(number, range));
+      outcomes.processedByAnother(number, earlier.of(PROCESSED, number), thisRun.processed(number));
     }
     for (OffsetOutcome outcome : EnumSet.complementOf(EnumSet.of(PROCESSED))) {
       outcomes.put(outcome, number, outcomes.of(outcome, number).plus(earlier.of(outcome, number)));

@@ -145,7 +145,7 @@ public final class OffsetTracker {
   /** Takes on what a sibling processed of a partition that it has handed over. */
   public void takeOver(int number, Ranges processed) {
     startedByAgent(number);
-    processed.list().forEach(range -> outcomes.processed(number, range));
+    outcomes.processedByAnother(number, processed, thisRun.processed(number));
   }
 
   /** The reader is left to enter a new partition at its end, where it should have read this. */

@@ -70,6 +70,14 @@ final class Outcomes {
     return Ranges.NONE.plus(range).minus(of(PROCESSED, number)).minus(of(EXPIRED, number));
   }
 
+  /**
+   * A sibling and the ledger may both tell of the same work, so only this reader's own repeats it.
+   */
+  void processedByAnother(int number, Ranges theirs, Ranges own) {
+    Ranges known = of(PROCESSED, number);
+    theirs.minus(known.minus(own)).list().forEach(range -> processed(number, range));
+  }
+
   void processed(int number, OffsetRange range) {
     of(PROCESSED, number).within(range).list().forEach(again -> repeated(number, again));
     put(PROCESSED, number, of(PROCESSED, number).plus(range).newest());

@@ -29,6 +29,10 @@ final class RunHistory {
     processed.put(number, processed.of(number).plus(range).newest());
   }
 
+  Ranges processed(int number) {
+    return processed.of(number);
+  }
+
   void recalled(int number, Ranges earlier) {
     processedEarlier.put(number, earlier);
   }
