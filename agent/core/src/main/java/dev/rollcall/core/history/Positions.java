@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import lombok.Getter;
 
 /**
  * Follows where a reader stands in each partition of one topic, and finds the gaps between that and
@@ -48,7 +47,7 @@ public final class Positions {
   private Gaps gaps = new Gaps();
   private long recordedAt;
 
-  @Getter private boolean keepsOffsets;
+  private boolean keepsOffsets;
   private boolean startsByReset;
   private boolean hadRecords;
   private boolean jvmEnds;
@@ -68,7 +67,6 @@ public final class Positions {
   public void jvmEnding() {
     jvmEnds = true;
     changed();
-    hasNews = true;
   }
 
   public void submitted(TopicView topic, Map<Integer, OffsetRange> ranges) {
@@ -254,7 +252,7 @@ public final class Positions {
 
   /** Whether the ledger's positions should be written anew now. If later, it asks to be woken. */
   boolean isDue(TopicView topic, Decision decision) {
-    boolean mayWait = !jvmEnds && !topic.type().readsInBatches() && !topic.type().readsRanges();
+    boolean mayWait = !jvmEnds && polls(topic);
     if (isOutdated && mayWait && topic.reader().now() < recordedAt + RECORD_MILLIS) {
       decision.wakeAt(recordedAt + RECORD_MILLIS);
       return false;
@@ -315,7 +313,7 @@ public final class Positions {
   }
 
   private Position positionOf(TopicView topic, int number, Cursor cursor, boolean isFinal) {
-    if (topic.type().readsInBatches() || topic.type().readsRanges()) {
+    if (!polls(topic)) {
       return batches.positionOf(number, cursor.offset, isFinal);
     }
     PartitionView partition = topic.held().get(number);
@@ -341,7 +339,7 @@ public final class Positions {
         || topic.spec().isDryRun()) {
       return;
     }
-    boolean polls = !topic.type().readsInBatches() && !topic.type().readsRanges();
+    boolean polls = polls(topic);
     topic
         .held()
         .forEach(
@@ -417,6 +415,10 @@ public final class Positions {
               seeks ? cursor.start : Math.min(cursor.start, before.inFlightUntil())));
     }
     changed();
+  }
+
+  private static boolean polls(TopicView topic) {
+    return !topic.type().readsInBatches() && !topic.type().readsRanges();
   }
 
   private void changed() {
