@@ -91,10 +91,10 @@ final class HeldTopic implements TopicView {
   }
 
   /** Whether a response has fewer partitions than are known. Only a deleted topic loses any. */
-  boolean isShortIn(LookupResponse response, @Nullable TopicLayout inLedger) {
+  boolean isShortIn(LookupResponse response, @Nullable TopicLayout recorded) {
     int expected =
         Math.max(
-            inLedger == null ? 0 : inLedger.count(), lastLayout == null ? 0 : lastLayout.count());
+            recorded == null ? 0 : recorded.count(), lastLayout == null ? 0 : lastLayout.count());
     for (Map.Entry<Integer, HeldPartition> each : held.entrySet()) {
       if (each.getValue().assignedStep() <= response.request.step) {
         expected = Math.max(expected, each.getKey() + 1);
@@ -106,7 +106,7 @@ final class HeldTopic implements TopicView {
 
   /** Returns the response's part about this topic, if there is one and it is believed. */
   @Nullable TopicInfo takeIn(
-      LookupResponse response, boolean isShort, @Nullable TopicLayout inLedger) {
+      LookupResponse response, boolean isShort, @Nullable TopicLayout recorded) {
     TopicInfo info = response.topics.get(name);
     long askedAt = response.request.askedAt;
     wasAbsent |= info == null;
@@ -114,7 +114,7 @@ final class HeldTopic implements TopicView {
     boolean isStale =
         info != null
             && (info.layout.lagsBehind(lastLayout)
-                || info.layout.lagsBehind(inLedger)
+                || info.layout.lagsBehind(recorded)
                 || lacksWhatIsRead(info.layout));
     isDoubted =
         isShort

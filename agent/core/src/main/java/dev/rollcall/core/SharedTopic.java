@@ -4,6 +4,7 @@ import dev.rollcall.core.partitions.MissingPartitions;
 import dev.rollcall.core.reader.ReaderSpec;
 import dev.rollcall.core.step.SiblingGroup;
 import dev.rollcall.core.step.TopicView;
+import dev.rollcall.model.TopicLayout;
 import dev.rollcall.model.lookup.TopicInfo;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import lombok.Value;
+import org.jspecify.annotations.Nullable;
 
 /** What the readers of one type and cluster have in common on one topic. It is kept once. */
 @RequiredArgsConstructor
@@ -29,6 +31,10 @@ final class SharedTopic {
 
   private final Map<TopicState, SiblingGroup> groups = new HashMap<>();
   private final List<SiblingGroup> slots = new ArrayList<>();
+
+  /** As the last answer had it that any member believed. A newcomer has none of its own. */
+  @Nullable TopicLayout layout;
+
   private boolean isGrouped;
   private int heldBelow;
 

@@ -263,16 +263,18 @@ final class TopicEvents {
 
   void answered(LookupResponse response) {
     TopicLayout inLedger = topic.ledger.unconfirmedLayout();
-    boolean isShort = held.isShortIn(response, inLedger);
+    TopicLayout recorded = inLedger == null ? topic.shared.layout : inLedger;
+    boolean isShort = held.isShortIn(response, recorded);
     TopicInfo said = response.topics.get(held.name());
     if (said != null && !isShort) {
       sawCount(said.count());
     }
     TopicLayout before = held.lastLayout();
-    TopicInfo known = response.failure == null ? held.takeIn(response, isShort, inLedger) : null;
+    TopicInfo known = response.failure == null ? held.takeIn(response, isShort, recorded) : null;
     if (known == null) {
       return;
     }
+    topic.shared.layout = known.layout;
     compareLogs(known, before);
     if (held.type().hidesAssignment()) {
       holdAll(known, before == null);

@@ -45,6 +45,7 @@ class RestartsTest extends CoreFixture {
     logs.put(0, new Bounds(30, 100));
     Job job = restartAt(45);
     assertThat(job.names(RECORDS_EXPIRED)).isEqualTo("{0=[25 to 29]}");
+    assertThat(job.says(RECORDS_EXPIRED)).contains("as far as Rollcall knows");
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[30 to 44]}");
   }
 

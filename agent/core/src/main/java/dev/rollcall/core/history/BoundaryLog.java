@@ -24,10 +24,10 @@ public final class BoundaryLog {
   /** How far each added partition is processed, with no failed batch before that. */
   private final Map<Integer, Long> processed = new TreeMap<>();
 
-  /** The job's own offsets after the last batch that succeeded, and the last that was submitted. */
-  private @Nullable Map<Integer, Long> ownSucceeded;
+  /** Where the batches that succeeded have ended, and those that were submitted. */
+  private final Map<Integer, Long> succeededUntil = new HashMap<>();
 
-  private @Nullable Map<Integer, Long> ownSubmitted;
+  private final Map<Integer, Long> submittedUntil = new HashMap<>();
 
   /** The last batch that has moved the job's own offsets, until it has succeeded. */
   private @Nullable Boundary pending;
@@ -93,11 +93,11 @@ public final class BoundaryLog {
     if (!isKept(topic)) {
       return;
     }
-    Boundary end = endOf(topic, ranges, ownSubmitted);
-    if (!end.own().equals(orStarts(topic, ownSubmitted))) {
+    Map<Integer, Long> before = ownAt(topic, submittedUntil);
+    Boundary end = advance(topic, submittedUntil, ranges);
+    if (!end.own().equals(before)) {
       pending = end;
     }
-    ownSubmitted = end.own();
     if (!end.added().isEmpty()) {
       begin(topic);
     }
@@ -108,9 +108,9 @@ public final class BoundaryLog {
     if (!isKept(topic)) {
       return;
     }
-    Boundary end = endOf(topic, ranges, ownSucceeded);
-    boolean movedOwn = !end.own().equals(orStarts(topic, ownSucceeded));
-    ownSucceeded = end.own();
+    Map<Integer, Long> before = ownAt(topic, succeededUntil);
+    Boundary end = advance(topic, succeededUntil, ranges);
+    boolean movedOwn = !end.own().equals(before);
     if (resumable) {
       processed.putAll(end.added());
       pending = pending != null && pending.own().equals(end.own()) && movedOwn ? null : pending;
@@ -181,8 +181,8 @@ public final class BoundaryLog {
 
   private void recordOwn(TopicView topic) {
     // A checkpoint's offsets lie beyond the batches that it has yet to redo.
-    if (ownSucceeded != null || !topic.spec().isRecovered()) {
-      recorded = recorded.plus(new Boundary(orStarts(topic, ownSucceeded), processed));
+    if (!succeededUntil.isEmpty() || !topic.spec().isRecovered()) {
+      recorded = recorded.plus(new Boundary(ownAt(topic, succeededUntil), processed));
     }
   }
 
@@ -190,24 +190,23 @@ public final class BoundaryLog {
     recorded = recorded.withSubmitted(pending == null ? null : pending.cappedAt(processed));
   }
 
-  private static Map<Integer, Long> orStarts(TopicView topic, @Nullable Map<Integer, Long> own) {
-    return own == null ? ownStarts(topic) : own;
+  /** The list is today's, so a partition that the job takes over does not look like progress. */
+  private static Map<Integer, Long> ownAt(TopicView topic, Map<Integer, Long> until) {
+    Map<Integer, Long> own = ownStarts(topic);
+    own.replaceAll(until::getOrDefault);
+    return own;
   }
 
-  private static Boundary endOf(
-      TopicView topic, Map<Integer, OffsetRange> ranges, @Nullable Map<Integer, Long> before) {
-    Map<Integer, Long> own = ownStarts(topic);
-    if (before != null) {
-      own.replaceAll(before::getOrDefault);
-    }
+  private static Boundary advance(
+      TopicView topic, Map<Integer, Long> until, Map<Integer, OffsetRange> ranges) {
     Map<Integer, Long> added = new HashMap<>();
     ranges.forEach(
         (number, range) -> {
-          own.replace(number, range.until());
+          until.put(number, range.until());
           if (topic.progress().isAdded(number) && topic.held().containsKey(number)) {
             added.put(number, range.until());
           }
         });
-    return new Boundary(own, added);
+    return new Boundary(ownAt(topic, until), added);
   }
 }

@@ -93,15 +93,18 @@ public final class ExpiryRules {
         .build();
   }
 
-  /** For states that have lost offsets; null if none has. */
+  /**
+   * For states that have lost offsets; null if none has. A run that was not seen may have read
+   * some.
+   */
   public static @Nullable Finding recordsExpired(
-      String topic, Collection<PartitionState> states, boolean movedUp) {
+      String topic, Collection<PartitionState> states, boolean movedUp, boolean betweenRuns) {
     List<PartitionState> hit =
         states.stream().filter(state -> state.expired() > 0).collect(Collectors.toList());
     if (hit.isEmpty()) {
       return null;
     }
-    boolean certain = hit.stream().allMatch(state -> state.offset() != null);
+    boolean certain = !betweenRuns && hit.stream().allMatch(state -> state.offset() != null);
     String lost = Words.count(expired(hit), "offset") + " in " + Words.partitions(numbers(hit));
     String deleted =
         expired(hit) == 1

@@ -56,6 +56,7 @@ public final class OffsetTracker {
   private final Map<List<Object>, PartitionState> untoldLosses = new LinkedHashMap<>();
 
   private boolean untoldMovedUp;
+  private boolean untoldBetweenRuns;
   private TopicRanges toldSkipped = new TopicRanges();
   private boolean hasNews;
   private @Nullable OffsetHistory stored;
@@ -88,6 +89,7 @@ public final class OffsetTracker {
       expiredUnlisted += all.size() - all.newest().size();
       hasNews |= all.list().size() > of(EXPIRED, number).list().size();
       outcomes.put(EXPIRED, number, all.newest());
+      untoldBetweenRuns |= !of(BETWEEN_RUNS, number).within(state.expiredRange()).isEmpty();
       outcomes.close(number, state.expiredRange());
       untoldLosses.put(Arrays.asList(number, state.expiredRange()), state);
     }
@@ -234,10 +236,12 @@ public final class OffsetTracker {
             .collect(Collectors.toList());
     Losses losses = new Losses();
     lost.forEach(state -> losses.ranges.add(state.partition().number(), state.expiredRange()));
-    Optional.ofNullable(ExpiryRules.recordsExpired(topic.name(), lost, untoldMovedUp))
+    Optional.ofNullable(
+            ExpiryRules.recordsExpired(topic.name(), lost, untoldMovedUp, untoldBetweenRuns))
         .ifPresent(losses.decision.notices::add);
     untoldLosses.clear();
     untoldMovedUp = false;
+    untoldBetweenRuns = false;
     return losses;
   }
 

@@ -149,6 +149,8 @@ public final class Positions {
         left.put(number, positionOf(topic, number, cursor, true));
         earlier.remove(number);
         changed();
+        // It may get the partition back further on, and only this position then shows the gap.
+        hasNews |= topic.type().subscribes();
       }
     }
   }
@@ -344,6 +346,8 @@ public final class Positions {
         .held()
         .forEach(
             (number, partition) -> {
+              Long choice = partition.choice();
+              keepsOffsets |= polls && choice != null && choice >= 0;
               // A checkpoint's offsets lie beyond the batches that it redoes.
               Long own =
                   topic.spec().isRecovered() || topic.type().readsRanges()

@@ -23,6 +23,7 @@ import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.lookup.TopicInfo;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -208,9 +209,15 @@ public final class PartitionStarts {
     abandoned
         .entrySet()
         .removeIf(each -> !mayBeLate(topic, ledger, each.getKey(), each.getValue()));
-    if (!abandoned.isEmpty()
-        && decision.needCommits(topic, abandonedStep, false)
-        && !ledger.isPending()) {
+    if (abandoned.isEmpty()
+        || !decision.needCommits(topic, abandonedStep, false)
+        || ledger.isPending()) {
+      return;
+    }
+    if (Collections.max(abandoned.keySet()) >= Objects.requireNonNull(topic.known()).count()) {
+      // A stale answer lacks the partition, and so its commit too.
+      decision.retry();
+    } else {
       // Where the job has left no trace, whoever holds them now judges them anew.
       abandoned
           .entrySet()

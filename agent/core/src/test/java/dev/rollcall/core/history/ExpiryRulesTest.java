@@ -34,12 +34,15 @@ class ExpiryRulesTest {
 
   @Test
   void countsWhatExpiredAndClaimsNoMoreThanItKnows() {
-    assertThat(ExpiryRules.recordsExpired("orders", List.of(at(0, 10L)), false)).isNull();
-    assertThat(ExpiryRules.recordsExpired("orders", List.of(at(0, 9L), at(1, 20L)), true).message())
+    assertThat(ExpiryRules.recordsExpired("orders", List.of(at(0, 10L)), false, false)).isNull();
+    assertThat(
+            ExpiryRules.recordsExpired("orders", List.of(at(0, 9L), at(1, 20L)), true, false)
+                .message())
         .isEqualTo(
             "1 offset in partition 0 of orders was deleted before the job read it. The job goes on from the log's start.");
     assertThat(
-            ExpiryRules.recordsExpired("orders", List.of(at(0, 4L), at(1, null)), false).message())
+            ExpiryRules.recordsExpired("orders", List.of(at(0, 4L), at(1, null)), false, false)
+                .message())
         .isEqualTo(
             "16 offsets in partitions 0-1 of orders were deleted before the job read them, as far as Rollcall knows.");
   }

@@ -253,6 +253,13 @@ final class Audit {
             && !retentionOvertook
             && !world.script.habit.hasStore()
             && (world.script.habit.subscribes() || world.script.habit.has(Habit.Trait.LISTS));
+    // A member whose client and whose answers both lacked a partition takes itself for its first.
+    forgets |=
+        world.script.habit == Habit.GROUP_WITHOUT_COMMITS
+            && world.script.members > 1
+            && world.script.has(
+                Script.Fault.STALE_ANSWERS,
+                log.createdAt - Clock.START + SimulatedCluster.STALE_MILLIS / 2);
     for (int offset = 0; offset < log.end; offset++) {
       String record = "Offset " + offset + " of partition " + number;
       // What a reset or retention takes depends on the moment, which differs between the runs.

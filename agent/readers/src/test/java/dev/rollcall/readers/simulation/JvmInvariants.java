@@ -58,6 +58,7 @@ final class JvmInvariants implements FindingSink {
   private final Map<Integer, Long> storedAtStart;
   boolean everUnchecked;
   boolean recordedItsStart;
+  long assignedAt;
   boolean sawOffsets;
   final Set<Integer> processedIn = new HashSet<>();
   private final Map<Integer, OffsetRange> unjudged = new HashMap<>();
@@ -189,8 +190,10 @@ final class JvmInvariants implements FindingSink {
         || world.script.habit == Habit.LOOKS_UP
         || world.audit.isInCrashLoop()
         || (jvm.alive
-            && ((stands(Code.STREAM_OK)
-                    && jvm.consumers.stream().allMatch(consumer -> consumer.paused.isEmpty()))
+            && jvm.consumers.stream()
+                .flatMap(consumer -> consumer.paused.stream())
+                .allMatch(this::saysUnread)
+            && (stands(Code.STREAM_OK)
                 || standing.values().stream().anyMatch(JvmInvariants::isFinal)));
   }
 

@@ -5,6 +5,7 @@ import dev.rollcall.model.account.Accounts;
 import dev.rollcall.model.account.PartitionAccount;
 import dev.rollcall.model.account.TopicAccount;
 import dev.rollcall.model.findings.Origin;
+import dev.rollcall.model.lookup.TopicInfo;
 import dev.rollcall.model.snapshot.StreamSnapshot;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +38,8 @@ final class RecordedAccount {
             || world.has(Script.Fault.LEDGER_DOWN)
             || world.has(Script.Fault.LEDGER_SLOW)
             || jvm.invariants.everUnchecked
-            || (jvm.killed && !jvm.invariants.recordedItsStart);
+            || (jvm.killed && !jvm.invariants.recordedItsStart)
+            || (jvm.killed && jvm.now() - jvm.invariants.assignedAt < TopicInfo.CONFIRM_MILLIS);
     if (jvm.killed) {
       jvm.job.inFlight().forEach(inFlightAtAKill::add);
     }

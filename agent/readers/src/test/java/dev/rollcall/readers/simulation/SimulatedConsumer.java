@@ -74,6 +74,7 @@ final class SimulatedConsumer implements ConsumerControl {
 
   void assign(Set<Integer> numbers) {
     jvm.trace(() -> "assigns " + numbers);
+    jvm.invariants.assignedAt = jvm.now();
     Set<Integer> all = new TreeSet<>(numbers);
     if (jvm.readers != null) {
       reader = reader == null ? new AssigningConsumer(jvm.readers, this, jvm.siblings) : reader;
@@ -215,6 +216,7 @@ final class SimulatedConsumer implements ConsumerControl {
       knownCount =
           world.script.members > 1 && world.noise.nextInt(3) == 0 ? knownCount : group.count;
       jvm.trace(() -> "is given " + target);
+      jvm.invariants.assignedAt = jvm.now();
       jvm.invariants.sawCount(group.count);
       target.forEach(number -> positions.put(number, UNSET));
       if (reader instanceof SubscribingConsumer subscription) {

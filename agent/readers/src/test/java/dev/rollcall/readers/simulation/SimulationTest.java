@@ -41,7 +41,11 @@ class SimulationTest {
 
   /** Rare orders of events, which the first 2,000 seeds do not have. */
   @ParameterizedTest
-  @ValueSource(longs = {4_469, 5_507, 7_981, 9_634, 11_058, 13_174})
+  @ValueSource(
+      longs = {
+        4_469, 5_507, 7_981, 9_634, 11_058, 13_174, 20_182, 25_444, 33_636, 46_886, 47_528, 55_765,
+        62_789, 74_010, 77_591, 92_114, 97_625
+      })
   void aRareSeedKeepsThemToo(long seed) {
     assertThat(failuresOf(seed, null)).as(() -> report(seed, true)).isEmpty();
   }

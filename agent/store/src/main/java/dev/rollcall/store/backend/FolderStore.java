@@ -15,7 +15,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -50,12 +49,6 @@ final class FolderStore implements Store {
   FolderStore(File root, long timeoutMillis) {
     this.root = root.getAbsoluteFile();
     this.timeoutMillis = timeoutMillis;
-  }
-
-  @Override
-  public @Nullable Item get(String key) throws IOException {
-    List<Item> found = getAll(Collections.singletonList(key));
-    return found.isEmpty() ? null : found.get(0);
   }
 
   @Override

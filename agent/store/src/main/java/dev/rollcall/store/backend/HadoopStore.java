@@ -50,8 +50,12 @@ final class HadoopStore implements Store {
   }
 
   @Override
-  public @Nullable Item get(String key) throws IOException {
-    return call("read", files -> itemAt(files, key)).orElse(null);
+  public List<Item> getAll(List<String> keys) throws IOException {
+    List<Item> found = new ArrayList<>();
+    for (String key : keys) {
+      call("read", files -> itemAt(files, key)).ifPresent(found::add);
+    }
+    return found;
   }
 
   private static Optional<Item> itemAt(HadoopFiles files, String key) {

@@ -2,7 +2,7 @@ package dev.rollcall.store.backend;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Store extends Closeable {
   /** Null if there is none. It creates nothing. */
-  @Nullable Item get(String key) throws IOException;
+  default @Nullable Item get(String key) throws IOException {
+    List<Item> found = getAll(Collections.singletonList(key));
+    return found.isEmpty() ? null : found.get(0);
+  }
 
   /** Replaces the bytes, wholly or not at all, and creates what is missing above them. */
   void put(String key, byte[] bytes) throws IOException;
@@ -30,16 +33,7 @@ public interface Store extends Closeable {
   String placeOf(String key);
 
   /** Those of them that exist. The caller bounds their number. */
-  default List<Item> getAll(List<String> keys) throws IOException {
-    List<Item> found = new ArrayList<>();
-    for (String key : keys) {
-      Item item = get(key);
-      if (item != null) {
-        found.add(item);
-      }
-    }
-    return found;
-  }
+  List<Item> getAll(List<String> keys) throws IOException;
 
   @Override
   void close();

@@ -7,7 +7,6 @@ import dev.rollcall.support.zookeeper.ZooKeepers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +17,6 @@ import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
-import org.jspecify.annotations.Nullable;
 
 /** A store in ZooKeeper. It sends only requests that every server since 3.4 knows. */
 final class ZooKeeperStore implements Store {
@@ -44,12 +42,6 @@ final class ZooKeeperStore implements Store {
     hosts = address.substring(0, slash);
     root = address.substring(slash).replaceAll("/+", "/").replaceAll("/$", "");
     servers = new ZooKeepers(hosts, timeoutMillis);
-  }
-
-  @Override
-  public @Nullable Item get(String key) throws IOException {
-    List<Item> found = getAll(Collections.singletonList(key));
-    return found.isEmpty() ? null : found.get(0);
   }
 
   @Override
