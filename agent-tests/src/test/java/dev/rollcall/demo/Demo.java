@@ -7,6 +7,7 @@ import static dev.rollcall.harness.Stack.SPARK_4_3;
 import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Broker;
 import dev.rollcall.harness.Child;
+import dev.rollcall.harness.FileStore;
 import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.OffsetStore;
@@ -21,8 +22,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Plays both incidents on a real broker, without and with the agent, and then a planned change. See
- * {@code samples/demo}.
+ * Plays both incidents and a replay on a real broker, without and with the agent, and then a
+ * planned change. See {@code samples/demo}.
  */
 public final class Demo {
   private static final String ROW = "%-44s %8s %14s %14s%n";
@@ -39,7 +40,7 @@ public final class Demo {
   public static void main(String[] args) {
     try (Workspace workspace = new Workspace("demo")) {
       Demo demo = new Demo(workspace);
-      List<String> rows = List.of(demo.grownTopic(), demo.largeRecord());
+      List<String> rows = List.of(demo.grownTopic(), demo.largeRecord(), demo.skippedRecords());
       demo.plannedChange();
       System.out.printf("%n" + ROW, "Records", "written", "read without", "read with");
       rows.forEach(System.out::print);
@@ -80,8 +81,40 @@ public final class Demo {
     return row("Large record (Kafka client " + CLIENT_0_10.version() + ")", images, without, with);
   }
 
+  private String skippedRecords() {
+    System.out.println(
+        "\n3. A Spark batch fails. The job goes on, and stores its offsets past it.");
+    Topic refunds = broker.createTopic("refunds", 1).produce(20);
+    FileStore store = new FileStore(workspace.file("refunds.txt"));
+    String findings = "refunds.jsonl";
+    RunningJob job =
+        workspace
+            .job(SPARK_4_3, Program.testJob("replay.NewStreamJob"), broker)
+            .offsets(store.seed(refunds, 0))
+            .assign(refunds, 0)
+            .arg("failOn", refunds + "/0/5")
+            .withAgent()
+            .rollcall("job", "refunds")
+            .rollcall("findings", workspace.file(findings))
+            .start();
+    job.awaitLine("The output failed");
+    job.awaitRecords(refunds.produce(30).recordsFrom(0, 20)).awaitIdle();
+    int without = job.records().size();
+    System.out.println("     RECORDS_SKIPPED " + job.awaitFinding("RECORDS_SKIPPED"));
+    System.out.println("     The job has read " + without + " records.");
+    command("attach", String.valueOf(job.pid()), "replay=skipped");
+    job.awaitRecords(refunds.records()).awaitIdle().stop();
+    System.out.println("     The job has read " + job.records().size() + " records.");
+    command("audit", findings);
+    return row(
+        "Failed batch, replayed (Spark " + SPARK_4_3.version() + ")",
+        refunds,
+        without,
+        job.records().size());
+  }
+
   private void plannedChange() {
-    System.out.println("\n3. The same two changes, planned. A consumer runs with mode=report.");
+    System.out.println("\n4. The first two changes, planned. A consumer runs with mode=report.");
     Topic payments = broker.createTopic("payments", 2).produce(25);
     String findings = "findings.jsonl";
     Job job =
@@ -105,7 +138,8 @@ public final class Demo {
     command(plan);
 
     payments.growTo(4).configure("max.message.bytes", 5 << 20);
-    fixed.awaitFinding("FETCH_RAISED", "5,242,880");
+    awaitState(fixed, findings, "\"limit\":5242880");
+    command("plan", findings, "--now", "--limit", "5m");
     fixed.awaitRecords(payments.produce(25).recordsFrom(3, 0)).awaitIdle();
     fixed.awaitRecords(payments.produceSized(1, 2_000_000, 3).recordsFrom(3, 0)).awaitIdle();
     System.out.printf(

@@ -85,6 +85,17 @@ final class Audit {
     return new Comparison(audit, topics, load.acknowledged(), seen, interrupted, unreadAtAKill);
   }
 
+  /** The ranges that {@code audit} calls skipped or unknown, as a setting. */
+  String rangesToReplay(Workspace workspace, List<Topic> topics) {
+    AuditRun audit = AuditRun.of(workspace, findings);
+    List<String> ranges = new ArrayList<>();
+    topics.forEach(
+        topic ->
+            List.of("skipped", "unknown")
+                .forEach(kind -> ranges.addAll(audit.asSetting(topic, kind))));
+    return String.join(",", ranges);
+  }
+
   /** The acknowledged records that no run so far has processed. */
   List<String> unread() {
     return load.acknowledged().keySet().stream().filter(key -> !seen.contains(key)).toList();

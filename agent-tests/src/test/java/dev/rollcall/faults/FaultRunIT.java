@@ -10,6 +10,7 @@ import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Unchecked;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -85,6 +86,8 @@ class FaultRunIT extends Scenario {
     load.close();
     subjects.listingAtStart().forEach(job -> job.kill(() -> true));
     Predicate<String> inFirstPartitions = key -> load.acknowledged().get(key).partition() < 2;
+    // A re-created topic may have taken the earlier losses with it.
+    losses.reset();
     losses.finish();
     finish(inFirstPartitions);
 
@@ -109,7 +112,26 @@ class FaultRunIT extends Scenario {
     // A ledger that never moved would excuse every repeat.
     softly.assertThat(allAreRecorded()).as("the ledger covers every record at the end").isTrue();
     assertAudits(softly);
+    replayWhatWasSkipped(softly);
     softly.assertAll();
+  }
+
+  private void replayWhatWasSkipped(SoftAssertions softly) throws IOException {
+    Map<Subject, List<String>> lacking = losses.replay();
+    lacking.put(subjects.failing(), subjects.failing().replay(workspace, topics, key -> true));
+    for (Map.Entry<Subject, List<String>> each : lacking.entrySet()) {
+      Subject job = each.getKey();
+      String line =
+          "Replay by %s: %d records were unread before it, and %d after%n"
+              .formatted(job, job.replayed(), each.getValue().size());
+      System.out.print(line);
+      Files.writeString(workspace.file("report.txt"), line, StandardOpenOption.APPEND);
+      softly.assertThat(job.replayed()).as("brought back by " + job).isPositive();
+      softly
+          .assertThat(firstOf(each.getValue()))
+          .as("missing after the replay by " + job)
+          .isEmpty();
+    }
   }
 
   private void assertAudits(SoftAssertions softly) {

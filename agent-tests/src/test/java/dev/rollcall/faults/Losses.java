@@ -15,9 +15,13 @@ import dev.rollcall.harness.SqlStore;
 import dev.rollcall.harness.Topic;
 import dev.rollcall.harness.Workspace;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 
 /**
  * The faults that no agent can keep from losing records, on a topic and jobs of their own. There
@@ -39,6 +43,7 @@ final class Losses {
   private final Load load;
   private final OffsetStore store;
   private final List<Subject> jobs;
+  private final long[] logStarts = new long[2];
 
   Losses(Workspace workspace, BrokerCluster cluster, Random random) {
     this.workspace = workspace;
@@ -80,7 +85,8 @@ final class Losses {
   void retention() {
     takeDown();
     int partition = random.nextInt(2);
-    topic.deleteRecordsBefore(partition, load.end(partition) - BACKLOG / 2);
+    logStarts[partition] = load.end(partition) - BACKLOG / 2;
+    topic.deleteRecordsBefore(partition, logStarts[partition]);
     load.start();
   }
 
@@ -100,6 +106,7 @@ final class Losses {
     finish();
     long end = Math.max(load.end(0), load.end(1));
     topic.recreate(2);
+    Arrays.fill(logStarts, 0);
     load.destroyed(place -> true);
     load.writeAtOnce(end + BACKLOG);
     load.start();
@@ -128,6 +135,16 @@ final class Losses {
     jobs.forEach(Subject::awaitIdle);
     jobs.forEach(Subject::finish);
     jobs.forEach(job -> job.compare(workspace, List.of(topic)));
+  }
+
+  /** Has the finished jobs that can replay do so. Returns what each still lacks of the log. */
+  Map<Subject, List<String>> replay() {
+    Predicate<String> isInTheLog =
+        key -> load.placeOf(key).offset() >= logStarts[load.placeOf(key).partition()];
+    Map<Subject, List<String>> lacking = new LinkedHashMap<>();
+    jobs.subList(0, 2)
+        .forEach(job -> lacking.put(job, job.replay(workspace, List.of(topic), isInTheLog)));
+    return lacking;
   }
 
   /** Each job is killed or stopped in mid-stream, with even chances, and falls behind. */

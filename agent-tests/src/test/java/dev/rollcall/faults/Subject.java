@@ -1,5 +1,6 @@
 package dev.rollcall.faults;
 
+import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Job;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
@@ -24,6 +25,7 @@ final class Subject {
   private BooleanSupplier spared = () -> false;
   private int starts;
   private int kills;
+  private int replayed;
 
   /** The job is asked for at each start. */
   Subject(String name, Supplier<Job> job, Audit audit) {
@@ -116,6 +118,31 @@ final class Subject {
     left.retainAll(new HashSet<>(audit.unread()));
     runs.forEach(run -> run.records().forEach(left::remove));
     return left.isEmpty();
+  }
+
+  /**
+   * Starts the finished job once more, to replay what its audit has not as processed.
+   *
+   * @return the records that are still in the log, and that the job has never output
+   */
+  List<String> replay(Workspace workspace, List<Topic> topics, Predicate<String> isInTheLog) {
+    String ranges = audit.rangesToReplay(workspace, topics);
+    List<String> keys = audit.unread().stream().filter(isInTheLog).toList();
+    if (ranges.isEmpty()) {
+      return keys;
+    }
+    RunningJob run = job.get().arg("failOn", null).rollcall("replay", ranges).start();
+    runs.add(run);
+    Await.within(Await.PATIENCE, () -> run.codes().contains("REPLAYED") && hasOutput(keys));
+    awaitIdle();
+    finish();
+    replayed = keys.size();
+    return audit.unread().stream().filter(isInTheLog).toList();
+  }
+
+  /** How many records its last run had to bring back. */
+  int replayed() {
+    return replayed;
   }
 
   /** Has the agent's {@code audit} judged, once the job is finished. */

@@ -19,16 +19,36 @@ public record AuditRun(int status, String json) {
 
   /** The identities of the topic's records that lie in ranges of this kind. */
   public List<String> records(Topic topic, String kind) {
-    List<String> records = new ArrayList<>();
+    return ranges(topic, kind).stream()
+        .flatMap(
+            range ->
+                LongStream.range(range[1], range[2])
+                    .mapToObj(offset -> topic + "/" + range[0] + "/" + offset))
+        .toList();
+  }
+
+  /** The same ranges, as {@code rollcall.replay} names them. */
+  public List<String> asSetting(Topic topic, String kind) {
+    return ranges(topic, kind).stream()
+        .map(range -> topic + ":" + range[0] + "@" + range[1] + "-" + (range[2] - 1))
+        .toList();
+  }
+
+  private List<long[]> ranges(Topic topic, String kind) {
+    List<long[]> all = new ArrayList<>();
     String ranges =
         "\"topic\":\"" + topic + "\",\"partition\":(\\d+)[^}]*\"" + kind + "\":([^\"}]*)";
     for (MatchResult partition : matches(ranges, json)) {
       for (MatchResult range : matches("\\[(\\d+),(\\d+)]", partition.group(2))) {
-        LongStream.range(Long.parseLong(range.group(1)), Long.parseLong(range.group(2)))
-            .forEach(offset -> records.add(topic + "/" + partition.group(1) + "/" + offset));
+        all.add(
+            new long[] {
+              Long.parseLong(partition.group(1)),
+              Long.parseLong(range.group(1)),
+              Long.parseLong(range.group(2))
+            });
       }
     }
-    return records;
+    return all;
   }
 
   private static List<MatchResult> matches(String regex, String text) {

@@ -40,14 +40,18 @@ class BlockingRecordIT extends LifeScenario {
   }
 
   @Test
-  void oldConsumerGetsPastItAtItsNextStart() {
+  void oldConsumerGetsPastItAtOnce() {
     Broker broker = Brokers.shared(KAFKA_0_10);
     Topic images = topicForLargeRecords(broker);
     Job job = raising(workspace.job(CLIENT_0_10, Program.PLAIN_CONSUMER, broker).assign(images, 0));
 
-    RunningJob dead = diesOnTheRecord(job, images, "RecordTooLargeException");
+    RunningJob running = job.start().awaitRecords(2).awaitIdle();
+    running.awaitFinding("LIMIT_UNKNOWN", images);
 
-    assertReadsExactly(job.start(), images.recordsFrom(0, dead.records().size()));
+    block(images);
+
+    assertReadsExactly(running, images.records());
+    running.awaitFinding("FETCH_RAISED", "offset 3");
   }
 
   @FullTier

@@ -102,8 +102,7 @@ class ClassLoadingIT extends Scenario {
     RunningJob guarded = job.rollcall("fetch", "raise").startAndAwaitVerdict(101);
     Outcome.of(guarded, orders).readAll().added();
     assertThat(guarded.codes())
-        .contains("FETCH_RAISED")
-        .doesNotContain("CHECK_FAILED", "LIMIT_UNKNOWN");
+        .doesNotContain("CHECK_FAILED", "LIMIT_UNKNOWN", "FETCH_TOO_SMALL", "FETCH_BELOW_LIMIT");
     return guarded;
   }
 }

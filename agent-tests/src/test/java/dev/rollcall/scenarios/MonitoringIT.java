@@ -19,6 +19,7 @@ import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Stack;
 import dev.rollcall.harness.Tier;
 import dev.rollcall.harness.Topic;
+import dev.rollcall.harness.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -43,14 +44,11 @@ class MonitoringIT extends Scenario {
   void jmxExporterScrapesTheGaugesWithTheDocumentedRule() throws IOException {
     Topic orders = grownTopic(broker, "orders");
     String manual = Files.readString(Project.ROOT.resolve("docs/monitoring.md"));
-    Path rule =
-        Files.writeString(workspace.file("exporter.yaml"), first("```yaml\n(.*?)```", manual));
-    Path exporter = Artifacts.resolve(List.of(EXPORTER)).get(0);
     int port = Ports.free();
     RunningJob job =
         consumer("billing", orders)
             .rollcall("mode", "report")
-            .jvmOption("-javaagent:%s=127.0.0.1:%d:%s".formatted(exporter, port, rule))
+            .jvmOption(exporterOn(port, workspace))
             .start()
             .awaitRecords(50);
     String metrics = "http://127.0.0.1:" + port + "/metrics";
@@ -136,6 +134,15 @@ class MonitoringIT extends Scenario {
         .containsPattern("Rollcall:.*PARTITIONS_UNREAD");
   }
 
+  /** The JVM option that serves the gauges by the manual's rule. */
+  static String exporterOn(int port, Workspace workspace) throws IOException {
+    String manual = Files.readString(Project.ROOT.resolve("docs/monitoring.md"));
+    Path rule =
+        Files.writeString(workspace.file("exporter.yaml"), first("```yaml\n(.*?)```", manual));
+    return "-javaagent:%s=127.0.0.1:%d:%s"
+        .formatted(Artifacts.resolve(List.of(EXPORTER)).get(0), port, rule);
+  }
+
   private Job consumer(String name, Topic topic) {
     return workspace
         .job(Stack.CLIENT_3_9, Program.PLAIN_CONSUMER, broker)
@@ -155,13 +162,13 @@ class MonitoringIT extends Scenario {
     return Tier.isFull() ? Browser.open(workspace, url, picture) : fetch(url);
   }
 
-  private static String fetch(String url) throws IOException {
+  static String fetch(String url) throws IOException {
     try (InputStream in = URI.create(url).toURL().openStream()) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }
 
-  private static String first(String regex, String text) {
+  static String first(String regex, String text) {
     Matcher matcher = Pattern.compile(regex, Pattern.DOTALL).matcher(text);
     assertThat(matcher.find()).as("%s in %s", regex, text).isTrue();
     return matcher.group(1);

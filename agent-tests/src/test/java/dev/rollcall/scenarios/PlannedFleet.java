@@ -6,6 +6,7 @@ import dev.rollcall.harness.Await;
 import dev.rollcall.harness.Child;
 import dev.rollcall.harness.Jdk;
 import dev.rollcall.harness.Job;
+import dev.rollcall.harness.Program;
 import dev.rollcall.harness.Project;
 import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Topic;
@@ -135,10 +136,19 @@ final class PlannedFleet {
   /** Raises the limit, sends large records, and gives each job's outcome by whether it got past. */
   Map<String, String> raiseTheLimit() {
     topic.configure("max.message.bytes", LIMIT);
-    for (RunningJob job : running.values()) {
+    for (Member member : members) {
+      RunningJob job = jobOf(member);
+      // A consumer that raises its size on demand has nothing to say beforehand.
+      boolean onDemand =
+          member.job.command().contains("-Drollcall.fetch=raise")
+              && member.job.command().stream()
+                  .anyMatch(part -> part.endsWith(Program.PLAIN_CONSUMER.mainClass()));
       job.await(
           "a verdict",
-          () -> job.findings().stream().anyMatch(found -> found.text().contains("3,145,728")));
+          () ->
+              onDemand
+                  ? Files.readString(findingsOf(member)).contains("\"limit\":" + LIMIT)
+                  : job.findings().stream().anyMatch(found -> found.text().contains("3,145,728")));
     }
     // This ends any fetch that was sent with the old size.
     topic.produce(1, 0, 3);
@@ -155,6 +165,9 @@ final class PlannedFleet {
                   || !job.isAlive()
                   || job.codes().contains("RECORD_TOO_LARGE"));
       boolean passed = job.records().containsAll(last) && job.largestRecord() == LARGE;
+      if (passed) {
+        job.awaitIdle();
+      }
       boolean wasAtRisk = job.codes().contains("FETCH_RAISED");
       outcomes.put(member.name, !passed ? "stops" : wasAtRisk ? "repaired" : "safe");
     }

@@ -14,7 +14,7 @@ public interface Engine extends Hooks {
   void failedIn(String hookedMethod, Throwable failure);
 
   /** The agent was loaded into this running JVM, perhaps not for the first time. */
-  void attached(@Nullable String replyTo);
+  void attached(@Nullable String replyTo, boolean asksForReplay);
 
   /** Reports a known class that could not be hooked. */
   void leftAlone(String className, String why);

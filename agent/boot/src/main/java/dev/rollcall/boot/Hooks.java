@@ -45,7 +45,8 @@ public interface Hooks {
 
     Object polled(Object consumer, Object result);
 
-    void pollThrew(Object consumer, Throwable failure);
+    /** Returns what the job gets: a failure, or a result in its place. */
+    Object pollThrew(Object consumer, Object timeout, Throwable failure);
 
     /** The job is about to commit, or to read a position that it may store. */
     void storing(Object consumer);
@@ -56,8 +57,8 @@ public interface Hooks {
 
     void seeking(Object consumer, @Nullable Object partition, long offset);
 
-    /** A seek to an offset that is looked up later. */
-    void seekingSomewhere(Object consumer, @Nullable Object partition);
+    /** A seek to an {@code OffsetAndMetadata}. */
+    void seekingSomewhere(Object consumer, @Nullable Object partition, @Nullable Object offset);
 
     void seekingToBeginning(Object consumer, @Nullable Object partitions);
 
@@ -98,7 +99,11 @@ public interface Hooks {
 
     Object clamping(Object stream, Object ends);
 
-    void computed(Object stream, Object batch);
+    void computed(Object stream, @Nullable Object batch);
+
+    Object committing(Object stream, Object ranges);
+
+    void checkpointing(Object stream, Object data);
 
     Object describing(Object info);
 

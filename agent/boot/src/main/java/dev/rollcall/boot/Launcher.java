@@ -18,6 +18,7 @@ public final class Launcher {
   private static final Map<String, String> GIVEN = new TreeMap<>();
   private static volatile Settings settings = Settings.defaults();
   private static boolean started;
+  private static long replayAttachedAt;
   private static @Nullable NameFilter filter;
 
   private Launcher() {}
@@ -63,12 +64,14 @@ public final class Launcher {
     if (late) {
       // The operator who attaches now knows better than the command line of months ago.
       GIVEN.putAll(passed);
+      replayAttachedAt =
+          passed.containsKey("replay") ? System.currentTimeMillis() : replayAttachedAt;
     }
     started = true;
-    settings = new Settings(GIVEN);
+    settings = new Settings(GIVEN, replayAttachedAt);
     announce();
     if (late) {
-      Engines.get().attached(replyTo);
+      Engines.get().attached(replyTo, passed.containsKey("replay"));
     }
     if (filter == null && settings.mode() != Mode.OFF) {
       filter = new NameFilter();

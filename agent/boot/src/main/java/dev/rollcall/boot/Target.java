@@ -14,6 +14,7 @@ public enum Target {
 
   DIRECT_STREAM_08("/streaming/kafka/DirectKafkaInputDStream"),
   DIRECT_STREAM_010("/streaming/kafka010/DirectKafkaInputDStream"),
+  CHECKPOINT_DATA("$DirectKafkaInputDStreamCheckpointData"),
   KAFKA_UTILS_08("/spark/streaming/kafka/KafkaUtils$"),
   KAFKA_UTILS_010("/spark/streaming/kafka010/KafkaUtils$"),
   FLINK_CONSUMER("/flink/streaming/connectors/kafka/FlinkKafkaConsumerBase"),

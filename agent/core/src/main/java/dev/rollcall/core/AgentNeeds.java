@@ -41,6 +41,9 @@ final class AgentNeeds {
     topic.held.held().forEach(needs::judge);
     needs.judgeTheRest(reader, topic.missing);
     needs.judgeFetchSize(reader.sizes);
+    topic.detours.unconfirmed().stream()
+        .filter(number -> needs.hasStore && topic.held.held().containsKey(number))
+        .forEach(number -> needs.note(Cause.DETOUR, number));
     return new ArrayList<>(needs.found.values());
   }
 
@@ -126,11 +129,18 @@ final class AgentNeeds {
   private void judgeFetchSize(FetchSizes sizes) {
     TopicLimits limits = topic.limits();
     Fetcher fetcher = sizes.fetcher();
-    long needed = limits == null ? 0 : Math.max(limits.limit(), topic.progress().recordSize());
+    long record = Math.max(topic.progress().recordSize(), sizes.largestLoneFetch());
+    long needed = limits == null ? 0 : Math.max(limits.limit(), record);
+    boolean onDemand =
+        fetcher.isRaisedOnDemand()
+            && fetcher.canRaise()
+            && topic.settings().repairs()
+            && topic.settings().asksToRaiseFetch();
+    long size = onDemand ? needed : fetcher.fetchSize();
     if (limits != null
-        && sizes.ownFetchSize() < Math.min(needed, fetcher.fetchSize())
+        && sizes.ownFetchSize() < Math.min(needed, size)
         && SizeRules.canBlock(fetcher, limits)) {
-      need(Cause.FETCH_RAISED).detail = fetcher.property() + "=" + fetcher.fetchSize();
+      need(Cause.FETCH_RAISED).detail = fetcher.property() + "=" + size;
     }
   }
 

@@ -69,6 +69,9 @@ final class AppliedMoves {
       case SKIP:
         movedUp.add(new PartitionState(held.partition(number), start.wanted(), start.bounds()));
         break;
+      case RETURN:
+        topic.returns.moved(number);
+        break;
       case HAND_OVER:
         topic.outbox.notice(topic.handOvers.moved(held, number));
         break;

@@ -1,6 +1,7 @@
 package dev.rollcall.core;
 
 import dev.rollcall.boot.settings.Mode;
+import dev.rollcall.boot.settings.NamedRange;
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.Event.Answered;
 import dev.rollcall.core.Event.BoundsAnswered;
@@ -174,8 +175,15 @@ public final class Core {
   private void decide(ReaderState reader) {
     ReaderSpec spec = reader.context.spec();
     if (reader.context.isReading() && !output.failures.containsKey(spec)) {
-      guarded(reader, () -> output.statuses.put(spec, new ReaderSteps(reader, misspelt).decide()));
+      guarded(
+          reader,
+          () ->
+              output.statuses.put(spec, new ReaderSteps(reader, misspelt, this::isRead).decide()));
     }
+  }
+
+  private boolean isRead(NamedRange range) {
+    return readers.values().stream().anyMatch(reader -> reader.reads(range));
   }
 
   private void askClusters() {

@@ -24,6 +24,7 @@ final class ReaderContext implements ReaderView {
   long answeredStep;
   boolean clusterFailed;
   boolean everAssigned;
+  boolean hasGoneOn;
   boolean hadGoodBatch;
   boolean lastBatchFailed;
   boolean waitsWithRanges;

@@ -2,10 +2,13 @@ package dev.rollcall.core;
 
 import dev.rollcall.core.history.LedgerResponse;
 import dev.rollcall.core.reader.ConsumedRange;
+import dev.rollcall.core.reader.DetourEnd;
 import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.core.step.Reason;
 import dev.rollcall.core.step.Request;
+import dev.rollcall.model.Detour;
+import dev.rollcall.model.Detours;
 import dev.rollcall.model.LargeRecord;
 import dev.rollcall.model.LogSample;
 import dev.rollcall.model.OffsetRange;
@@ -227,6 +230,33 @@ public interface ReaderEvent {
     Map<Partition, OffsetRange> gone;
   }
 
+  // Its detours
+
+  /** It wants to take these, and waits until the ledger has them. */
+  @Value
+  class DetoursPlanned implements ReaderEvent {
+    Map<Partition, Detour> detours;
+  }
+
+  /** The job has processed these offsets on a detour. */
+  @Value
+  class Replayed implements ReaderEvent {
+    Map<Partition, OffsetRange> ranges;
+  }
+
+  /** A consumer has passed these offsets on a detour without a record. */
+  @Value
+  class JumpedOnDetour implements ReaderEvent {
+    Map<Partition, OffsetRange> jumps;
+  }
+
+  /** These partitions are back at their live offsets. */
+  @Value
+  class DetoursEnded implements ReaderEvent {
+    Collection<Partition> partitions;
+    DetourEnd how;
+  }
+
   // What came of a plan
 
   /** The job's thread has made these moves. The positions are those that it left. */
@@ -246,6 +276,15 @@ public interface ReaderEvent {
   @Value
   class AddedAtJobsOffset implements ReaderEvent {
     Partition partition;
+  }
+
+  /** A consumer has got past this offset, with a fetch of this size. */
+  @Value
+  class FetchedAlone implements ReaderEvent {
+    LargeRecord record;
+
+    /** Whether its client had refused the record. */
+    boolean wasRefused;
   }
 
   /** Its fetch size has changed, or can no longer be changed. */
@@ -295,5 +334,12 @@ public interface ReaderEvent {
   class LedgerWritten implements ReaderEvent {
     String topic;
     @Nullable String failure;
+  }
+
+  /** A write has put these detours into the ledger. */
+  @Value
+  class DetoursWritten implements ReaderEvent {
+    String topic;
+    Map<Integer, Detours> detours;
   }
 }

@@ -10,11 +10,16 @@ import dev.rollcall.core.ReaderEvent.CheckAgain;
 import dev.rollcall.core.ReaderEvent.Closed;
 import dev.rollcall.core.ReaderEvent.Commits;
 import dev.rollcall.core.ReaderEvent.Consumed;
+import dev.rollcall.core.ReaderEvent.DetoursEnded;
+import dev.rollcall.core.ReaderEvent.DetoursPlanned;
+import dev.rollcall.core.ReaderEvent.DetoursWritten;
+import dev.rollcall.core.ReaderEvent.FetchedAlone;
 import dev.rollcall.core.ReaderEvent.FetcherChanged;
 import dev.rollcall.core.ReaderEvent.FirstRecords;
 import dev.rollcall.core.ReaderEvent.FoundByTime;
 import dev.rollcall.core.ReaderEvent.Hindered;
 import dev.rollcall.core.ReaderEvent.Inherited;
+import dev.rollcall.core.ReaderEvent.JumpedOnDetour;
 import dev.rollcall.core.ReaderEvent.JvmEnding;
 import dev.rollcall.core.ReaderEvent.LargeRecordsFound;
 import dev.rollcall.core.ReaderEvent.LedgerLoaded;
@@ -34,6 +39,7 @@ import dev.rollcall.core.ReaderEvent.RangesTaken;
 import dev.rollcall.core.ReaderEvent.Refused;
 import dev.rollcall.core.ReaderEvent.RefusedEarlier;
 import dev.rollcall.core.ReaderEvent.Reopened;
+import dev.rollcall.core.ReaderEvent.Replayed;
 import dev.rollcall.core.ReaderEvent.Resumed;
 import dev.rollcall.core.ReaderEvent.Revoked;
 import dev.rollcall.core.ReaderEvent.Rewound;
@@ -82,7 +88,7 @@ final class ReaderEvents {
     on(BeganReading.class, (to, event) -> to.beganReading());
     on(CheckAgain.class, (to, event) -> to.checkAgain());
     on(WaitTimedOut.class, (to, event) -> to.waitTimedOut());
-    on(WentOn.class, (to, event) -> to.all(topic -> topic.wentOn(to.reader.check.lacksAnAnswer())));
+    on(WentOn.class, (to, event) -> to.wentOn());
     on(Hindered.class, (to, event) -> to.reader.outbox.doubt(event.finding()));
     on(JvmEnding.class, (to, event) -> to.allPositions(Positions::jvmEnding));
     on(Commits.class, (to, event) -> to.allPositions(Positions::commits));
@@ -131,10 +137,18 @@ final class ReaderEvents {
     on(BatchFailed.class, ReaderEvents::batchFailed);
     on(PassesExpired.class, (to, event) -> to.each(event.gone(), TopicEvents::passesExpired));
 
+    on(DetoursPlanned.class, (to, event) -> to.each(event.detours(), TopicEvents::detoursPlanned));
+    on(Replayed.class, (to, event) -> to.each(event.ranges(), TopicEvents::replayed));
+    on(JumpedOnDetour.class, (to, event) -> to.each(event.jumps(), TopicEvents::jumpedOnDetour));
+    on(DetoursEnded.class, ReaderEvents::detoursEnded);
+    on(
+        DetoursWritten.class,
+        (to, event) -> to.ifKnown(event.topic(), topic -> topic.detoursWritten(event.detours())));
     on(Moved.class, ReaderEvents::moved);
     on(MoveFailed.class, (to, event) -> to.reader.check.moveFailed(event.cause()));
     on(AddedAtJobsOffset.class, ReaderEvents::addedAtJobsOffset);
     on(FetcherChanged.class, ReaderEvents::fetcherChanged);
+    on(FetchedAlone.class, ReaderEvents::fetchedAlone);
     on(Noticed.class, (to, event) -> to.reader.outbox.notice(event.finding()));
 
     on(
@@ -238,6 +252,11 @@ final class ReaderEvents {
     }
   }
 
+  private void wentOn() {
+    reader.context.hasGoneOn = true;
+    all(topic -> topic.wentOn(reader.check.lacksAnAnswer()));
+  }
+
   private void closed() {
     reader.topics.values().forEach(reader::leave);
     all(TopicEvents::closed);
@@ -338,6 +357,12 @@ final class ReaderEvents {
     }
   }
 
+  private void detoursEnded(DetoursEnded event) {
+    Partitions.numbersByTopic(event.partitions())
+        .forEach(
+            (name, numbers) -> ifKnown(name, topic -> topic.detoursEnded(numbers, event.how())));
+  }
+
   private void moved(Moved event) {
     Map<String, Map<Integer, Long>> left = Partitions.byTopic(event.left());
     Partitions.byTopic(event.moves())
@@ -362,6 +387,11 @@ final class ReaderEvents {
     reader.topic(partition.topic()).held.add(partition.number());
     reader.outbox.notice(PartitionFindings.addedForSeek(partition));
     reader.holdingsChanged();
+  }
+
+  private void fetchedAlone(FetchedAlone event) {
+    reader.sizes.fetchedAlone(event.record(), event.wasRefused()).ifPresent(reader.outbox::notice);
+    reader.judgeSizes();
   }
 
   private void fetcherChanged(FetcherChanged event) {

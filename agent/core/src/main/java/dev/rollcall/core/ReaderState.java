@@ -1,7 +1,9 @@
 package dev.rollcall.core;
 
+import dev.rollcall.boot.settings.NamedRange;
 import dev.rollcall.core.history.OffsetTracker;
 import dev.rollcall.core.partitions.MisspeltTopics;
+import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.core.sizes.FetchSizes;
 import dev.rollcall.core.step.Decision;
 import dev.rollcall.core.step.TopicView;
@@ -9,6 +11,7 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.lookup.LookupRequest;
+import dev.rollcall.model.lookup.TopicInfo;
 import dev.rollcall.model.snapshot.TopicSnapshot;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -87,6 +90,22 @@ final class ReaderState {
     List<TopicState> checked = new ArrayList<>(topics.values());
     checked.removeIf(topic -> context.settings().excludes(topic.name()));
     return checked;
+  }
+
+  /** A subscriber may be given any partition, and some readers do not show which they have. */
+  boolean reads(NamedRange range) {
+    TopicState topic = topics.get(range.topic());
+    if (topic == null || context.settings().excludes(range.topic())) {
+      return false;
+    }
+    TopicInfo known = topic.held.known();
+    if (range.partition() == NamedRange.ALL || known == null) {
+      return true;
+    }
+    ReaderType type = context.spec().readerType;
+    return (type.takesDetours() && !type.subscribes())
+        ? topic.held.held().containsKey(range.partition())
+        : range.partition() < known.count();
   }
 
   List<TopicView> checkedViews() {

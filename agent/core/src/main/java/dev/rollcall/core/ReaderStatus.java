@@ -2,6 +2,9 @@ package dev.rollcall.core;
 
 import dev.rollcall.core.sizes.SizeVerdict;
 import dev.rollcall.core.step.AssignmentChange;
+import dev.rollcall.model.Detour;
+import dev.rollcall.model.LargeRecord;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Gauges;
@@ -25,6 +28,9 @@ public final class ReaderStatus {
   /** Set if the fetch size should be raised. */
   public @Nullable SizeVerdict raise;
 
+  /** Where a consumer should try a larger fetch, each with the size. */
+  public final List<LargeRecord> stalled = new ArrayList<>();
+
   /** Whether the job should wait for an answer that is still out. */
   public boolean waiting;
 
@@ -33,7 +39,16 @@ public final class ReaderStatus {
 
   public final Set<Partition> catchingUp = new HashSet<>();
 
-  /** Those of them that must be read in one go. */
+  /** The next range to replay, in each partition that may take a detour now. */
+  public final Map<Partition, OffsetRange> replays = new TreeMap<>();
+
+  /** The detours under way that the ledger has. */
+  public final Map<Partition, Detour> recordedDetours = new TreeMap<>();
+
+  /** Whether it is about to get others. */
+  public boolean awaitsLedger;
+
+  /** The partitions whose backlog, or range to replay, must be read in one go. */
   public final Set<Partition> unpaced = new HashSet<>();
 
   /** The worst first. */

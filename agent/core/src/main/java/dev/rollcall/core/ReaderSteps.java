@@ -1,10 +1,14 @@
 package dev.rollcall.core;
 
 import dev.rollcall.boot.settings.Mode;
+import dev.rollcall.boot.settings.NamedRange;
+import dev.rollcall.boot.settings.RangeList;
 import dev.rollcall.core.partitions.LogSamples;
 import dev.rollcall.core.partitions.MisspeltTopics;
 import dev.rollcall.core.partitions.ShareEnforcer;
 import dev.rollcall.core.reader.StreamFindings;
+import dev.rollcall.core.replay.ReplayFindings;
+import dev.rollcall.core.replay.Replays;
 import dev.rollcall.core.sizes.FetchSizes;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.core.step.Decision;
@@ -24,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import lombok.RequiredArgsConstructor;
 
 /** One decision on one reader: whether it waits, what it is offered, and whether it is OK. */
@@ -31,6 +36,10 @@ import lombok.RequiredArgsConstructor;
 final class ReaderSteps {
   private final ReaderState reader;
   private final MisspeltTopics misspelt;
+
+  /** Whether any reader in the JVM has what a range names. */
+  private final Predicate<NamedRange> isRead;
+
   private final Decision all = new Decision();
   private final ReaderStatus status = new ReaderStatus();
 
@@ -51,7 +60,9 @@ final class ReaderSteps {
     status.moves.putAll(all.moves);
     status.waiting = all.waiting;
     all.wakeAt(check.offered(status.hasPlan(), context.now()));
-    boolean sampling = reader.checked().stream().anyMatch(topic -> topic.samples.areOut());
+    boolean sampling =
+        reader.checked().stream()
+            .anyMatch(topic -> topic.samples.areOut() || topic.replays.awaitsAnswers());
     status.checkEnded =
         !status.waiting && !sampling && (overdue || !status.hasPlan()) && check.takeEnd();
     boolean hasNews = false;
@@ -98,12 +109,15 @@ final class ReaderSteps {
       reader.nearLogStart.addAll(all.moves.keySet());
       reader.nearLogStart.removeAll(AssignmentChange.of(AssignmentChange.Kind.WITHHOLD, all.moves));
       reader.nearLogStart.addAll(status.catchingUp);
+      reader.nearLogStart.addAll(status.replays.keySet());
     }
   }
 
   private void decideFetchSize() {
     List<TopicView> topics = reader.checkedViews();
     status.raise = reader.sizes.decide(reader.context, topics);
+    status.stalled.addAll(reader.sizes.stalled(reader.context, topics));
+    all.wantsRetry |= reader.sizes.expectsAStall();
     long limit = reader.context.settings().checksFetch() ? FetchSizes.largestLimit(topics) : 0;
     status.gauges.put(Gauge.FETCH_SIZE, reader.sizes.fetcher().fetchSize());
     status.gauges.put(Gauge.FETCH_LIMIT, limit > 0 ? limit : Gauges.UNKNOWN);
@@ -115,6 +129,7 @@ final class ReaderSteps {
     if (names.unfinished) {
       all.moves.values().removeIf(move -> move.kind != AssignmentChange.Kind.WITHHOLD);
       status.raise = null;
+      status.replays.clear();
     }
   }
 
@@ -134,6 +149,25 @@ final class ReaderSteps {
     if (!checked.isEmpty()) {
       reader.conditions.addAll(StreamFindings.badSettings(reader.context.settings()));
     }
+    if (!all.waiting
+        && all.moves.isEmpty()
+        && checked.stream().allMatch(topic -> topic.held.known() != null)) {
+      refuseUnread(Replays.REPLAY, reader.context.settings().replay());
+      refuseUnread(Replays.ACCEPT, reader.context.settings().accept());
+    }
+  }
+
+  private void refuseUnread(String setting, RangeList list) {
+    list.ranges().stream()
+        .filter(isRead.negate())
+        .forEach(
+            range ->
+                reader.conditions.add(
+                    ReplayFindings.refused(
+                        setting,
+                        range,
+                        "no reader that it checks in this JVM reads that "
+                            + (range.partition() == NamedRange.ALL ? "topic" : "partition"))));
   }
 
   /** Keeps an OK across rebalances, so that it is not logged again. Any problem ends it. */

@@ -132,6 +132,7 @@ final class Snapshots {
         facts.sizes.put(name, Long.toString(fetcher.number(name, -1)));
       }
     }
+    facts.raisedTo = fetcher.fetchSize() > sizes.ownFetchSize() ? fetcher.fetchSize() : 0;
     facts.receiverThreads = fetcher.receiverThreads();
     FetchingJvms workers = fetcher.workers();
     if (workers != null) {

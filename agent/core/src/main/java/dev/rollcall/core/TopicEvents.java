@@ -6,6 +6,7 @@ import dev.rollcall.core.history.OffsetTracker;
 import dev.rollcall.core.history.Positions;
 import dev.rollcall.core.history.Progress;
 import dev.rollcall.core.reader.ConsumedRange;
+import dev.rollcall.core.reader.DetourEnd;
 import dev.rollcall.core.reader.StreamFindings;
 import dev.rollcall.core.step.PartitionView.Commit;
 import dev.rollcall.core.step.PendingStart;
@@ -14,6 +15,8 @@ import dev.rollcall.core.step.Reason;
 import dev.rollcall.core.step.Request;
 import dev.rollcall.core.step.SiblingGroup;
 import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Detour;
+import dev.rollcall.model.Detours;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.LogSample;
 import dev.rollcall.model.OffsetRange;
@@ -30,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What each event does to one of a reader's topics. It only notes facts, and decides nothing. */
@@ -130,6 +134,7 @@ final class TopicEvents {
     opening.forEach(
         number ->
             held.held(number).choice = choices.getOrDefault(number, held.held(number).choice));
+    returnFromDetours(opening, false);
     boolean storeSpeaksForGroup = topic.starts.opened(held, opening, choices);
     for (int number : opening) {
       held.held(number).isFirstOfGroup |= storeSpeaksForGroup;
@@ -146,6 +151,7 @@ final class TopicEvents {
   void sought(int number) {
     HeldPartition partition = held.held().get(number);
     if (partition != null) {
+      topic.returns.moved(number);
       partition.uncheckedStart = null;
       if (partition.phase().isUndecided()) {
         held.settle(number);
@@ -257,6 +263,26 @@ final class TopicEvents {
     history.expired(states, true);
   }
 
+  void detoursPlanned(Map<Integer, Detour> detours) {
+    topic.detours.planned(held, detours);
+  }
+
+  void detoursWritten(Map<Integer, Detours> detours) {
+    topic.detours.written(detours);
+  }
+
+  void replayed(Map<Integer, OffsetRange> ranges) {
+    ranges.forEach(topic.replays::read);
+  }
+
+  void jumpedOnDetour(Map<Integer, OffsetRange> jumps) {
+    jumps.forEach((number, jump) -> topic.replays.jumped(number, jump, step()));
+  }
+
+  void detoursEnded(Set<Integer> numbers, DetourEnd how) {
+    numbers.forEach(number -> topic.replays.ended(held, number, how));
+  }
+
   void needsFetchSize(long bytes) {
     progress.needsFetchSize(bytes);
   }
@@ -275,6 +301,7 @@ final class TopicEvents {
       return;
     }
     topic.shared.layout = known.layout;
+    forgetCheckedStarts();
     compareLogs(known, before);
     if (held.type().hidesAssignment()) {
       holdAll(known, before == null);
@@ -283,8 +310,7 @@ final class TopicEvents {
         .forEach(
             (number, partition) -> {
               partition.answered();
-              partition.uncheckedStart =
-                  topic.outOfRange.planned().contains(number) ? partition.uncheckedStart : null;
+
               if (partition.commit() == Commit.UNKNOWN
                   && held.hasCommits()
                   && known.step >= partition.assignedStep()) {
@@ -299,6 +325,7 @@ final class TopicEvents {
 
   void boundsRefreshed(Map<Integer, Bounds> bounds) {
     held.refresh(bounds);
+    forgetCheckedStarts();
   }
 
   void logsSampled(Map<Partition, LogSample> samples) {
@@ -309,6 +336,7 @@ final class TopicEvents {
   void foundByTime(Request.FindByTime search, Map<Partition, Long> offsets) {
     topic.starts.foundByTime(search, offsets);
     topic.missing.foundByTime(search, offsets);
+    topic.replays.foundByTime(search, offsets);
   }
 
   void ledgerLoaded(LedgerResponse response) {
@@ -324,7 +352,12 @@ final class TopicEvents {
   /**
    * An earlier run's entry fits the topic. A run that only reports does not go on with its backlog.
    */
-  void recalled(LedgerEntry entry, boolean forWriting, SiblingGroup siblings) {
+  void recalled(LedgerEntry entry, boolean forWriting) {
+    // First, since all that follows compares the job's starts with the entry.
+    topic.returns.recall(entry.account());
+    history.recallDetours(entry.account());
+    returnFromDetours(entry.account().detours().keySet(), held.reader().hasGoneOn());
+    SiblingGroup siblings = topic.shared.groupOf(topic);
     boolean goesOn = LedgerRules.goesOnFrom(entry, held, siblings.supplied());
     boolean leads = topic.ledger.usesWholeEntry();
     history.recall(
@@ -350,6 +383,7 @@ final class TopicEvents {
 
   void closed() {
     topic.apply(topic.starts.closed(held, topic.ledgerStatus(), topic.samples));
+
     topic.applyCostOfShare();
     positions.leave(held, held.held().keySet(), true);
     topic.apply(history.closed(held));
@@ -361,6 +395,37 @@ final class TopicEvents {
     leaveToSiblings(held.held().keySet());
     topic.boundaries.closed(held);
     topic.releaseLedger();
+  }
+
+  /**
+   * A start at a detour's offset counts as one at the live offset, and the reader is sent there.
+   */
+  private void returnFromDetours(Set<Integer> numbers, boolean isLate) {
+    Set<Integer> own = new TreeSet<>(numbers);
+    own.retainAll(held.held().keySet());
+    topic
+        .returns
+        .compare(held, history, own, isLate)
+        .forEach(
+            (number, live) -> {
+              HeldPartition partition = held.held(number);
+              partition.choice = live;
+              if (partition.isSettled()) {
+                partition.startsAt(live, false);
+              }
+              topic.shared.changed();
+            });
+  }
+
+  /**
+   * A reader has moved on from its start by the time of a later answer, unless it waits for a move.
+   */
+  private void forgetCheckedStarts() {
+    held.held()
+        .forEach(
+            (number, partition) ->
+                partition.uncheckedStart =
+                    topic.outOfRange.planned().contains(number) ? partition.uncheckedStart : null);
   }
 
   private void compareLogs(TopicInfo known, @Nullable TopicLayout before) {

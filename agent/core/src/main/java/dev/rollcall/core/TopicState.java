@@ -12,6 +12,9 @@ import dev.rollcall.core.partitions.LogSamples;
 import dev.rollcall.core.partitions.MissingPartitions;
 import dev.rollcall.core.partitions.OtherJobs;
 import dev.rollcall.core.partitions.ShareEnforcer;
+import dev.rollcall.core.replay.DetourLog;
+import dev.rollcall.core.replay.DetourReturns;
+import dev.rollcall.core.replay.Replays;
 import dev.rollcall.core.starts.OffsetsOutOfRange;
 import dev.rollcall.core.starts.PartitionStarts;
 import dev.rollcall.core.starts.StartsResult;
@@ -45,7 +48,9 @@ final class TopicState {
     OUT_OF_RANGE,
     OTHER_JOBS,
     MISSING,
+    ACCEPTED,
     HISTORY,
+    REPLAY,
     GAPS,
     LAG,
     RANGES
@@ -67,6 +72,9 @@ final class TopicState {
   final OtherJobs others = new OtherJobs();
   final MissingPartitions missing = new MissingPartitions();
   final OffsetTracker history;
+  final DetourLog detours;
+  final DetourReturns returns = new DetourReturns();
+  final Replays replays;
   final ShortLogs shortLogs = new ShortLogs();
   final LogSamples samples = new LogSamples();
   final Lag lag = new Lag();
@@ -89,6 +97,8 @@ final class TopicState {
 
   TopicState(HeldTopic held, SharedTopic shared, Outbox outbox, OffsetTracker history) {
     this.history = history;
+    this.detours = new DetourLog(history);
+    this.replays = new Replays(history, detours);
     this.held = held;
     this.shared = shared;
     this.outbox = outbox;
@@ -159,6 +169,7 @@ final class TopicState {
     samples.forgetRequests();
     starts.forgetRequests();
     missing.forgetRequests();
+    replays.forgetRequests();
   }
 
   void releaseLedger() {

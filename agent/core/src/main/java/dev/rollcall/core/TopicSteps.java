@@ -7,12 +7,15 @@ import dev.rollcall.core.partitions.HandOvers;
 import dev.rollcall.core.partitions.MissingPartitions;
 import dev.rollcall.core.partitions.OtherJobs;
 import dev.rollcall.core.reader.StreamFindings;
+import dev.rollcall.core.replay.Replays;
 import dev.rollcall.core.starts.StartsResult;
 import dev.rollcall.core.step.Decision;
 import dev.rollcall.core.step.Phase;
 import dev.rollcall.core.step.SiblingGroup;
 import dev.rollcall.model.OffsetOutcome;
+import dev.rollcall.model.Partition;
 import dev.rollcall.model.PartitionState;
+import dev.rollcall.model.Partitions;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.findings.Gauges.Gauge;
 import dev.rollcall.model.lookup.TopicInfo;
@@ -40,6 +43,7 @@ final class TopicSteps {
 
   /** The order is fixed: each step may rest on what those above it have settled or planned. */
   Decision decide() {
+    topic.replays.takeRequests(topic.held);
     // Offsets outside a share may be long out of date, so nothing is judged until they are gone.
     if (keepToShare()) {
       return finished();
@@ -48,14 +52,18 @@ final class TopicSteps {
     TopicInfo known = topic.held.known();
     // What earlier runs did, since every start may hang on that.
     readLedger(siblings, known);
+    siblings = topic.shared.groupOf(topic);
     // Where the partitions that the job has start.
     judgeStarts(handOver(siblings));
+    take(topic.returns.decide(topic.held));
     if (known != null) {
       judgeRange(known);
       // Which partitions it lacks.
       findMissing(siblings, known);
       // What became of the offsets, and how far behind the job is.
       keepHistory(known);
+      // What of that is to be brought back.
+      replay(known);
       // Last, so that the entry has all of the above.
       take(topic.ledger.save(topic.held, topic::ledgerEntry));
     }
@@ -91,7 +99,7 @@ final class TopicSteps {
       topic.history.startedOnRecreatedTopic(topic.held, read.formerTopic);
     }
     if (read.entry != null) {
-      new TopicEvents(topic).recalled(read.entry, read.isForWriting, siblings);
+      new TopicEvents(topic).recalled(read.entry, read.isForWriting);
     }
   }
 
@@ -119,7 +127,21 @@ final class TopicSteps {
     take(
         Step.OUT_OF_RANGE,
         topic.outOfRange.decide(
-            topic.held, known, topic.ranges, all.moves.keySet(), this::mayLoseNothing));
+            topic.held,
+            known,
+            topic.ranges,
+            all.moves.keySet(),
+            mayReturnFromDetour(),
+            this::mayLoseNothing));
+  }
+
+  /** A job that has gone on without the ledger's answer is judged as it stands. */
+  private boolean mayReturnFromDetour() {
+    return topic.ledgerStatus().isLoading()
+        && topic.held.type().takesDetours()
+        && topic.held.settings().repairs()
+        && !topic.held.reliesOnCommits()
+        && !topic.held.reader().hasGoneOn();
   }
 
   /** The ledger may be about to show that. */
@@ -196,6 +218,8 @@ final class TopicSteps {
     if (topic.shortLogs.areUnconfirmed()) {
       all.retry();
     }
+    take(Step.ACCEPTED, topic.replays.accept(held, known));
+    topic.history.positions().awaitsLedger(mayReturnFromDetour());
     take(Step.HISTORY, topic.history.decide(held, known));
     take(Step.GAPS, topic.samples.decide(held, all.wantsSamples));
     take(Step.LAG, topic.lag.decide(topic.lagInput(), known));
@@ -207,6 +231,54 @@ final class TopicSteps {
     }
     take(topic.catchUp.decide(held, topic.history));
     addBacklogs(known);
+  }
+
+  private void replay(TopicInfo known) {
+    HeldTopic held = topic.held;
+    if (held.spec().isOffline() || held.spec().isDryRun()) {
+      return;
+    }
+    if (held.type().takesDetours()) {
+      shareReplayed();
+    }
+    topic.detours.tidy(held, topic.returns.pending());
+    boolean ledgerWorks = topic.ledger.isWritable() && !topic.ledger.writeFailed();
+    Replays.Result result =
+        topic.replays.decide(held, known, topic.ledgerStatus(), topic.samples, ledgerWorks);
+    take(Step.REPLAY, result.decision);
+    result.next.forEach(
+        (number, range) -> {
+          Partition partition = held.partition(number);
+          if (!all.moves.containsKey(partition)) {
+            status.replays.put(partition, range);
+          }
+          if (topic.samples.forbidPace(held, number)) {
+            status.unpaced.add(partition);
+          }
+        });
+    status.recordedDetours.putAll(Partitions.of(held.name(), topic.detours.recorded()));
+    status.awaitsLedger |= ledgerWorks && topic.detours.awaitsLedger();
+    gauge(Gauge.REPLAY_REMAINING, result.remaining);
+    gauge(Gauge.REPLAYED, result.read);
+  }
+
+  /** A partition may pass from one sibling to another, which must not replay it again. */
+  private void shareReplayed() {
+    if (topic.held.settings().replay().ranges().isEmpty()) {
+      return;
+    }
+    for (TopicState sibling : topic.shared.members()) {
+      if (sibling.ledger.slot() == topic.ledger.slot()
+          && sibling.held.spec().sharesGroupWith(topic.held.spec())) {
+        for (int number : topic.held.held().keySet()) {
+          sibling
+              .history
+              .of(OffsetOutcome.REPLAYED, number)
+              .list()
+              .forEach(done -> topic.history.needsNoReplay(number, done));
+        }
+      }
+    }
   }
 
   private void addBacklogs(TopicInfo known) {

@@ -287,6 +287,14 @@ class CoreFixture implements Request.Handler {
   @Override
   public void saveEntry(Request.SaveEntry request) {
     saves.add(request.entry());
+    if (writeFailure == null && !request.entry().account().detours().isEmpty()) {
+      ledgerWork.add(
+          () ->
+              tell(
+                  request.reader(),
+                  new ReaderEvent.DetoursWritten(
+                      request.topic(), request.entry().account().detours())));
+    }
     ledgerWork.add(() -> tell(request.reader(), new LedgerWritten(request.topic(), writeFailure)));
   }
 

@@ -26,6 +26,7 @@ import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
+import dev.rollcall.model.client.FetchingJvms;
 import dev.rollcall.model.client.KafkaSettings;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
@@ -49,6 +50,7 @@ final class Job {
   private Consumer<ReaderSpec> details = any -> {};
   private String cluster = "kafka:9092";
   private boolean oldClient;
+  private FetchingJvms workers;
   ReaderSpec spec;
 
   Job(CoreFixture fixture, ReaderType readerType) {
@@ -73,6 +75,12 @@ final class Job {
 
   Job withOldClient() {
     oldClient = true;
+    return this;
+  }
+
+  /** It is a plain JVM that fetches for itself. */
+  Job withHeap(long megabytes) {
+    workers = new FetchingJvms(FetchingJvms.Kind.PLAIN_JVM, megabytes << 20, 0, 0);
     return this;
   }
 
@@ -173,7 +181,7 @@ final class Job {
   }
 
   Fetcher fetcher() {
-    return new KafkaSettings(kafka).fetcher(Fetcher.Kind.KAFKA_CONSUMER, oldClient, 0, null);
+    return new KafkaSettings(kafka).fetcher(Fetcher.Kind.KAFKA_CONSUMER, oldClient, 0, workers);
   }
 
   List<ReaderStatus> history() {

@@ -32,7 +32,9 @@ class OffsetTrackerTest extends CoreFixture {
     assertThat(job.codes()).containsExactly(RECORDS_SKIPPED);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[10 to 19], 2=[10 to 19]}");
     assertThat(job.finding(RECORDS_SKIPPED).numbers()).containsEntry("skipped", 20L);
-    assertThat(job.finding(RECORDS_SKIPPED).fix()).contains("0:10", "2:10");
+    assertThat(job.finding(RECORDS_SKIPPED).fix())
+        .contains(
+            "-Drollcall.replay=orders:0@10-19,orders:2@10-19", "-Drollcall.accept=orders:0@10-19");
   }
 
   @Test

@@ -62,6 +62,11 @@ public final class RecordedJob {
     return this;
   }
 
+  public RecordedJob heap(long megabytes) {
+    next.withHeap(megabytes);
+    return this;
+  }
+
   /** Starts one more reader. One that assigns has offsets for its partitions. */
   public RecordedJob reading(int... partitions) {
     if (readerType.hidesAssignment() || !readerType.isJudged()) {

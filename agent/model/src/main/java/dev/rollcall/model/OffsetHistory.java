@@ -23,6 +23,8 @@ public final class OffsetHistory {
   /** The last one of each partition. */
   @Getter private final SortedMap<Integer, LogCut> cuts = new TreeMap<>();
 
+  @Getter private final SortedMap<Integer, Detours> detours = new TreeMap<>();
+
   /** Whether the job was ever seen to store or commit offsets. If not, it lives at the end. */
   @Getter @Setter private boolean keepsOffsets;
 
@@ -60,6 +62,7 @@ public final class OffsetHistory {
     }
     positions.clear();
     cuts.clear();
+    detours.clear();
   }
 
   /** Forgets what it holds from the cut on. */
@@ -68,6 +71,7 @@ public final class OffsetHistory {
     byOutcome.values().forEach(ranges -> ranges.put(partition, ranges.of(partition).within(kept)));
     positions.computeIfPresent(partition, (same, position) -> position.cappedAt(cut.offset()));
     cuts.put(partition, cut);
+    detours.computeIfPresent(partition, (same, before) -> Detours.NONE.withSerial(before.serial()));
   }
 
   public OffsetHistory copy() {
@@ -76,6 +80,7 @@ public final class OffsetHistory {
         (outcome, ranges) -> copy.put(outcome, ranges.map((partition, same) -> same)));
     copy.positions.putAll(positions);
     copy.cuts.putAll(cuts);
+    copy.detours.putAll(detours);
     return copy;
   }
 
@@ -112,8 +117,12 @@ public final class OffsetHistory {
           OffsetRange ahead = new OffsetRange(position.offset(), Long.MAX_VALUE);
           changed.byOutcome.forEach(
               (outcome, ranges) -> {
-                Ranges dropped =
-                    before.of(outcome, partition).within(ahead).minus(after.of(outcome, partition));
+                // A replay ends a skip behind the reader.
+                Ranges own =
+                    outcome == OffsetOutcome.SKIPPED
+                        ? before.of(outcome, partition)
+                        : before.of(outcome, partition).within(ahead);
+                Ranges dropped = own.minus(after.of(outcome, partition));
                 ranges.put(partition, ranges.of(partition).minus(dropped));
               });
         });
@@ -142,7 +151,9 @@ public final class OffsetHistory {
             OffsetOutcome.PROCESSED,
             OffsetOutcome.EXPIRED,
             OffsetOutcome.REPEATED,
-            OffsetOutcome.EXPLAINED)) {
+            OffsetOutcome.EXPLAINED,
+            OffsetOutcome.ACCEPTED,
+            OffsetOutcome.REPLAYED)) {
       of(known).put(partition, of(known, partition).newest());
     }
   }
@@ -155,7 +166,8 @@ public final class OffsetHistory {
   private Ranges accountedFor(int partition) {
     return of(OffsetOutcome.PROCESSED, partition)
         .plus(of(OffsetOutcome.EXPIRED, partition))
-        .plus(of(OffsetOutcome.EXPLAINED, partition));
+        .plus(of(OffsetOutcome.EXPLAINED, partition))
+        .plus(of(OffsetOutcome.ACCEPTED, partition));
   }
 
   private OffsetHistory withCutsOf(OffsetHistory other) {
@@ -172,6 +184,7 @@ public final class OffsetHistory {
 
   private void addRangesOf(OffsetHistory other) {
     keepsOffsets |= other.keepsOffsets;
+    other.detours.forEach((partition, theirs) -> detours.merge(partition, theirs, Detours::later));
     Set<Integer> touched = new HashSet<>();
     other.byOutcome.forEach(
         (outcome, more) -> {

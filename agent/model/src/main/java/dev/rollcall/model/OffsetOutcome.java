@@ -15,5 +15,9 @@ public enum OffsetOutcome {
   /** Passed unseen, and nothing tells whether it was processed. */
   DOUBTED,
   /** Skipped between two runs, where a run that wrote no ledger may have read it. */
-  BETWEEN_RUNS
+  BETWEEN_RUNS,
+  /** Passed on purpose, by the operator's word. */
+  ACCEPTED,
+  /** Named for a replay, and in need of none any more. */
+  REPLAYED
 }

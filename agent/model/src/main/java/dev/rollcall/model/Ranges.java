@@ -84,6 +84,10 @@ public final class Ranges {
     return left;
   }
 
+  public boolean overlaps(OffsetRange range) {
+    return !within(range).isEmpty();
+  }
+
   public Ranges within(OffsetRange bounds) {
     List<OffsetRange> result = new ArrayList<>();
     for (OffsetRange range : list) {

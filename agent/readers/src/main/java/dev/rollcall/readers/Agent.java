@@ -79,8 +79,11 @@ public final class Agent implements Engine {
       case KAFKA_PRODUCER:
         return CommitAdvice.ofProducer();
       case DIRECT_STREAM_08:
-      case DIRECT_STREAM_010:
         return DirectStreamAdvice.hooks();
+      case DIRECT_STREAM_010:
+        return DirectStreamAdvice.hooksWithCommits();
+      case CHECKPOINT_DATA:
+        return DirectStreamAdvice.ofCheckpointData();
       case KAFKA_UTILS_08:
       case KAFKA_UTILS_010:
         return CreateRddAdvice.hooks();
@@ -136,8 +139,8 @@ public final class Agent implements Engine {
   }
 
   @Override
-  public void attached(@Nullable String replyTo) {
-    FindingSink reply = replyTo == null ? null : Sinks.attachReply(replyTo);
+  public void attached(@Nullable String replyTo, boolean asksForReplay) {
+    FindingSink reply = replyTo == null ? null : Sinks.attachReply(replyTo, asksForReplay);
     readers.checkAgain(reply);
   }
 

@@ -61,9 +61,10 @@ class AttachTest {
     Origin second = new Origin("billing", "stream-1", null);
     Finding unread = Finding.of(Code.PARTITIONS_UNREAD, "t", "Half\tis unread.").build();
     try (ReplyListener listener = new ReplyListener(30_000)) {
-      FindingSink stranger = Sinks.attachReply(listener.address().replaceAll(",.*,", ",other,"));
+      FindingSink stranger =
+          Sinks.attachReply(listener.address().replaceAll(",.*,", ",other,"), false);
       stranger.checked(new Origin("other", "stranger", null), List.of(unread), new Gauges());
-      FindingSink agent = Sinks.attachReply(listener.address());
+      FindingSink agent = Sinks.attachReply(listener.address(), false);
       agent.opened(STREAM);
       agent.opened(second);
       agent.checked(STREAM, List.of(), new Gauges());
@@ -80,9 +81,30 @@ class AttachTest {
   }
 
   @Test
+  void theVerdictOnAReplayComesAfterItsProgress() throws IOException {
+    Finding skipped = Finding.of(Code.RECORDS_SKIPPED, "t", "Ten.").build();
+    try (ReplyListener listener = new ReplyListener(30_000)) {
+      FindingSink agent = Sinks.attachReply(listener.address(), true);
+      agent.opened(STREAM);
+      agent.checked(
+          STREAM, List.of(skipped, Finding.of(Code.REPLAYING, "t", "None.").build()), new Gauges());
+      agent.found(STREAM, Finding.of(Code.REPLAYING, "t", "Half.").build());
+      agent.checked(STREAM, List.of(Finding.of(Code.REPLAYED, "t", "All.").build()), new Gauges());
+      listener.hear(verdict);
+    }
+
+    assertThat(verdict.conclude(30)).isZero();
+    assertThat(out.toString().lines().skip(1))
+        .containsExactly(
+            "stream-0: WARN REPLAYING None.",
+            "stream-0: WARN REPLAYING Half.",
+            "stream-0: INFO REPLAYED All.");
+  }
+
+  @Test
   void streamWithoutAVerdictIsNeverFine() throws IOException {
     try (ReplyListener listener = new ReplyListener(3_000)) {
-      Sinks.attachReply(listener.address()).opened(STREAM);
+      Sinks.attachReply(listener.address(), false).opened(STREAM);
       listener.hear(verdict);
     }
 

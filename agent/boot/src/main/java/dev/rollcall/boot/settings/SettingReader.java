@@ -70,6 +70,35 @@ final class SettingReader {
     return shares;
   }
 
+  /** Only a replay can be asked for by time, or as {@code skipped}. */
+  RangeList ranges(String name, boolean isReplay) {
+    String value = text(name);
+    if (value == null) {
+      return RangeList.NONE;
+    }
+    List<NamedRange> ranges = new ArrayList<>();
+    boolean hasSkipped = false;
+    for (String entry : value.split("\\s*,\\s*", -1)) {
+      NamedRange range = NamedRange.parse(entry);
+      if (isReplay && entry.equalsIgnoreCase("skipped")) {
+        hasSkipped = true;
+      } else if (range != null && range.first() > range.last()) {
+        reject(
+            name, "ranges from a first record to a last, and " + quote(entry) + " runs backwards");
+        return RangeList.NONE;
+      } else if (range != null && (isReplay || !range.isByTime())) {
+        ranges.add(range);
+      } else if (!entry.isEmpty()) {
+        reject(
+            name,
+            "a comma list such as orders:2@100-249"
+                + (isReplay ? ", orders@2026-03-01T10:00Z..2026-03-01T11:00Z or skipped" : ""));
+        return RangeList.NONE;
+      }
+    }
+    return new RangeList(ranges, hasSkipped, value.hashCode());
+  }
+
   /** A size that fits Kafka's settings, or 0 if none is given. */
   long size(String name) {
     String value = text(name);

@@ -30,6 +30,9 @@ public final class Settings {
   @Getter private final boolean startsAtLatest;
   private final String fetch;
 
+  /** Whether the user asked for {@code raise}. It takes effect only if {@link #repairs()}. */
+  @Getter private final boolean asksToRaiseFetch;
+
   /** The broker's limit in bytes, or 0 if the user gave none. */
   @Getter private final long fetchLimit;
 
@@ -44,6 +47,9 @@ public final class Settings {
   @Getter private final long catchUpRate;
 
   @Getter private final boolean skipsExpired;
+  @Getter private final RangeList replay;
+  @Getter private final RangeList accept;
+  private final long replayAttachedAt;
   @Getter private final @Nullable String job;
   private final @Nullable String ledger;
 
@@ -61,10 +67,16 @@ public final class Settings {
 
   /** Reads text values by their names without the prefix. It never throws for bad input. */
   public Settings(Map<String, String> given) {
-    this(given, Collections.emptyList());
+    this(given, 0);
   }
 
-  private Settings(Map<String, String> given, List<String> slips) {
+  /** The time is that of the last attach that gave {@code rollcall.replay}, or 0. */
+  public Settings(Map<String, String> given, long replayAttachedAt) {
+    this(given, replayAttachedAt, Collections.emptyList());
+  }
+
+  private Settings(Map<String, String> given, long replayAttachedAt, List<String> slips) {
+    this.replayAttachedAt = replayAttachedAt;
     this.given = new TreeMap<>(given);
     SettingReader read = new SettingReader(given);
     String asked = read.keyword("mode", "repair", "report", "strict", "off");
@@ -73,6 +85,7 @@ public final class Settings {
     shares = read.shares("share");
     startsAtLatest = read.keyword("start", "earliest", "latest").equals("latest");
     fetch = read.keyword("fetch", "warn", "raise", "off");
+    asksToRaiseFetch = fetch.equals("raise");
     fetchLimit = read.size("fetch.limit");
     brokerConfig = read.text("broker.config");
     zookeeper = read.text("zookeeper");
@@ -80,6 +93,9 @@ public final class Settings {
     discoveryMillis = read.millis("discovery.interval", 30_000);
     catchUpRate = read.count("catchup.rate", 10_000);
     skipsExpired = read.keyword("expired", "warn", "skip").equals("skip");
+    RangeList toReplay = read.ranges("replay", true);
+    replay = toReplay.withToken(toReplay.token() ^ Long.hashCode(replayAttachedAt));
+    accept = read.ranges("accept", false);
     job = read.text("job");
     String place = read.isGiven("ledger") ? readPlace(read, "ledger", "a folder") : "~/.rollcall";
     ledger = place == null || isInHome(expandHome(place)) ? null : expandHome(place);
@@ -200,7 +216,7 @@ public final class Settings {
                 String.format(
                     "rollcall.%s names %s, but the cluster shows no such topic, and the job reads %s.",
                     shares.containsKey(name) ? "share" : "exclude", name, topic)));
-    return new Settings(given, slips);
+    return new Settings(given, replayAttachedAt, slips);
   }
 
   /** The value of {@code rollcall.topics} that also names this topic. */
@@ -249,11 +265,6 @@ public final class Settings {
 
   public boolean checksFetch() {
     return !fetch.equals("off");
-  }
-
-  /** Whether the user asked for {@code raise}. It takes effect only if {@link #repairs()}. */
-  public boolean asksToRaiseFetch() {
-    return fetch.equals("raise");
   }
 
   public @Nullable String brokerConfig() {

@@ -6,21 +6,23 @@ import dev.rollcall.cli.common.CommandFailure;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 
 /** Checks an operator's settings before any job sees them, and spells them for the agent. */
 final class AgentArguments {
   private static final List<String> PATHS = Arrays.asList("findings", "ledger", "broker.config");
 
+  private static final List<String> LISTS = Arrays.asList("share", "replay", "accept");
+
   private AgentArguments() {}
 
   /** Returns {@code name=value;} for each setting. The command's own arguments win. */
   static String of(Properties properties, List<String> given) {
     Map<String, String> settings = SettingSources.fromProperties(properties);
-    List<String> shares = new ArrayList<>();
+    Map<String, List<String>> lists = new HashMap<>();
     for (String argument : given) {
       for (String setting : argument.split(";", -1)) {
         if (!setting.trim().isEmpty() && setting.indexOf('=') < 1) {
@@ -30,11 +32,13 @@ final class AgentArguments {
       }
       Map<String, String> some = SettingSources.fromArguments(argument);
       settings.putAll(some);
-      Optional.ofNullable(some.get("share")).ifPresent(shares::add);
+      LISTS.stream()
+          .filter(some::containsKey)
+          .forEach(
+              name -> lists.computeIfAbsent(name, any -> new ArrayList<>()).add(some.get(name)));
     }
-    // To drop all but the last would make the job stop reading what the others name.
-    settings.computeIfPresent(
-        "share", (name, last) -> shares.isEmpty() ? last : String.join(",", shares));
+    // To drop all but the last would leave unread what the others name.
+    lists.forEach((name, values) -> settings.put(name, String.join(",", values)));
     List<String> problems = new Settings(settings).problems();
     if (!problems.isEmpty()) {
       throw new CommandFailure("Nothing was attached: " + problems.get(0));

@@ -38,6 +38,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "  java -jar rollcall.jar attach 4711 mode=report",
       "  java -jar rollcall.jar attach 4711 mode=repair findings=findings.jsonl",
+      "  java -jar rollcall.jar attach 4711 replay=skipped",
       "  java -jar rollcall.jar attach --all mode=report findings=zk://zk1:2181/rollcall"
     })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -107,7 +108,7 @@ public final class AttachCommand implements Callable<Integer> {
   }
 
   private int attachAll(String arguments, PrintWriter out) throws InterruptedException {
-    for (String name : Arrays.asList("job", "share")) {
+    for (String name : Arrays.asList("job", "share", "replay", "accept")) {
       if (SettingSources.fromArguments(arguments).containsKey(name)) {
         throw new CommandFailure(
             "Nothing was attached: " + name + "= is for one job, and not for --all.");

@@ -24,6 +24,7 @@ final class AttachResult {
   private final Set<String> awaited = new TreeSet<>();
   private final Set<String> judged = new HashSet<>();
   private final Set<String> spoken = new HashSet<>();
+  private final Set<String> replaying = new TreeSet<>();
   private String version = "";
   @Getter private boolean isOff;
   private boolean errorFound;
@@ -65,6 +66,10 @@ final class AttachResult {
         spoken.add(stream);
         out.println(stream + ": " + text);
         break;
+      case PROGRESS:
+        replaying.add(stream);
+        out.println(stream + ": " + text);
+        break;
       case CHECKED:
         if (!spoken.contains(stream)) {
           out.println(stream + ": no findings");
@@ -87,6 +92,15 @@ final class AttachResult {
   int conclude(int waitSeconds) {
     if (isOff || isWhole()) {
       return ExitStatus.of(errorFound, checkFailed);
+    }
+    replaying.retainAll(awaited);
+    if (!replaying.isEmpty()) {
+      throw new CommandFailure(
+          "The replay in "
+              + Words.list(replaying)
+              + " goes on after "
+              + waitSeconds
+              + " s. The job's log will have its end.");
     }
     String missing =
         awaited.isEmpty()

@@ -142,6 +142,7 @@ public final class Audit {
     kinds.put("processed", partition.processed());
     kinds.put("expired", partition.expired());
     kinds.put("skipped", partition.skipped());
+    kinds.put("accepted", partition.accepted());
     kinds.put("repeated", partition.repeated());
     kinds.put("unknown", partition.unknown());
     kinds.put("waiting", partition.waiting());

@@ -64,7 +64,7 @@ final class Need {
         return "Only rollcall.share keeps it from reading {which}. Take them out of its list or"
             + " store, and start it without its checkpoint if it has one.";
       case FETCH_RAISED:
-        return "Its own fetch size is too small for {topic}. Set {detail} in its Kafka settings.";
+        return "Its own fetch size is too small for {topic}. Set {detail} in its Kafka settings, if its heap and the brokers' fetch.max.bytes allow that for all its partitions.";
       case ONLY_REPORTED:
         return "It misses {which}, which the agent would add. Set -Drollcall.mode=repair.";
       case NEWLY_STARTED:
@@ -83,6 +83,8 @@ final class Need {
       case BACKLOG:
         return "The agent paces the backlog of {which}, which would else come as one batch. Wait"
             + " for CAUGHT_UP.";
+      case DETOUR:
+        return "After a replay, its store may hold an earlier offset for {which}. Wait until it has stored live records there.";
       case UNDECIDED:
         return "The agent was about to start {which}.";
     }

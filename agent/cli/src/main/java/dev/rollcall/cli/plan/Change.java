@@ -16,6 +16,9 @@ public final class Change {
   /** The same for every other topic, or 0. */
   public long limit;
 
+  /** Whether the limits are in force already, so that only a raise that was made counts. */
+  public boolean isInForce;
+
   /** The topics that it names. */
   public Set<String> topics() {
     Set<String> topics = new TreeSet<>(counts.keySet());

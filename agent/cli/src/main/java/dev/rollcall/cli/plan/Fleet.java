@@ -10,6 +10,7 @@ import dev.rollcall.store.findings.FindingsLine;
 import dev.rollcall.store.findings.StreamStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -74,17 +75,35 @@ public final class Fleet {
     return plans;
   }
 
-  private static void plan(
-      JobPlan job, RecordedReaders recordedReaders, int seenByAny, Change change) {
+  private void plan(JobPlan job, RecordedReaders recordedReaders, int seenByAny, Change change) {
     // The agent does not ask about an excluded topic.
     int from = recordedReaders.has("exclude") ? seenByAny : recordedReaders.count;
     int count = change.countOf(recordedReaders.topic);
     long limit = change.limitOf(recordedReaders.topic);
+    if (change.isInForce && change.limits.isEmpty() && limit == 0) {
+      limit =
+          topics
+              .getOrDefault(
+                  Arrays.asList(recordedReaders.cluster, recordedReaders.topic),
+                  Collections.emptyList())
+              .stream()
+              .mapToLong(each -> each.facts.limit)
+              .max()
+              .orElse(0);
+      if (limit == 0) {
+        job.add(
+            new Prediction(
+                    Outcome.UNKNOWN, "No job knows the limit of " + recordedReaders.topic + ".")
+                .advice("Give it with --limit."));
+      }
+    }
     if (count > 0) {
       job.add(recordedReaders, new GrowthForecast(recordedReaders, from, count).predict());
     }
     if (limit > 0) {
-      job.add(recordedReaders, new LimitForecast(recordedReaders, from, count, limit).predict());
+      job.add(
+          recordedReaders,
+          new LimitForecast(recordedReaders, from, count, limit, change.isInForce).predict());
     }
   }
 

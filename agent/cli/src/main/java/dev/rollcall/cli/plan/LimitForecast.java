@@ -4,11 +4,13 @@ import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.offline.DryRun;
 import dev.rollcall.core.offline.DryRunReader;
 import dev.rollcall.model.client.Fetcher;
+import dev.rollcall.model.client.FetchingJvms;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Words;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +27,12 @@ final class LimitForecast extends Forecast {
   private final int from;
   private final int count;
   private final long limit;
+  private final boolean isInForce;
 
-  LimitForecast(RecordedReaders recordedReaders, int from, int count, long limit) {
+  LimitForecast(
+      RecordedReaders recordedReaders, int from, int count, long limit, boolean isInForce) {
     super(recordedReaders);
+    this.isInForce = isInForce;
     this.from = Math.max(1, from);
     this.count = count;
     this.limit = limit;
@@ -56,7 +61,9 @@ final class LimitForecast extends Forecast {
     if (recordedReaders.facts.limitFromCluster && settings.discoveryMillis() > 0) {
       dryRun.limitTo(limit, settings);
     }
-    dryRun.limitTo(limit, LOOKING_ON);
+    // A consumer's raise needs no foresight, so it is judged with the job's own settings.
+    dryRun.limitTo(
+        limit, raisesOnDemand(readers.get(0), settings) ? withoutLimit(given) : LOOKING_ON);
     List<Prediction> predictions = new ArrayList<>();
     readers.forEach(reader -> predictions.add(of(reader, settings)));
     Prediction worst = Prediction.worstOf(predictions);
@@ -85,6 +92,21 @@ final class LimitForecast extends Forecast {
       return new Prediction(Outcome.STOPS, cut.get().message())
           .advice(cut.get().fix() + (tooSmall.isPresent() ? " Set " + byHand + "." : ""));
     }
+    FetchingJvms jvms = fetcher.workers();
+    if (jvms != null && jvms.heapBytes() > 0 && limit > jvms.heapBytes() / 2) {
+      return new Prediction(
+              Outcome.STOPS,
+              "A record of "
+                  + Words.count(limit, "byte")
+                  + " and its decoded copy do not fit the heap that fetches, which has "
+                  + Words.count(jvms.heapBytes(), "byte")
+                  + ".")
+          .advice("Give it more heap.");
+    }
+    if (tooSmall.isPresent() && fetcher.isRaisedOnDemand() && fetcher.canRaise()) {
+      return new Prediction(Outcome.STOPS, AFTER + tooSmall.get().message())
+          .advice(tooSmall.get().fix());
+    }
     if (tooSmall.isPresent()) {
       return new Prediction(Outcome.STOPS, AFTER + stopping(tooSmall.get(), settings))
           .advice("Set " + byHand + ".")
@@ -109,15 +131,44 @@ final class LimitForecast extends Forecast {
         .finding(Code.FETCH_BELOW_LIMIT)
         .map(
             narrow -> new Prediction(Outcome.STOPS, narrow.message()).advice("Set " + byHand + "."))
-        .orElseGet(
-            () ->
-                new Prediction(
-                    Outcome.REPAIRED,
-                    "It would stop at "
-                        + record
-                        + ". Rollcall raises its "
-                        + fetcher.property()
-                        + ". Let producers wait for FETCH_RAISED and one more poll or batch."));
+        .orElseGet(() -> repaired(reader, settings, "It would stop at " + record + ". "));
+  }
+
+  private Prediction repaired(DryRunReader reader, Settings settings, String otherwise) {
+    String property = reader.fetcher().property();
+    if (raisesOnDemand(reader, settings)) {
+      return new Prediction(
+          Outcome.REPAIRED,
+          otherwise + "Rollcall fetches such a record alone, with a larger size.");
+    }
+    if (reader.facts.raisedTo >= limit) {
+      return new Prediction(
+          Outcome.REPAIRED, otherwise + "Rollcall has raised its " + property + ".");
+    }
+    return isInForce
+        ? new Prediction(
+                Outcome.STOPS, otherwise + "Rollcall has not raised its " + property + " so far.")
+            .advice("Wait for its next check and batch, and ask again.")
+        : new Prediction(
+            Outcome.REPAIRED,
+            otherwise
+                + "Rollcall raises its "
+                + property
+                + ". Let producers wait until plan --now with this limit exits with 0.");
+  }
+
+  private static boolean raisesOnDemand(DryRunReader reader, Settings settings) {
+    return reader.fetcher().isRaisedOnDemand()
+        && reader.facts.canRaise
+        && settings.repairs()
+        && settings.asksToRaiseFetch()
+        && !settings.excludes(reader.topic.topic);
+  }
+
+  private static Settings withoutLimit(Map<String, String> given) {
+    Map<String, String> others = new HashMap<>(given);
+    others.remove("fetch.limit");
+    return RecordedReaders.forDryRun(others);
   }
 
   private String stopping(Finding tooSmall, Settings settings) {

@@ -50,6 +50,12 @@ public final class PlanCommand implements Callable<Integer> {
           "The new largest record of all topics, or of one, such as 10m. May be repeated.")
   private List<String> limits = new ArrayList<>();
 
+  @Option(
+      names = "--now",
+      description =
+          "Asks whether each job can take the limit as it runs now: the one given with --limit, or else the one that the jobs last saw.")
+  private boolean now;
+
   @Option(names = "--json", description = "Prints one JSON object.")
   private boolean json;
 
@@ -74,10 +80,14 @@ public final class PlanCommand implements Callable<Integer> {
   }
 
   private Change change() {
-    if (growths.isEmpty() && limits.isEmpty()) {
+    if (growths.isEmpty() && limits.isEmpty() && !now) {
       throw misuse("Name the change with --grow, --limit or both");
     }
+    if (now && !growths.isEmpty()) {
+      throw misuse("--now is for limits, and cannot go with --grow");
+    }
     Change change = new Change();
+    change.isInForce = now;
     for (String growth : growths) {
       String value = valueOf(growth);
       int count = value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;

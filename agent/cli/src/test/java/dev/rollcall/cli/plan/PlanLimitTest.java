@@ -111,4 +111,47 @@ class PlanLimitTest {
     assertThat(planned.fix())
         .startsWith("Run it with -Drollcall.fetch=raise -Drollcall.mode=repair.");
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    ''                               | 256 | 10m | stops    | Run it with -Drollcall.fetch=raise.
+    fetch=raise                      | 256 | 10m | repaired | ''
+    fetch=raise;discovery.interval=0 | 256 | 10m | repaired | ''
+    fetch=raise                      | 128 | 40m | stops    | Run with -Xmx201m or more.
+    fetch=raise                      | 64  | 40m | stops    | Give it more heap.
+    """)
+  void aPlainConsumerNeedsOnlyTheHeapForOneRecord(
+      String settings, long heap, String limit, String outcome, String fix) {
+    RecordedJob job =
+        new RecordedJob("job", ReaderType.PLAIN_ASSIGN)
+            .settings(settings)
+            .oldClient()
+            .heap(heap)
+            .whole();
+
+    PlanRun.Job planned = PlanRun.of("--limit " + limit, job).job("job");
+
+    assertThat(planned.outcome()).as(planned.why()).isEqualTo(outcome);
+    assertThat(planned.fix()).isEqualTo(fix);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1048588, --now, repaired",
+    "1048588, --now --limit 10m, stops",
+    "10485760, --now --limit 10m, repaired"
+  })
+  void nowCountsOnlyARaiseThatWasMade(long seen, String flags, String outcome) {
+    RecordedJob job =
+        new RecordedJob("job", ReaderType.SPARK_ASSIGN)
+            .cluster(seen, Cleanup.NOT_COMPACTED, BrokerLimits.UNKNOWN)
+            .settings("fetch=raise")
+            .oldClient()
+            .whole();
+
+    assertThat(PlanRun.of(flags, job).job("job").outcome()).isEqualTo(outcome);
+  }
 }

@@ -98,13 +98,13 @@ public final class ExpiryRules {
    * some.
    */
   public static @Nullable Finding recordsExpired(
-      String topic, Collection<PartitionState> states, boolean movedUp, boolean betweenRuns) {
+      String topic, Collection<PartitionState> states, boolean movedUp, boolean mayBeRead) {
     List<PartitionState> hit =
         states.stream().filter(state -> state.expired() > 0).collect(Collectors.toList());
     if (hit.isEmpty()) {
       return null;
     }
-    boolean certain = !betweenRuns && hit.stream().allMatch(state -> state.offset() != null);
+    boolean certain = !mayBeRead && hit.stream().allMatch(state -> state.offset() != null);
     String lost = Words.count(expired(hit), "offset") + " in " + Words.partitions(numbers(hit));
     String deleted =
         expired(hit) == 1

@@ -1,6 +1,8 @@
 package dev.rollcall.core.history;
 
+import dev.rollcall.core.reader.RangeFindings;
 import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.core.step.TopicView;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicRanges;
@@ -18,10 +20,8 @@ public final class HistoryFindings {
 
   private HistoryFindings() {}
 
-  public static Finding skipped(String topic, TopicRanges skipped, boolean betweenRuns) {
-    List<String> starts = new ArrayList<>();
-    skipped.forEach(
-        (partition, ranges) -> starts.add(partition + ":" + ranges.list().get(0).from()));
+  static Finding.Builder skipped(TopicView reader, TopicRanges skipped, boolean betweenRuns) {
+    String topic = reader.name();
     String message =
         "The job has gone past "
             + offsets(topic, skipped, " that it has not processed")
@@ -30,11 +30,7 @@ public final class HistoryFindings {
                 ? " It has started beyond where its last run ended, as after a reset of its offsets. A run without Rollcall, or one that wrote nothing to this ledger, looks the same."
                 : "");
     return naming(Code.RECORDS_SKIPPED, topic, message, "skipped", skipped)
-        .fix(
-            "To read them, start the job from these partition:offset positions: "
-                + Words.list(starts)
-                + ". What came after them is then read again.")
-        .build();
+        .fix(RangeFindings.forSkipped(reader.spec(), reader.settings(), topic, skipped));
   }
 
   public static Finding repeated(String topic, TopicRanges repeated) {

@@ -42,7 +42,7 @@ public final class LedgerSession {
   private boolean askedToLead;
   private boolean recalled;
   private boolean recalledToWrite;
-  private boolean writeFailed;
+  @Getter private boolean writeFailed;
   private boolean hasWritten;
 
   /** Whether it should use the whole entry, and not only the account. */

@@ -1,11 +1,13 @@
 package dev.rollcall.core.history;
 
+import static dev.rollcall.model.OffsetOutcome.ACCEPTED;
 import static dev.rollcall.model.OffsetOutcome.BETWEEN_RUNS;
 import static dev.rollcall.model.OffsetOutcome.DOUBTED;
 import static dev.rollcall.model.OffsetOutcome.EXPIRED;
 import static dev.rollcall.model.OffsetOutcome.EXPLAINED;
 import static dev.rollcall.model.OffsetOutcome.PROCESSED;
 import static dev.rollcall.model.OffsetOutcome.REPEATED;
+import static dev.rollcall.model.OffsetOutcome.REPLAYED;
 import static dev.rollcall.model.OffsetOutcome.SKIPPED;
 
 import dev.rollcall.core.reader.ConsumedRange;
@@ -13,6 +15,7 @@ import dev.rollcall.core.step.Decision;
 import dev.rollcall.core.step.PartitionView;
 import dev.rollcall.core.step.TopicView;
 import dev.rollcall.model.Bounds;
+import dev.rollcall.model.Detours;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.LogCut;
 import dev.rollcall.model.OffsetHistory;
@@ -21,6 +24,7 @@ import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicRanges;
+import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.lookup.TopicInfo;
 import dev.rollcall.model.snapshot.HistorySnapshot;
 import java.util.ArrayList;
@@ -32,9 +36,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import lombok.Getter;
+import lombok.Setter;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the history of one topic's offsets, as far as it was observed, and tells of losses. */
@@ -58,6 +64,10 @@ public final class OffsetTracker {
   private boolean untoldMovedUp;
   private boolean untoldBetweenRuns;
   private TopicRanges toldSkipped = new TopicRanges();
+
+  /** While a replay runs, its own finding shows the progress, and the loss is not told anew. */
+  @Setter private boolean isReplaying;
+
   private boolean hasNews;
   private @Nullable OffsetHistory stored;
 
@@ -130,6 +140,39 @@ public final class OffsetTracker {
     outcomes.doubted(number, range);
   }
 
+  /** Without what it has replayed. */
+  public TopicRanges processedInThisRun() {
+    return thisRun.processed();
+  }
+
+  public void replayed(int number, OffsetRange range) {
+    thisRun.replayed(number, range);
+    outcomes.replayed(number, range);
+  }
+
+  /** A setting that names these has nothing more to do there. */
+  public void needsNoReplay(int number, OffsetRange range) {
+    remember(REPLAYED, number, range);
+  }
+
+  public void accepted(int number, OffsetRange range) {
+    hasNews |= remember(ACCEPTED, number, range);
+    outcomes.close(number, range);
+  }
+
+  public Detours detours(int number) {
+    return history.detours().getOrDefault(number, Detours.NONE);
+  }
+
+  public Set<Integer> withDetours() {
+    return new TreeSet<>(history.detours().keySet());
+  }
+
+  public void detours(int number, Detours changed) {
+    history.detours().put(number, changed.withSerial(detours(number).serial() + 1));
+    stored = null;
+  }
+
   public void startedByAgent(int number) {
     outcomes.startedByAgent.add(number);
   }
@@ -153,6 +196,16 @@ public final class OffsetTracker {
   /** The reader is left to enter a new partition at its end, where it should have read this. */
   public void entersAtEnd(int number, OffsetRange waiting) {
     thisRun.entersAtEnd(number, waiting);
+  }
+
+  /**
+   * Takes on how far replays have come, in all partitions, since the reader may get others later.
+   */
+  public void recallDetours(OffsetHistory earlier) {
+    earlier
+        .detours()
+        .forEach((number, theirs) -> history.detours().merge(number, theirs, Detours::later));
+    earlier.of(REPLAYED).forEachRange(this::needsNoReplay);
   }
 
   /** Takes on the earlier runs' history of the partitions that concern this reader. */
@@ -236,8 +289,14 @@ public final class OffsetTracker {
             .collect(Collectors.toList());
     Losses losses = new Losses();
     lost.forEach(state -> losses.ranges.add(state.partition().number(), state.expiredRange()));
-    Optional.ofNullable(
-            ExpiryRules.recordsExpired(topic.name(), lost, untoldMovedUp, untoldBetweenRuns))
+    // A run that was killed on a detour may have processed its slice.
+    boolean mayBeRead =
+        untoldBetweenRuns
+            || lost.stream()
+                .anyMatch(
+                    state ->
+                        detours(state.partition().number()).tried().overlaps(state.expiredRange()));
+    Optional.ofNullable(ExpiryRules.recordsExpired(topic.name(), lost, untoldMovedUp, mayBeRead))
         .ifPresent(losses.decision.notices::add);
     untoldLosses.clear();
     untoldMovedUp = false;
@@ -282,6 +341,7 @@ public final class OffsetTracker {
     HistorySnapshot snapshot = thisRun.snapshot(topic, skipped);
     snapshot.expired = history.of(EXPIRED).rows();
     snapshot.repeated = history.of(REPEATED).rows();
+    snapshot.accepted = history.of(ACCEPTED).rows();
     snapshot.failed =
         history.of(SKIPPED).map((number, all) -> all.minus(skipped.of(number))).rows();
     snapshot.doubted = history.of(DOUBTED).rows();
@@ -311,18 +371,31 @@ public final class OffsetTracker {
 
   private void tell(TopicView topic, Decision decision) {
     TopicRanges passed = skippedBehind(topic);
-    hasNews |= !passed.equals(toldSkipped);
-    toldSkipped = passed;
+    if (!isReplaying
+        || passed.isEmpty()
+        || !passed.map((number, ranges) -> ranges.minus(toldSkipped.of(number))).isEmpty()) {
+      hasNews |= !passed.equals(toldSkipped);
+      toldSkipped = passed;
+    }
     if (!passed.isEmpty()) {
       boolean betweenRuns =
           passed.partitions().stream().anyMatch(number -> !of(BETWEEN_RUNS, number).isEmpty());
-      decision.conditions.add(HistoryFindings.skipped(topic.name(), passed, betweenRuns));
+      decision.conditions.add(
+          HistoryFindings.skipped(topic, passed, betweenRuns).gist(toldSkipped.toString()).build());
     }
     if (!outcomes.repeatedByAgent.isEmpty()) {
       decision.notices.add(HistoryFindings.repeated(topic.name(), outcomes.repeatedByAgent));
     }
     if (!earlier.beyondTheLedger.isEmpty()) {
-      decision.notices.add(DoubtFindings.beyondTheLedger(topic.name(), earlier.beyondTheLedger));
+      TopicRanges open =
+          earlier.beyondTheLedger.map(
+              (number, ranges) -> ranges.minus(of(PROCESSED, number)).minus(of(ACCEPTED, number)));
+      Finding doubt = DoubtFindings.beyondTheLedger(topic.name(), open);
+      if (open.isEmpty()) {
+        decision.retracted.add(doubt.key());
+      } else if (!isReplaying) {
+        decision.notices.add(doubt);
+      }
     }
     if (!cutOff.isEmpty()) {
       decision.notices.add(DoubtFindings.logsCut(topic.name(), cutOff));
@@ -330,7 +403,7 @@ public final class OffsetTracker {
   }
 
   /** What lies ahead of the reader is about to be read after all. */
-  private TopicRanges skippedBehind(TopicView topic) {
+  public TopicRanges skippedBehind(TopicView topic) {
     return history
         .of(SKIPPED)
         .map(
@@ -362,6 +435,15 @@ public final class OffsetTracker {
     return from == state.expiredRange().from()
         ? state
         : new PartitionState(state.partition(), from, state.bounds());
+  }
+
+  /** Returns whether that was news. */
+  private boolean remember(OffsetOutcome outcome, int number, OffsetRange range) {
+    Ranges all = of(outcome, number).plus(range).newest();
+    boolean isNews = !all.equals(of(outcome, number));
+    outcomes.put(outcome, number, all);
+    stored = isNews ? null : stored;
+    return isNews;
   }
 
   private void expired(TopicView topic, int number, OffsetRange gone) {

@@ -1,5 +1,6 @@
 package dev.rollcall.core.history;
 
+import static dev.rollcall.model.OffsetOutcome.ACCEPTED;
 import static dev.rollcall.model.OffsetOutcome.BETWEEN_RUNS;
 import static dev.rollcall.model.OffsetOutcome.DOUBTED;
 import static dev.rollcall.model.OffsetOutcome.EXPIRED;
@@ -67,7 +68,11 @@ final class Outcomes {
   }
 
   Ranges unaccounted(int number, OffsetRange range) {
-    return Ranges.NONE.plus(range).minus(of(PROCESSED, number)).minus(of(EXPIRED, number));
+    return Ranges.NONE
+        .plus(range)
+        .minus(of(PROCESSED, number))
+        .minus(of(EXPIRED, number))
+        .minus(of(ACCEPTED, number));
   }
 
   /**
@@ -82,6 +87,15 @@ final class Outcomes {
     of(PROCESSED, number).within(range).list().forEach(again -> repeated(number, again));
     put(PROCESSED, number, of(PROCESSED, number).plus(range).newest());
     close(number, range);
+  }
+
+  /** The operator has asked for these, so a repeat is counted and not complained of. */
+  void replayed(int number, OffsetRange range) {
+    put(REPEATED, number, of(REPEATED, number).plus(of(PROCESSED, number).within(range)).newest());
+    put(PROCESSED, number, of(PROCESSED, number).plus(range).newest());
+    close(number, range);
+    history.settle(number);
+    hasNews = true;
   }
 
   private void repeated(int number, OffsetRange range) {

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import lombok.Setter;
 
 /**
  * Follows where a reader stands in each partition of one topic, and finds the gaps between that and
@@ -52,6 +53,10 @@ public final class Positions {
   private boolean hadRecords;
   private boolean jvmEnds;
   private boolean isClosed;
+
+  /** The ledger may yet show that a stored start is a detour's. */
+  @Setter private boolean awaitsLedger;
+
   private boolean isOutdated;
   private boolean hasNews;
 
@@ -212,6 +217,12 @@ public final class Positions {
     return cursor != null ? cursor.offset : last != null ? last.offset() : -1;
   }
 
+  /** Whether its start in this partition is certain. */
+  public boolean hasStarted(int number) {
+    Cursor cursor = cursors.get(number);
+    return cursor != null && cursor.kind != null;
+  }
+
   /** Where the reader has started, or 0 while that is not certain or once it has gone back. */
   long startIn(int number) {
     Cursor cursor = cursors.get(number);
@@ -354,7 +365,7 @@ public final class Positions {
                       ? null
                       : partition.startedAt();
               Cursor cursor =
-                  own != null && partition.isSettled()
+                  own != null && partition.isSettled() && (goneOn || !awaitsLedger)
                       ? enter(topic, number, own)
                       : cursors.get(number);
               if (cursor != null

@@ -18,6 +18,8 @@ final class RunHistory {
   private final TopicRanges processed = new TopicRanges();
   private final TopicRanges processedEarlier = new TopicRanges();
 
+  private final TopicRanges replayed = new TopicRanges();
+
   /** What was waiting when the stream was left to enter a new partition at its end. */
   private final Map<Integer, OffsetRange> enteredAtEnd = new TreeMap<>();
 
@@ -33,12 +35,20 @@ final class RunHistory {
     return processed.of(number);
   }
 
+  void replayed(int number, OffsetRange range) {
+    replayed.put(number, replayed.of(number).plus(range).newest());
+  }
+
+  TopicRanges processed() {
+    return processed.map((number, same) -> same);
+  }
+
   void recalled(int number, Ranges earlier) {
     processedEarlier.put(number, earlier);
   }
 
   void cut(int number, long end) {
-    for (TopicRanges ranges : Arrays.asList(processed, processedEarlier)) {
+    for (TopicRanges ranges : Arrays.asList(processed, processedEarlier, replayed)) {
       ranges.put(number, ranges.of(number).within(new OffsetRange(0, end)));
     }
   }
@@ -51,6 +61,7 @@ final class RunHistory {
     formerTopicId = formerId;
     processed.clear();
     processedEarlier.clear();
+    replayed.clear();
     enteredAtEnd.clear();
     recreatedAt = now;
   }
@@ -64,6 +75,7 @@ final class RunHistory {
     snapshot.recreatedAt = recreatedAt;
     snapshot.processed = processed.rows();
     snapshot.processedEarlier = processedEarlier.rows();
+    snapshot.replayed = replayed.rows();
     TopicRanges missed = skipped.map((number, same) -> same);
     enteredAtEnd.forEach(
         (number, waiting) ->

@@ -50,7 +50,8 @@ public final class HandOvers {
         && choice != null
         && choice >= 0
         && choice < confirmed
-        && !topic.reader().hadGoodBatch();
+        // A job may store nothing for a partition until it has had a record there.
+        && !(topic.reader().hadGoodBatch() && topic.held(number).passed() > confirmed);
   }
 
   public Result decide(TopicView topic, SiblingGroup siblings, Resumption resumption) {

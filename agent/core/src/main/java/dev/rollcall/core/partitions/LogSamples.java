@@ -68,6 +68,17 @@ public final class LogSamples {
                 GapRules.risk(support, limits.cleanup(), of(number)) == GapRules.Risk.CAN_FAIL);
   }
 
+  /**
+   * Whether what is known by now shows that this partition's earlier offsets can fail the reader.
+   */
+  public boolean showGapsToFail(TopicView topic, int number) {
+    GapSupport support = topic.spec().gaps();
+    TopicLimits limits = topic.limits();
+    return support != null
+        && limits != null
+        && GapRules.risk(support, limits.cleanup(), of(number)) == GapRules.Risk.CAN_FAIL;
+  }
+
   /** What the user can do about gaps in these partitions. */
   public @Nullable String gapFix(TopicView topic, Collection<Integer> numbers) {
     GapSupport support = topic.spec().gaps();

@@ -58,6 +58,10 @@ public final class ReaderSpec {
   @Getter private boolean isDryRun;
 
   @Getter private long batchMillis;
+
+  /** Whether a window or a state is built from its batches. */
+  @Getter private boolean feedsWindowOrState;
+
   @Getter private @Nullable Pattern pattern;
 
   /** The time before which the job wants no record, if it has said so. */
@@ -95,6 +99,11 @@ public final class ReaderSpec {
     batchMillis = millis;
     gaps = gapSupport;
     isRecovered = fromCheckpoint;
+    return this;
+  }
+
+  public ReaderSpec feedingWindowOrState(boolean feeds) {
+    feedsWindowOrState = feeds;
     return this;
   }
 

@@ -58,6 +58,11 @@ public enum ReaderType {
     return this == SPARK_ASSIGN || this == PLAIN_ASSIGN;
   }
 
+  /** Whether the agent can send it on a detour. */
+  public boolean takesDetours() {
+    return this == SPARK_ASSIGN || this == SPARK_SUBSCRIBE || this == PLAIN_ASSIGN;
+  }
+
   /** Whether it is known to find new partitions by itself, though it is not seen to. */
   public boolean discovers() {
     return this == DISCOVERING;

@@ -52,6 +52,48 @@ final class Capacity {
         : Optional.empty();
   }
 
+  /**
+   * Why a plain consumer must not use this size for all its partitions, as a clause. Else empty.
+   */
+  static String whyNotForAll(
+      Fetcher fetcher, long fetchSize, long partitions, boolean unbounded, long response) {
+    if (!fetcher.isRaisedOnDemand() || !unbounded || partitions < 2) {
+      return "";
+    }
+    String all = Words.count(partitions, "partition") + " with a backlog could then ";
+    if (response > 0 && fetchSize * partitions > response) {
+      return all + "exceed the brokers' fetch.max.bytes, which stops this client";
+    }
+    return heap(fetcher, fetchSize, partitions, true).isPresent() ? all + "fill the heap" : "";
+  }
+
+  /**
+   * A broker cuts a full response anywhere. An old client takes a cut first record for a large one.
+   */
+  static Optional<Finding> response(Fetcher fetcher, long partitions, long response) {
+    long size = fetcher.fetchSize();
+    if (!fetcher.isRaisedOnDemand()
+        || response == 0
+        || partitions < 2
+        || size <= Fetcher.STOCK_FETCH_SIZE
+        || size * partitions <= response) {
+      return Optional.empty();
+    }
+    String message =
+        String.format(
+            "%s with %s=%s can exceed the brokers' fetch.max.bytes of %s. With a backlog on one broker, a client older than 0.10.1 may then stop with no large record in the log.",
+            Words.count(partitions, "partition"), fetcher.property(), size, Words.number(response));
+    return Optional.of(
+        Finding.of(Code.SIZE_CHAIN_BROKEN, null, message)
+            .subject("response")
+            .fix(
+                "Run with -Drollcall.fetch=raise, which gets the job past that, and lower "
+                    + fetcher.property()
+                    + ".")
+            .number("size", response)
+            .build());
+  }
+
   /** A receiver's tasks follow its blocks, not Kafka's partitions, so this does not judge one. */
   static Optional<Finding> parallelism(Fetcher fetcher, long partitions) {
     FetchingJvms workers = fetcher.workers();

@@ -43,6 +43,9 @@ final class FetchFindings {
 
   private final Settings settings;
 
+  /** Why the job must not set that size for all its partitions, or empty. */
+  private final String whyNotByHand;
+
   Optional<Finding> againstLimit(String topic, TopicLimits limits, long size) {
     boolean blocks = SizeRules.canBlock(fetcher, limits);
     boolean stock = size == Fetcher.STOCK_FETCH_SIZE && limits.limit() == STOCK_LIMIT;
@@ -63,10 +66,56 @@ final class FetchFindings {
     Code code = blocks && !stock ? Code.FETCH_TOO_SMALL : Code.FETCH_BELOW_LIMIT;
     return Optional.of(
         Finding.of(code, topic, seen + consequence(blocks, stock))
-            .fix(howToRaise())
+            .fix(
+                blocks || !fetcher.isRaisedOnDemand()
+                    ? howToRaise()
+                    : "If they are common, set " + assignment() + " in the job's Kafka settings.")
             .number("fetchSize", size)
             .number("limit", limits.limit())
             .build());
+  }
+
+  /** For a consumer that fetches a large record alone, so that only its heap limits the size. */
+  Optional<Finding> againstHeap(String topic, TopicLimits limits) {
+    long most = fetcher.largestFetch();
+    if (!SizeRules.canBlock(fetcher, limits)) {
+      return Optional.empty();
+    }
+    if (limits.limit() <= most) {
+      return limits.limit() > 0 && limits.doubt().isEmpty()
+          ? Optional.empty()
+          : Optional.of(unknown(topic, limits, most, true));
+    }
+    String message =
+        String.format(
+            "%s accepts records of up to %s, but the job's heap has room to fetch only %s. A larger record will stop the job.",
+            topic, bytes(limits.limit()), Words.number(most));
+    return Optional.of(
+        Finding.of(Code.FETCH_TOO_SMALL, topic, message)
+            .fix(moreHeap(limits.limit()))
+            .number("fetchSize", most)
+            .number("limit", limits.limit())
+            .build());
+  }
+
+  static Finding fetchedAlone(Fetcher fetcher, LargeRecord passed, long largest) {
+    String message =
+        String.format(
+            "%s=%s held the job up at offset %s in partition %s of %s. Rollcall fetched that partition alone with %s, and then went back to the job's size.",
+            fetcher.property(),
+            fetcher.fetchSize(),
+            passed.offset(),
+            passed.partition().number(),
+            passed.partition().topic(),
+            bytes(passed.sizeNeeded()));
+    return Finding.of(Code.FETCH_RAISED, null, message)
+        .fix("Without Rollcall, the job stops at such a place.")
+        .gist(Long.toString(largest))
+        .number("previousFetchSize", fetcher.fetchSize())
+        .number("fetchSize", passed.sizeNeeded())
+        .number("partition", passed.partition().number())
+        .number("offset", passed.offset())
+        .build();
   }
 
   /** One finding for each topic, however many of its partitions are blocked. */
@@ -81,8 +130,6 @@ final class FetchFindings {
   }
 
   Finding raised(boolean forRecord) {
-    boolean polls = fetcher.kind() == Fetcher.Kind.KAFKA_CONSUMER;
-    String underWay = polls ? " A fetch that is under way keeps the old size." : "";
     String message =
         "Raised "
             + fetcher.property()
@@ -93,7 +140,7 @@ final class FetchFindings {
             + (forRecord
                 ? ", which the largest record found needs."
                 : ", the most that the job's topics accept.")
-            + (fetcher.readsInBatches() ? " A batch that has begun keeps the old size." : underWay);
+            + (fetcher.readsInBatches() ? " A batch that has begun keeps the old size." : "");
     return Finding.of(Code.FETCH_RAISED, null, message)
         .fix(
             "To keep the new size without Rollcall, set "
@@ -176,7 +223,20 @@ final class FetchFindings {
         needed > fetcher.fetchSize()
             ? howToRaise()
             : "Raise " + fetcher.property() + " in the job's Kafka settings.";
-    if (largest == 0 && needed == fetcher.fetchSize() && settings.asksToRaiseFetch()) {
+    if (fetcher.isRaisedOnDemand()
+        && fetcher.canRaise()
+        && settings.repairs()
+        && settings.asksToRaiseFetch()) {
+      boolean fitsHeap = largest > 0 && largest <= fetcher.largestFetch();
+      follows =
+          fitsHeap
+              ? "A larger fetch did not get the job past it."
+              : "Rollcall fetches at most "
+                  + bytes(fetcher.largestFetch())
+                  + ", since more would not fit the heap.";
+      fix =
+          fitsHeap ? "Check fetch.max.bytes on the brokers." : moreHeap(Math.max(largest, needed));
+    } else if (largest == 0 && needed == fetcher.fetchSize() && settings.asksToRaiseFetch()) {
       // Only the client has refused it, maybe in a fetch from before the raise.
       seen = "The client refused " + Words.list(places) + " of " + topic + " as too large. ";
       follows = "A fetch that was under way before " + setting + " keeps the old size.";
@@ -203,6 +263,15 @@ final class FetchFindings {
             + assignment()
             + " in the job's "
             + (byRequest ? "fetch requests" : "Kafka settings");
+    if (fetcher.canRaise() && !whyNotByHand.isEmpty()) {
+      return "Run with "
+          + (settings.repairs() ? "" : "-Drollcall.mode=repair ")
+          + "-Drollcall.fetch=raise, which fetches a large record alone. Do not set "
+          + assignment()
+          + ": "
+          + whyNotByHand
+          + ".";
+    }
     if (fetcher.canRaise() && !settings.repairs()) {
       return byHand + ", or run with -Drollcall.mode=repair -Drollcall.fetch=raise.";
     }
@@ -210,6 +279,16 @@ final class FetchFindings {
       return byHand + ", or run with -Drollcall.fetch=raise.";
     }
     return byHand + ".";
+  }
+
+  private String moreHeap(long record) {
+    if (record <= fetcher.largestFetch()) {
+      return "Give the job more heap, and check fetch.max.bytes on the brokers.";
+    }
+    // The heap that a JVM reports is somewhat below its -Xmx.
+    return "Run with -Xmx"
+        + ((Fetcher.HEAP_PER_RECORD_BYTE + 1) * record / (1 << 20) + 1)
+        + "m or more.";
   }
 
   private String assignment() {

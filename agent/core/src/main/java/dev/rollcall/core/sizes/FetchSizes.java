@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * The topics that it is given are those that the user has not ruled out.
  */
 public final class FetchSizes {
+  /** After a stall, so many checks come early, since large records seldom come alone. */
+  private static final int QUICK_CHECKS = 10;
+
   @Getter private Fetcher fetcher;
 
   /** The size that the job itself has set, whatever was raised since. */
@@ -46,6 +50,16 @@ public final class FetchSizes {
   private final Deque<Long> searches = new ArrayDeque<>();
 
   private Map<Partition, Long> lastOffsets = Collections.emptyMap();
+
+  /** Those of them that the reader has not moved from since the check before. */
+  private final Map<Partition, Long> unmoved = new TreeMap<>();
+
+  private final Set<String> refusedByClient = new HashSet<>();
+
+  /** The largest size with which a consumer has had to fetch a partition alone, or 0. */
+  @Getter private long largestLoneFetch;
+
+  private int quickChecksLeft;
   private @Nullable SizeVerdict verdict;
   private @Nullable String searchFailure;
   private long judgedRecordSize;
@@ -71,9 +85,56 @@ public final class FetchSizes {
 
   /** Notes records that the client itself refused. */
   public void refused(Map<Partition, Long> offsets) {
+    offsets.forEach((partition, offset) -> refusedByClient.add(partition + "@" + offset));
     offsets.forEach(
         (partition, offset) ->
             blocking.putIfAbsent(partition + "@" + offset, new LargeRecord(partition, offset, 0)));
+  }
+
+  /** Returns the notice of it, if a large record is known to have been the cause. */
+  public Optional<Finding> fetchedAlone(LargeRecord passed, boolean wasRefused) {
+    boolean wasFound = blocking.remove(passed.partition() + "@" + passed.offset()) != null;
+    unmoved.remove(passed.partition());
+    quickChecksLeft = wasRefused ? quickChecksLeft : QUICK_CHECKS;
+    if (!wasRefused && !wasFound) {
+      return Optional.empty();
+    }
+    largestLoneFetch = Math.max(largestLoneFetch, passed.sizeNeeded());
+    return Optional.of(FetchFindings.fetchedAlone(fetcher, passed, largestLoneFetch));
+  }
+
+  public boolean expectsAStall() {
+    return quickChecksLeft > 0;
+  }
+
+  /** Where a consumer may be held up with no exception, each with the size to try. */
+  public List<LargeRecord> stalled(ReaderView reader, List<? extends TopicView> topics) {
+    List<LargeRecord> stalled = new ArrayList<>();
+    if (raises(reader)
+        && fetcher.isRaisedOnDemand()
+        && !(unmoved.isEmpty() && blocking.isEmpty())) {
+      long limit = largestLimit(topics);
+      long otherwise =
+          limit == 0 ? fetcher.largestFetch() : Math.min(limit, fetcher.largestFetch());
+      blocking
+          .values()
+          .forEach(
+              record ->
+                  stalled.add(
+                      record.sizeNeeded() > 0
+                          ? record
+                          : new LargeRecord(record.partition(), record.offset(), otherwise)));
+      // A record that is passed before the search has seen it could not be told of.
+if (searches.isEmpty()) {
+unmoved.forEach(
+          (partition, offset) -> stalled.add(new LargeRecord(partition, offset, otherwise)));
+}
+      stalled.removeIf(
+          record ->
+              record.sizeNeeded() <= fetcher.fetchSize()
+                  || record.sizeNeeded() > fetcher.largestFetch());
+    }
+    return stalled;
   }
 
   public void fetcherChanged(Fetcher changed) {
@@ -108,8 +169,14 @@ public final class FetchSizes {
       scans =
           jobFailed
               || (raises(reader)
+                  && !fetcher.isRaisedOnDemand()
                   && !ranBefore
                   && limitsOf(topics).anyMatch(limits -> limits.limit() == 0));
+      unmoved.clear();
+      unmoved.putAll(offsets);
+      unmoved.entrySet().retainAll(lastOffsets.entrySet());
+      refusedByClient.retainAll(blocking.keySet());
+      quickChecksLeft = Math.max(0, quickChecksLeft - 1);
       suspects.clear();
       lastOffsets = offsets;
       ranBefore = true;
@@ -152,7 +219,7 @@ public final class FetchSizes {
     }
     List<LargeRecord> records = new ArrayList<>(blocking.values());
     // One that the raise clears away before it has done any harm is no ERROR.
-    records.removeIf(record -> raises(reader) && !jobFailed && record.sizeNeeded() > 0);
+    records.removeIf(record -> raises(reader) && willBePassed(record));
     // The ranges of several calls are not read at once.
     boolean readsAllAtOnce = !reader.spec().readerType.readsRanges();
     verdict =
@@ -220,6 +287,13 @@ public final class FetchSizes {
           }
         });
     return offsets;
+  }
+
+  private boolean willBePassed(LargeRecord record) {
+    return fetcher.isRaisedOnDemand()
+        ? record.sizeNeeded() <= fetcher.largestFetch()
+            && !refusedByClient.contains(record.partition() + "@" + record.offset())
+        : !jobFailed && record.sizeNeeded() > 0;
   }
 
   private boolean raises(ReaderView reader) {

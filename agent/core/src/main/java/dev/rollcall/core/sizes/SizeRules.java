@@ -6,6 +6,7 @@ import dev.rollcall.model.TopicLimits;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.findings.Finding;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +51,18 @@ public final class SizeRules {
           large.stream().mapToLong(LargeRecord::sizeNeeded).reduce(rememberedRecordSize, Math::max);
       // Every client reads its fetch size as an int.
       long needed = Math.min(Math.max(limit, record), Integer.MAX_VALUE);
-      FetchFindings fetch = new FetchFindings(fetcher, needed, settings);
+      boolean unbounded =
+          fetcher.isOld() || judged.values().stream().anyMatch(known -> known.broker().isOld());
+      long response = fetcher.isOld() ? smallestResponse(judged.values()) : 0;
+      FetchFindings fetch =
+          new FetchFindings(
+              fetcher,
+              needed,
+              settings,
+              Capacity.whyNotForAll(fetcher, needed, partitions, unbounded, response));
       boolean mayRaise = settings.repairs() && settings.asksToRaiseFetch() && fetcher.canRaise();
-      if (mayRaise && fetcher.fetchSize() < needed) {
+      boolean onDemand = mayRaise && fetcher.isRaisedOnDemand();
+      if (mayRaise && !onDemand && fetcher.fetchSize() < needed) {
         raiseTo = needed;
         raised = fetch.raised(record > limit);
       }
@@ -60,20 +70,30 @@ public final class SizeRules {
       findings.addAll(fetch.largeRecords(large, raiseTo));
       judged.forEach(
           (topic, known) -> {
-            fetch.againstLimit(topic, known, size).ifPresent(findings::add);
+            (onDemand ? fetch.againstHeap(topic, known) : fetch.againstLimit(topic, known, size))
+                .ifPresent(findings::add);
             findings.addAll(SizeChain.brokerLinks(topic, known));
             if (fetcher.isOld()) {
               SizeChain.oldClientLink(topic, known).ifPresent(findings::add);
             }
           });
-      boolean unbounded =
-          fetcher.isOld() || judged.values().stream().anyMatch(known -> known.broker().isOld());
+      if (!onDemand) {
+        Capacity.response(fetcher, partitions, response).ifPresent(findings::add);
+      }
       Capacity.heap(fetcher, size, partitions, unbounded).ifPresent(findings::add);
       findings.addAll(fetch.ignoredSettings());
     }
 
     Capacity.parallelism(fetcher, readsAllAtOnce ? partitions : 0).ifPresent(findings::add);
     return new SizeVerdict(Collections.unmodifiableList(findings), raiseTo, raised);
+  }
+
+  private static long smallestResponse(Collection<TopicLimits> limits) {
+    return limits.stream()
+        .mapToLong(known -> known.broker().responseSize())
+        .filter(size -> size > 0)
+        .min()
+        .orElse(0);
   }
 
   static boolean fits(LargeRecord record, long fetchSize) {

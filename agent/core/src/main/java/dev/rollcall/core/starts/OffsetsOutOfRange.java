@@ -41,6 +41,7 @@ public final class OffsetsOutOfRange {
    * Reports or moves up each offset that lies outside its log.
    *
    * @param moving the moves that earlier steps have planned
+   * @param awaitsLedger whether the ledger may yet show a start to be a detour's
    * @param losesNothing whether all that was deleted beyond an offset is known to be processed
    */
   public Decision decide(
@@ -48,6 +49,7 @@ public final class OffsetsOutOfRange {
       TopicInfo known,
       GivenRanges ranges,
       Set<Partition> moving,
+      boolean awaitsLedger,
       Predicate<PartitionState> losesNothing) {
     Decision decision = new Decision();
     boolean inCheckpoint = topic.spec().isOffline() && topic.type().checkpointsAdded();
@@ -72,6 +74,10 @@ public final class OffsetsOutOfRange {
                 && !topic.spec().resetSkips
                 && losesNothing.test(state));
     moveUp(topic, below, moving, decision);
+    if (awaitsLedger && !decision.expired.isEmpty()) {
+      decision.expired.clear();
+      decision.unfinished = true;
+    }
     if (!decision.expired.isEmpty()) {
       decision.conditions.add(ExpiryRules.belowStart(topic.name(), decision.expired, inCheckpoint));
     }

@@ -19,6 +19,8 @@ public final class AssignmentChange {
     SKIP,
     /** It would read again what was processed while the partition was an added one. */
     HAND_OVER,
+    /** It would start where a detour has left its store, and read all after that again. */
+    RETURN,
     /** It would go on reading an added partition that a sibling has taken. This has no start. */
     RELEASE,
     /** It would read a partition outside its share. This has no start. */
@@ -54,6 +56,7 @@ public final class AssignmentChange {
           && position >= 0
           && position <= start.offset();
     }
-    return (kind == Kind.SKIP || kind == Kind.HAND_OVER) && position > start.offset();
+    return (kind == Kind.SKIP || kind == Kind.HAND_OVER || kind == Kind.RETURN)
+        && position > start.offset();
   }
 }

@@ -28,6 +28,8 @@ public interface ReaderView {
 
   boolean hadGoodBatch();
 
+  boolean lastBatchFailed();
+
   /** The topics that existed when it started, once that is known. Any other is new as a whole. */
   @Nullable Set<String> topicsAtStart();
 

@@ -8,7 +8,6 @@ import static dev.rollcall.model.client.FetchingJvms.Kind.SPARK_EXECUTORS;
 import static dev.rollcall.model.client.FetchingJvms.Kind.SPARK_LOCAL;
 import static dev.rollcall.model.findings.Code.FETCH_BELOW_LIMIT;
 import static dev.rollcall.model.findings.Code.FETCH_TOO_SMALL;
-import static dev.rollcall.model.findings.Code.HEAP_AT_RISK;
 import static dev.rollcall.model.findings.Code.LIMIT_UNKNOWN;
 import static dev.rollcall.model.findings.Code.PARALLELISM;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,11 +15,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.model.BrokerLimits;
+import dev.rollcall.model.Cleanup;
 import dev.rollcall.model.LargeRecord;
 import dev.rollcall.model.Partition;
+import dev.rollcall.model.Retention;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.FetchingJvms;
+import dev.rollcall.model.client.KafkaSettings;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import java.util.List;
@@ -30,6 +32,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SizeRulesTest {
   private static final long MB = 1 << 20;
@@ -175,11 +179,41 @@ class SizeRulesTest {
   }
 
   @Test
-  void aModernConsumersResponseIsCapped() {
+  void onlyAConsumerThatARecordCanBlockNeedsHeapForIt() {
     Fetcher plain = fetcher(KAFKA_CONSUMER, Map.of(), new FetchingJvms(PLAIN_JVM, 256 * MB, 0, 0));
     assertThat(codes(judge(plain, limit(100 * MB), RAISE))).isEmpty();
     assertThat(codes(judge(plain, onBroker(100 * MB, false, true, 0, 0), RAISE)))
-        .containsExactly(HEAP_AT_RISK);
+        .containsExactly(FETCH_TOO_SMALL);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4096, 57671680, fetch.max.bytes", "256, 0, fill the heap"})
+  void aSizeThatWouldHarmAWideConsumerIsNotAdvised(long heap, long response, String harm) {
+    Fetcher plain =
+        new KafkaSettings(Map.of())
+            .fetcher(KAFKA_CONSUMER, true, 0, new FetchingJvms(PLAIN_JVM, heap * MB, 0, 0));
+    TopicLimits limits =
+        new TopicLimits(
+            10 * MB,
+            Cleanup.NOT_COMPACTED,
+            Retention.FOR_EVER,
+            "",
+            "",
+            false,
+            new BrokerLimits(false, 0, 0, response));
+
+    SizeVerdict verdict =
+        SizeRules.judge(
+            plain,
+            Map.of("images", limits),
+            Map.of("images", 48),
+            true,
+            List.of(),
+            0,
+            Settings.defaults());
+
+    assertThat(verdict.findings().get(0).fix())
+        .contains("-Drollcall.fetch=raise", "Do not set", harm);
   }
 
   @Test

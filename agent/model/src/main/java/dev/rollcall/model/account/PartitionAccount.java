@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What became of one partition's offsets in all runs of a job. Each offset that the job has come
- * past is one of processed, expired, skipped and unknown, and the first of these that fits.
+ * past is one of processed, accepted, expired, skipped and unknown, and the first of these that
+ * fits.
  */
 public final class PartitionAccount {
   static final int MAX_RANGES = 256;
@@ -31,6 +32,7 @@ public final class PartitionAccount {
   /** Whether the oldest ranges were forgotten, and so count as unknown. */
   @Getter private boolean isCut;
 
+  private Ranges accepted = Ranges.NONE;
   private Ranges expired = Ranges.NONE;
   private Ranges skipped = Ranges.NONE;
   private Ranges failed = Ranges.NONE;
@@ -71,8 +73,15 @@ public final class PartitionAccount {
     this.keepsOffsets = keepsOffsets;
   }
 
+  public Ranges accepted() {
+    return accepted.minus(processed).within(new OffsetRange(0, reached()));
+  }
+
   public Ranges expired() {
-    return expired.minus(processed).plus(gaps().skipped.within(new OffsetRange(0, logStart)));
+    return expired
+        .minus(processed)
+        .minus(accepted)
+        .plus(gaps().skipped.within(new OffsetRange(0, logStart)));
   }
 
   public Ranges skipped() {
@@ -92,6 +101,7 @@ public final class PartitionAccount {
   /** Adds all that it was told, so that the rows give the same account. */
   public void addTo(HistorySnapshot snapshot, long number) {
     addRows(snapshot.processedEarlier, number, processed);
+    addRows(snapshot.accepted, number, accepted);
     addRows(snapshot.expired, number, expired);
     addRows(snapshot.skipped, number, skipped);
     addRows(snapshot.failed, number, failed);
@@ -110,6 +120,7 @@ public final class PartitionAccount {
     return Ranges.NONE
         .plus(new OffsetRange(0, reached()))
         .minus(processed)
+        .minus(accepted)
         .minus(expired())
         .minus(skipped());
   }
@@ -177,6 +188,10 @@ public final class PartitionAccount {
     stops.forget(processed);
   }
 
+  void addAccepted(Ranges ranges) {
+    accepted = bounded(accepted.plus(ranges));
+  }
+
   void addExpired(Ranges ranges) {
     expired = bounded(expired.plus(ranges.minus(processed)));
   }
@@ -227,6 +242,7 @@ public final class PartitionAccount {
     OffsetRange kept = new OffsetRange(0, cut.offset());
     processed = processed.within(kept);
     repeated = repeated.within(kept);
+    accepted = accepted.within(kept);
     skipped = skipped.within(kept);
     failed = failed.within(kept);
     doubted = doubted.within(kept);
@@ -255,11 +271,16 @@ public final class PartitionAccount {
   /** A batch that failed, or a log that was cut, counts once the job has gone on behind it. */
   private Ranges namedAsSkipped() {
     Ranges gonePast = failed.minus(doubted).within(new OffsetRange(0, reached()));
-    return skipped.plus(gonePast).minus(processed).minus(expired).minus(explained);
+    return skipped.plus(gonePast).minus(processed).minus(expired).minus(explained).minus(accepted);
   }
 
   private Ranges doubts() {
-    return doubted.minus(processed).minus(expired).minus(explained).minus(namedAsSkipped());
+    return doubted
+        .minus(processed)
+        .minus(expired)
+        .minus(explained)
+        .minus(accepted)
+        .minus(namedAsSkipped());
   }
 
   /**
@@ -272,6 +293,7 @@ public final class PartitionAccount {
             .minus(processed)
             .minus(expired)
             .minus(explained)
+            .minus(accepted)
             .minus(namedAsSkipped())
             .minus(doubted);
     return stops.judge(holes, processed, keepsOffsets.getAsBoolean());

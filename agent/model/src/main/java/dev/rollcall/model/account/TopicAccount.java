@@ -180,6 +180,8 @@ public final class TopicAccount {
       seen.forEach(each -> partition(each.partition).seen(time, each, account));
       ranges(account.processed, (partition, ranges) -> partition.processedBy(source, ranges));
       ranges(account.processedEarlier, PartitionAccount::addProcessed);
+      ranges(account.replayed, PartitionAccount::addProcessed);
+      ranges(account.accepted, PartitionAccount::addAccepted);
       ranges(account.expired, PartitionAccount::addExpired);
       ranges(account.skipped, PartitionAccount::addSkipped);
       ranges(account.failed, PartitionAccount::addFailed);

@@ -12,6 +12,8 @@ public final class Fetcher {
   /** Every client's default. */
   public static final long STOCK_FETCH_SIZE = 1_048_576;
 
+  public static final int HEAP_PER_RECORD_BYTE = 4;
+
   private static final Pattern NUMBER = Pattern.compile("\\+?\\d{1,18}");
 
   /** The client that fetches. */
@@ -56,6 +58,22 @@ public final class Fetcher {
   /** Whether it fetches as clients before 0.10.1 do, and so gets no record above its size. */
   public boolean isOld() {
     return oldClient;
+  }
+
+  /** Whether the agent raises its size for one record at a time, and not beforehand. */
+  public boolean isRaisedOnDemand() {
+    return kind == Kind.KAFKA_CONSUMER
+        && workers != null
+        && workers.kind() == FetchingJvms.Kind.PLAIN_JVM;
+  }
+
+  /**
+   * The most that is fetched on demand: the response, the record's copy and its decoded form must
+   * fit.
+   */
+  public long largestFetch() {
+    long heap = workers == null || workers.heapBytes() <= 0 ? Long.MAX_VALUE : workers.heapBytes();
+    return Math.max(fetchSize(), Math.min(heap / HEAP_PER_RECORD_BYTE, Integer.MAX_VALUE));
   }
 
   /** Whether Spark's tasks fetch, with the settings that their batch began with. */

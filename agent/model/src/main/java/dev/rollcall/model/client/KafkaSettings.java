@@ -3,12 +3,13 @@ package dev.rollcall.model.client;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** A reader's Kafka settings: a copy of the job's, and of a fetch size that the agent raised. */
 public final class KafkaSettings {
   private volatile Map<String, Object> values;
-  private volatile boolean canRaise = true;
+  @Getter private volatile boolean canRaise = true;
 
   public KafkaSettings(Map<?, ?> jobs) {
     Map<String, Object> copy = new HashMap<>();

@@ -14,6 +14,8 @@ public enum AttachMessage {
   OPENED,
   /** The text is a finding's level, a space, and its line. */
   FINDING,
+  /** The text is a finding's line on a replay. The verdict follows when that has ended. */
+  PROGRESS,
   /** The stream's standing findings have all been sent. */
   CHECKED,
   CLOSED;

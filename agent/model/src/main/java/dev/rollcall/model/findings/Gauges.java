@@ -18,6 +18,9 @@ public final class Gauges {
     BACKLOG,
     /** Offsets that were deleted before the job read them. */
     EXPIRED,
+    /** Offsets that a replay has yet to read, and those that it has read. */
+    REPLAY_REMAINING,
+    REPLAYED,
     FETCH_SIZE,
     /** The largest of the topics' limits. */
     FETCH_LIMIT,

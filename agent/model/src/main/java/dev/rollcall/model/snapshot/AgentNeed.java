@@ -22,6 +22,7 @@ public final class AgentNeed {
     IN_CHECKPOINT(false),
     MOVED_UP(false),
     BACKLOG(false),
+    DETOUR(false),
     UNDECIDED(false);
 
     /** Whether a start without the agent is known to go wrong. */

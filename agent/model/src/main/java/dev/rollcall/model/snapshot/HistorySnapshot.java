@@ -49,6 +49,12 @@ public final class HistorySnapshot {
   public List<List<Long>> skipped = new ArrayList<>();
   public List<List<Long>> repeated = new ArrayList<>();
 
+  /** Processed on a detour. They may lie before the first recorded start. */
+  public List<List<Long>> replayed = new ArrayList<>();
+
+  /** Passed on purpose, by the operator's word. */
+  public List<List<Long>> accepted = new ArrayList<>();
+
   /** In a batch that failed or a log that was cut, and that the job has not gone past. */
   public List<List<Long>> failed = new ArrayList<>();
 
@@ -93,6 +99,8 @@ public final class HistorySnapshot {
             expired,
             skipped,
             repeated,
+            replayed,
+            accepted,
             failed,
             doubted,
             explained,

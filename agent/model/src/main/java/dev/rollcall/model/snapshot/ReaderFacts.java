@@ -31,6 +31,9 @@ public final class ReaderFacts {
   /** The job's own, by Kafka's names for them. */
   public Map<String, String> sizes = new TreeMap<>();
 
+  /** The fetch size that the agent has set, or 0. */
+  public long raisedTo;
+
   public int receiverThreads;
   public @Nullable String workers;
   public long heapBytes;

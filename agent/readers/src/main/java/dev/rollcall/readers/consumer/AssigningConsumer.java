@@ -124,10 +124,12 @@ public final class AssigningConsumer extends ConsumerReader {
   }
 
   @Override
-  public void seeking(Partition partition, long offset) {
+  public void seeking(Partition partition, long sought) {
     if (looksUp() || withheld.contains(partition)) {
       return;
     }
+    long offset = detours.seeking(partition, sought);
+    busy |= detours.needAttention();
     startsFromOffsets |= offset != SeekTarget.LOG_START && offset != SeekTarget.LOG_END;
     if (own.contains(partition) || added.contains(partition)) {
       if (takingOver
@@ -145,6 +147,15 @@ public final class AssigningConsumer extends ConsumerReader {
         && assigned.stream().anyMatch(p -> p.topic().equals(partition.topic()))) {
       addForSeek(partition, offset);
     }
+  }
+
+  @Override
+  boolean mayTakeDetour(Partition partition) {
+    return !allPaused
+        && !paused.contains(partition)
+        && !withheld.contains(partition)
+        && !opening.contains(partition)
+        && !guard.unproven.contains(partition);
   }
 
   @Override
@@ -195,17 +206,26 @@ public final class AssigningConsumer extends ConsumerReader {
 
   /** For any thread. Whether {@link #mayCommit} can refuse anything. */
   boolean guardsCommits() {
-    return !withheld.isEmpty() || !releases.pending.isEmpty() || guard.mayHaveUnseen();
+    return !withheld.isEmpty()
+        || !releases.pending.isEmpty()
+        || guard.mayHaveUnseen()
+        || detours.guardCommits();
   }
 
   /**
-   * For any thread. A commit must not overwrite another reader's, or pass records that the job's
-   * code has never looked at.
+   * For any thread. A commit must not overwrite another reader's, go back for a detour, or pass
+   * records that the job's code has never looked at.
    */
   public boolean mayCommit(Partition partition, long offset) {
     return !withheld.contains(partition)
         && !releases.pending.contains(partition)
-        && guard.seenUpTo(partition, offset) == offset;
+        && guard.seenUpTo(partition, offset) == offset
+        && detours.mayCommit(partition, offset, false);
+  }
+
+  /** For any thread. The same for a position that the client commits by itself. */
+  public boolean mayCommitPosition(Partition partition, long offset) {
+    return mayCommit(partition, offset) && detours.mayCommit(partition, offset, true);
   }
 
   @Override

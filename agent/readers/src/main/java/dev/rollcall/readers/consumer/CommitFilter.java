@@ -29,7 +29,9 @@ public final class CommitFilter implements Hooks.CommitHooks {
   @Override
   public @Nullable Object consumed(Object subscriptions, @Nullable Object offsets) {
     AssigningConsumer assignment = bySubscriptions.get(subscriptions);
-    return assignment == null ? offsets : allowedBy(assignment, offsets);
+    return assignment == null || offsets == null || !assignment.guardsCommits()
+        ? offsets
+        : only(offsets, assignment::mayCommitPosition);
   }
 
   /** The offsets that a producer is about to commit. The group is its id or its metadata. */
@@ -48,7 +50,11 @@ public final class CommitFilter implements Hooks.CommitHooks {
     return only(
         offsets,
         (partition, offset) ->
-            members.stream().anyMatch(member -> member.owns(partition))
+            members.stream()
+                    .anyMatch(
+                        member ->
+                            member.owns(partition)
+                                && member.detours.mayCommit(partition, offset, false))
                 || members.stream().allMatch(member -> member.mayCommit(partition, offset)));
   }
 

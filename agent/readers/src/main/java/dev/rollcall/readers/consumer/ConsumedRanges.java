@@ -51,6 +51,15 @@ final class ConsumedRanges {
     end(partition, runs.put(partition, new Run(offset, sought)));
   }
 
+  /** Has the last seek told even if no record follows it, since it may be the partition's start. */
+  synchronized void tellOfSeek(Partition partition) {
+    Run run = runs.get(partition);
+    if (run != null && run.until >= 0) {
+      run.changed = true;
+      untold = true;
+    }
+  }
+
   /** What was in flight is not known to be processed. */
   synchronized void forget(Partition partition) {
     inFlight.remove(partition);

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the adapter's logic may do with a job's consumer. No call waits for the network. */
+/** What the adapter's logic may do with a job's consumer. Only one call waits for the network. */
 public interface ConsumerControl {
   ReaderHandle open(ReaderType readerType, @Nullable Pattern pattern);
 
@@ -46,4 +46,17 @@ public interface ConsumerControl {
   long threadId();
 
   void setFetchSize(int bytes);
+
+  boolean isPaused(Partition partition);
+
+  /**
+   * Whether a poll that throws may have passed records of other partitions, as before client 0.11.
+   */
+  boolean dropsRecordsOnFailure();
+
+  /** From 0.11, a client keeps an answer that it has refused, and would throw at it for ever. */
+  void dropFetched(Set<Partition> partitions);
+
+  /** Has the client find its position now, and waits as its next poll would. */
+  void lookUpPosition(Partition partition);
 }

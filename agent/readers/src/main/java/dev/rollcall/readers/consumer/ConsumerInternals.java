@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The things that a consumer's public methods do not offer. */
@@ -57,11 +58,29 @@ final class ConsumerInternals {
     return (Map<?, ?>) Reflect.get(consumerRecords, "records");
   }
 
+  static boolean isPaused(Object consumer, Object key) {
+    return (Boolean) Reflect.call(subscriptionsOf(consumer), "isPaused", key);
+  }
+
+  static void dropFetched(Object consumer, Set<Partition> partitions) {
+    Object fetcher = Reflect.get(implementation(consumer), "fetcher");
+    Object buffer =
+        Reflect.hasField(fetcher, "fetchBuffer") ? Reflect.get(fetcher, "fetchBuffer") : fetcher;
+    ((Collection<?>) Reflect.get(buffer, "completedFetches"))
+        .removeIf(
+            fetch -> partitions.contains(TopicPartitions.read(Reflect.get(fetch, "partition"))));
+  }
+
+  /** The field came with client 0.11. */
+  static boolean isOlderThanTransactions(Object consumer) {
+    Object owner = fetchSizeOwner(consumer);
+    return owner != null && !Reflect.hasField(owner, "isolationLevel");
+  }
+
   static boolean canSetFetchSize(Object consumer) {
     return fetchSizeOwner(consumer) != null;
   }
 
-  /** The topics, and so the limit, are known only after the consumer has read its settings. */
   static void setFetchSize(Object consumer, int bytes) {
     Reflect.set(Objects.requireNonNull(fetchSizeOwner(consumer)), FETCH_SIZE, bytes);
   }

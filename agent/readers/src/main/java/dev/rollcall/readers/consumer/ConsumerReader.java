@@ -18,6 +18,7 @@ import dev.rollcall.core.ReaderStatus;
 import dev.rollcall.core.reader.SeekTarget;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.core.step.StartOffset;
+import dev.rollcall.model.Detour;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.readers.runtime.ReaderHandle;
@@ -47,6 +48,8 @@ public abstract class ConsumerReader {
   final Timer timer = new Timer();
   final ConsumedRanges consumedRanges = new ConsumedRanges();
   final AddedRecordsGuard guard;
+  final ConsumerDetours detours;
+  final LoneFetch loneFetch;
   final PendingReleases releases = new PendingReleases();
   final Set<Partition> own = new HashSet<>();
   final Set<Partition> added = new HashSet<>();
@@ -84,6 +87,8 @@ public abstract class ConsumerReader {
     this.consumer = consumer;
     this.handle = handle;
     this.guard = new AddedRecordsGuard(consumer, consumedRanges);
+    this.loneFetch = new LoneFetch(consumer, readers);
+    this.detours = new ConsumerDetours(consumer, () -> this.handle, readers::now);
   }
 
   /** Whether this poll shows that the consumer reads, and does not just look up offsets. */
@@ -91,6 +96,11 @@ public abstract class ConsumerReader {
 
   /** Whether the job expects no records now. */
   boolean isPaused() {
+    return false;
+  }
+
+  /** Whether the partition's records would reach the job now. */
+  boolean mayTakeDetour(Partition partition) {
     return false;
   }
 
@@ -105,7 +115,12 @@ public abstract class ConsumerReader {
 
   /** This is all that an empty poll costs while nothing changes. */
   public final boolean needsAttention() {
-    return busy || !releases.pending.isEmpty() || handle.hasPlan() || handle.wantsPositions();
+    return busy
+        || !releases.pending.isEmpty()
+        || handle.hasPlan()
+        || handle.wantsPositions()
+        || detours.areDue()
+        || loneFetch.needsAttention(handle);
   }
 
   public final void beforePoll(boolean pollWaits) {
@@ -139,7 +154,21 @@ public abstract class ConsumerReader {
         || (follows && readers.now() >= nextReportAt)) {
       report();
     }
+    if (detours.areDue() && !firstPolls.areRunning()) {
+      // The core must not take the live offset for one that the job has gone back from.
+      report();
+      detours.begin(this::mayTakeDetour, timer);
+    }
+    busy |= detours.needAttention();
+    if (loneFetch.needsAttention(handle)) {
+      loneFetch.beforePoll(handle, held());
+    }
     timer.renew();
+  }
+
+  /** The detours that a poll's result has records of. Those beyond their slices must be dropped. */
+  public final Map<Partition, Detour> detoursAmong(Set<Partition> returned) {
+    return detours.among(returned);
   }
 
   /** The trial that a poll's result calls for, which the job must then get in its place. */
@@ -150,6 +179,7 @@ public abstract class ConsumerReader {
   public final void afterPoll(
       Map<Partition, OffsetRange> returned, @Nullable WatchedPoll watchedPoll) {
     busy = true;
+    detours.returned(returned);
     if (watchedPoll != null) {
       guard.begin(watchedPoll);
       firstPolls.returnedWatched();
@@ -200,7 +230,14 @@ public abstract class ConsumerReader {
     choices.put(partition, offset);
     if (first && !opening.contains(partition)) {
       handle.tell(new Sought(partition));
+      consumedRanges.tellOfSeek(partition);
+      busy = true;
     }
+  }
+
+  /** Returns whether a poll that has refused these records should be made again. */
+  final boolean triesAgain(Map<Partition, Long> tooLarge) {
+    return begun && loneFetch.refused(tooLarge, held());
   }
 
   /** A poll is throwing, and the job may then end. One that tries again does not wait again. */
@@ -218,6 +255,7 @@ public abstract class ConsumerReader {
   /** The consumer is about to be closed, and may commit its positions. */
   public final void closing() {
     if (begun) {
+      detours.closing();
       guard.passFinished();
       standAt(held());
     }
@@ -241,7 +279,7 @@ public abstract class ConsumerReader {
       tellConsumed();
     }
     Map<Partition, Long> positions =
-        takenOver.isEmpty() ? Collections.emptyMap() : consumer.positions(takenOver);
+        takenOver.isEmpty() ? Collections.emptyMap() : detours.livePositions(takenOver);
     own.addAll(partitions);
     partitions.forEach(guard::knownToTheJob);
     choices.keySet().removeAll(new HashSet<>(partitions));
@@ -303,6 +341,7 @@ public abstract class ConsumerReader {
 
   /** The job is done with what the last poll returned, unless it has thrown that away. */
   void endLastPoll() {
+    detours.endLastPoll();
     if (firstPolls.takeThrownAway()) {
       consumedRanges.dropInFlight();
       new HashMap<>(moved).forEach(this::startAgain);
@@ -320,20 +359,15 @@ public abstract class ConsumerReader {
     if (plan == null || !plan.hasPlan()) {
       return;
     }
-    handle.applyRaise(
-        plan,
-        consumer.kafka(),
-        consumer::fetcher,
-        (name, bytes) -> consumer.setFetchSize(Math.toIntExact(bytes)));
     if (!isPaused() || AssignmentChange.of(AssignmentChange.Kind.ADD, plan.moves).isEmpty()) {
-      handle.applyMoves(plan, consumer::positions, this::make);
+      handle.applyMoves(plan, detours::livePositions, this::make);
     }
     busy = true;
     handle.flushFindings(timer);
   }
 
   private void report() {
-    Map<Partition, Long> positions = consumer.positions(held());
+    Map<Partition, Long> positions = detours.livePositions(held());
     nextReportAt =
         readers.now()
             + Math.max(REPORT_EVERY_MILLIS, positions.size() / PARTITIONS_PER_MILLISECOND);
@@ -352,7 +386,7 @@ public abstract class ConsumerReader {
    * The positions lie beyond the last poll's result, which the job may or may not have processed.
    */
   private void standAt(Collection<Partition> partitions) {
-    Map<Partition, Long> positions = consumer.positions(partitions);
+    Map<Partition, Long> positions = detours.livePositions(partitions);
     consumedRanges.standsAt(positions);
     lastPositions.putAll(positions);
   }
@@ -374,6 +408,7 @@ public abstract class ConsumerReader {
     }
     for (Partition partition : partitions) {
       guard.end(partition);
+      detours.forget(partition);
       consumedRanges.forget(partition);
       Arrays.asList(own, added, opening, unread, unsought, choices.keySet(), moved.keySet())
           .forEach(some -> some.remove(partition));
@@ -399,7 +434,14 @@ public abstract class ConsumerReader {
   void make(Map<Partition, AssignmentChange> moves) {
     for (Map.Entry<Partition, AssignmentChange> entry : moves.entrySet()) {
       AssignmentChange move = entry.getValue();
+      Long stored =
+          move.kind == AssignmentChange.Kind.RETURN
+              ? consumer.positions(Collections.singleton(entry.getKey())).get(entry.getKey())
+              : null;
       seek(entry.getKey(), move.start);
+      if (stored != null) {
+        detours.sentOn(entry.getKey(), stored, move.start.offset());
+      }
       if (move.kind == AssignmentChange.Kind.ADD || move.kind == AssignmentChange.Kind.REWIND) {
         moved.put(entry.getKey(), move.start);
         unsought.remove(entry.getKey());
@@ -420,6 +462,7 @@ public abstract class ConsumerReader {
 
   /** The log's start may move before the first fetch, so the consumer is left to look it up. */
   private void seek(Partition partition, StartOffset start) {
+    detours.forget(partition);
     guard.cancel(partition);
     reached(partition, start.offset());
     consumedRanges.restart(partition, start.offset(), false);

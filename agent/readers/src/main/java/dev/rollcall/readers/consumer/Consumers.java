@@ -4,6 +4,7 @@ import dev.rollcall.boot.Hooks;
 import dev.rollcall.boot.settings.Mode;
 import dev.rollcall.core.reader.Caller;
 import dev.rollcall.core.reader.SeekTarget;
+import dev.rollcall.model.Detour;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.readers.observed.Frameworks;
@@ -134,13 +135,23 @@ public final class Consumers implements Hooks.ConsumerHooks {
 
   /** Returns the result that the job gets. */
   @Override
-  public Object polled(Object consumer, Object result) {
-    Map<?, ?> byPartition = ConsumerInternals.recordsOf(result);
-    ConsumerReader reader = byPartition.isEmpty() ? null : readerOf(consumer);
-    if (reader == null || !reader.begun) {
-      return result;
+  public Object polled(Object consumer, Object fetched) {
+    Map<?, ?> byPartition = ConsumerInternals.recordsOf(fetched);
+    ConsumerReader reader =
+        byPartition.isEmpty() && !readers.settings().asksToRaiseFetch() ? null : readerOf(consumer);
+    if (reader != null) {
+      reader.loneFetch.pollEnded();
+    }
+    if (reader == null || !reader.begun || byPartition.isEmpty()) {
+      return fetched;
     }
     Map<Partition, OffsetRange> returned = ReflectedConsumer.rangesOf(byPartition);
+    Map<Partition, Detour> detours = reader.detoursAmong(returned.keySet());
+    Object result = fetched;
+    if (!detours.isEmpty()) {
+      result = ReflectedConsumer.cutToSlices(fetched, detours);
+      returned = ReflectedConsumer.rangesOf(ConsumerInternals.recordsOf(result));
+    }
     Object kept =
         reader.releases.removeFrom(returned.keySet())
             ? ReflectedConsumer.only(result, returned.keySet())
@@ -176,17 +187,28 @@ public final class Consumers implements Hooks.ConsumerHooks {
   }
 
   @Override
-  public void pollThrew(Object consumer, Throwable failure) {
-    ConsumerReader reader = readerOf(consumer);
-    String name = failure.getClass().getSimpleName();
-    if (reader != null && name.equals("OffsetOutOfRangeException")) {
-      reader.pollFailed(Collections.emptyMap());
-    } else if (reader != null && name.equals("RecordTooLargeException")) {
-      Object offsets = Reflect.callOrNull(failure, "recordTooLargePartitions");
-      if (offsets != null) {
-        reader.pollFailed(TopicPartitions.readOffsets((Map<?, ?>) offsets));
-      }
+  public Object pollThrew(Object consumer, Object timeout, Throwable failure) {
+    Known entry = active(consumer);
+    ConsumerReader reader = entry == null ? null : entry.reader;
+    if (entry == null || reader == null) {
+      return failure;
     }
+    reader.loneFetch.pollEnded();
+    String name = failure.getClass().getSimpleName();
+    Object offsets =
+        name.equals("RecordTooLargeException")
+            ? Reflect.callOrNull(failure, "recordTooLargePartitions")
+            : null;
+    if (offsets != null) {
+      Map<Partition, Long> tooLarge = TopicPartitions.readOffsets((Map<?, ?>) offsets);
+      if (reader.triesAgain(tooLarge)) {
+        return entry.control().pollAgain(timeout);
+      }
+      reader.pollFailed(tooLarge);
+    } else if (name.equals("OffsetOutOfRangeException")) {
+      reader.pollFailed(Collections.emptyMap());
+    }
+    return failure;
   }
 
   @Override
@@ -198,9 +220,13 @@ public final class Consumers implements Hooks.ConsumerHooks {
   }
 
   @Override
-  public void seekingSomewhere(Object consumer, @Nullable Object partition) {
-    if (partition != null && !ConsumerOverloads.isInnerSeek()) {
-      seekingAll(consumer, Collections.singleton(partition), SeekTarget.UNKNOWN);
+  public void seekingSomewhere(
+      Object consumer, @Nullable Object partition, @Nullable Object offset) {
+    ConsumerReader reader = readerOf(consumer);
+    if (reader != null && partition != null && offset != null && !ConsumerOverloads.isInnerSeek()) {
+      Partition sought = TopicPartitions.read(partition);
+      long target = (Long) Reflect.call(offset, "offset");
+      reader.seeking(sought, reader.detours.cover(sought, target) ? target : SeekTarget.UNKNOWN);
     }
   }
 
@@ -335,7 +361,6 @@ public final class Consumers implements Hooks.ConsumerHooks {
     /** Null for a consumer that is left alone. */
     @Nullable Object config;
 
-    /** One for the consumer's life, since a raised fetch size outlasts a subscription. */
     @Nullable ReflectedConsumer control;
 
     volatile @Nullable ConsumerReader reader;

@@ -140,9 +140,16 @@ public final class KafkaConsumerAdvice {
     static void exit(
         @Advice.This Object consumer,
         @Advice.Return(readOnly = false, typing = DYNAMIC) @Nullable Object records,
-        @Advice.Thrown @Nullable Throwable failure) {
+        @Advice.Argument(value = 0, typing = DYNAMIC) Object timeout,
+        @Advice.Thrown(readOnly = false) @Nullable Throwable failure) {
       if (failure != null) {
-        Bridge.hooks().consumers().pollThrew(consumer, failure);
+        Object outcome = Bridge.hooks().consumers().pollThrew(consumer, timeout, failure);
+        if (outcome instanceof Throwable) {
+          failure = (Throwable) outcome;
+        } else {
+          records = outcome;
+          failure = null;
+        }
       } else if (records != null) {
         records = Bridge.hooks().consumers().polled(consumer, records);
       }
@@ -193,8 +200,11 @@ public final class KafkaConsumerAdvice {
 
   static final class SeekWithMetadata {
     @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(@Advice.This Object consumer, @Advice.Argument(0) Object partition) {
-      Bridge.hooks().consumers().seekingSomewhere(consumer, partition);
+    static void enter(
+        @Advice.This Object consumer,
+        @Advice.Argument(0) Object partition,
+        @Advice.Argument(1) Object offset) {
+      Bridge.hooks().consumers().seekingSomewhere(consumer, partition, offset);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.rollcall.core.reader.Caller;
 import dev.rollcall.core.reader.ReaderSpec;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.kafka.JobClient;
+import dev.rollcall.model.Detour;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
@@ -13,6 +14,7 @@ import dev.rollcall.model.findings.Origin;
 import dev.rollcall.readers.runtime.ReaderHandle;
 import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.support.reflect.Reflect;
+import dev.rollcall.support.reflect.ReflectionFailure;
 import dev.rollcall.support.reflect.TopicPartitions;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /** A job's {@code KafkaConsumer} of any version. It does not keep the consumer alive. */
@@ -46,6 +49,7 @@ final class ReflectedConsumer implements ConsumerControl {
   private final KafkaSettings kafka;
   private final JobClient client;
   private final String job;
+  @Getter private final boolean dropsRecordsOnFailure;
 
   ReflectedConsumer(Readers readers, Object consumer, Map<?, ?> settings) {
     this.readers = readers;
@@ -57,6 +61,7 @@ final class ReflectedConsumer implements ConsumerControl {
     this.kafka = new KafkaSettings(settings);
     this.client = JobClient.consumer(type, kafka.asMap());
     this.job = readers.jobName(Readers.mainClass(), kafka.group());
+    this.dropsRecordsOnFailure = ConsumerInternals.isOlderThanTransactions(consumer);
     if (!ConsumerInternals.canSetFetchSize(consumer)) {
       kafka.forbidRaise();
     }
@@ -94,6 +99,24 @@ final class ReflectedConsumer implements ConsumerControl {
     return like(result, kept);
   }
 
+  /** A result without the records beyond these slices. Its next offsets are the live ones there. */
+  static Object cutToSlices(Object result, Map<Partition, Detour> detours) {
+    Map<Object, List<Object>> kept = recordsOf(result);
+    Map<Object, Object> next = nextOffsetsOf(result);
+    kept.forEach(
+        (key, records) -> {
+          Detour detour = detours.get(TopicPartitions.read(key));
+          if (detour != null) {
+            records.removeIf(
+                record -> (Long) Reflect.get(record, "offset") >= detour.slice().until());
+            next.computeIfPresent(
+                key, (same, offset) -> Reflect.create(offset.getClass(), detour.live()));
+          }
+        });
+    kept.values().removeIf(List::isEmpty);
+    return like(result, kept, next);
+  }
+
   private static Map<Object, List<Object>> recordsOf(Object result) {
     Map<Object, List<Object>> all = new LinkedHashMap<>();
     ConsumerInternals.recordsOf(result)
@@ -101,11 +124,22 @@ final class ReflectedConsumer implements ConsumerControl {
     return all;
   }
 
+  private static Map<Object, Object> nextOffsetsOf(Object result) {
+    return Reflect.canCall(result, "nextOffsets")
+        ? new HashMap<>((Map<?, ?>) Reflect.call(result, "nextOffsets"))
+        : new HashMap<>();
+  }
+
   private static Object like(Object result, Map<Object, List<Object>> records) {
+    return like(result, records, nextOffsetsOf(result));
+  }
+
+  private static Object like(
+      Object result, Map<Object, List<Object>> records, Map<Object, Object> nextOffsets) {
     Class<?> type =
         Objects.requireNonNull(Reflect.ancestor(result.getClass(), ".consumer.ConsumerRecords"));
     return Reflect.canCall(result, "nextOffsets")
-        ? Reflect.create(type, records, Reflect.call(result, "nextOffsets"))
+        ? Reflect.create(type, records, nextOffsets)
         : Reflect.create(type, records);
   }
 
@@ -187,6 +221,45 @@ final class ReflectedConsumer implements ConsumerControl {
   @Override
   public void setFetchSize(int bytes) {
     ConsumerInternals.setFetchSize(consumer(), bytes);
+  }
+
+  @Override
+  public boolean isPaused(Partition partition) {
+    return ConsumerInternals.isPaused(consumer(), keys.write(partition));
+  }
+
+  @Override
+  public void dropFetched(Set<Partition> partitions) {
+    ConsumerInternals.dropFetched(consumer(), partitions);
+  }
+
+  @Override
+  public void lookUpPosition(Partition partition) {
+    try {
+      call("position", keys.write(partition));
+    } catch (RuntimeException forThePoll) {
+      // The poll meets any other failure again by itself.
+      if (forThePoll.getClass().getSimpleName().equals("WakeupException")) {
+        call("wakeup");
+      }
+    }
+  }
+
+  /** What the job gets in place of a failed poll: another one's result, or what that has thrown. */
+  Object pollAgain(Object timeout) {
+    if (consumer().getClass() != type) {
+      // A subclass would handle the records twice.
+      return Reflect.callStatic(
+          Reflect.load(type.getClassLoader(), type.getPackage().getName() + ".ConsumerRecords"),
+          "empty");
+    }
+    try {
+      return Reflect.call(consumer(), "poll", timeout);
+    } catch (ReflectionFailure wrapped) {
+      return wrapped.getCause() == null ? wrapped : wrapped.getCause();
+    } catch (RuntimeException thrown) {
+      return thrown;
+    }
   }
 
   void call(String method, Object... arguments) {

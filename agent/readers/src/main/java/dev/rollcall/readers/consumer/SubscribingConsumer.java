@@ -45,12 +45,14 @@ public final class SubscribingConsumer extends ConsumerReader implements Rebalan
 
   @Override
   public void revoking(Collection<Partition> partitions) {
+    loneFetch.pollEnded();
     lost(partitions);
   }
 
   /** The job's own listener runs next. It may commit, so the commits are looked up first. */
   @Override
   public void assigning(Collection<Partition> partitions) {
+    loneFetch.pollEnded();
     List<Partition> again = new ArrayList<>(partitions);
     again.retainAll(own);
     lost(again);
@@ -77,6 +79,7 @@ public final class SubscribingConsumer extends ConsumerReader implements Rebalan
     if (begun && endOpening()) {
       decide(false);
     }
+    loneFetch.notePositions(held());
     timer.renew();
   }
 

@@ -2,12 +2,14 @@ package dev.rollcall.readers.runtime;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.Event;
+import dev.rollcall.core.ReaderEvent;
 import dev.rollcall.core.ReaderEvent.LedgerLoaded;
 import dev.rollcall.core.ReaderEvent.LedgerWritten;
 import dev.rollcall.core.history.LedgerResponse;
 import dev.rollcall.core.reader.ReaderSpec;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.core.step.Request;
+import dev.rollcall.model.Detours;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.ListedEntry;
 import dev.rollcall.model.findings.Words;
@@ -263,7 +265,13 @@ final class LedgerWorker {
     } catch (IOException | RuntimeException | LinkageError trouble) {
       failure = clause(trouble);
     }
+    Map<Integer, Detours> detours =
+        Objects.requireNonNull(shared.record.entry()).account().detours();
     for (ReaderSpec reader : savers) {
+      if (failure == null && !detours.isEmpty()) {
+        answers.accept(
+            new Event.Told(reader, new ReaderEvent.DetoursWritten(shared.key.topic(), detours)));
+      }
       answers.accept(new Event.Told(reader, new LedgerWritten(shared.key.topic(), failure)));
     }
   }

@@ -13,17 +13,23 @@ import dev.rollcall.core.ReaderEvent.Noticed;
 import dev.rollcall.core.ReaderEvent.Positioned;
 import dev.rollcall.core.ReaderEvent.WaitTimedOut;
 import dev.rollcall.core.ReaderStatus;
+import dev.rollcall.core.reader.DetourEnd;
 import dev.rollcall.core.reader.StreamFindings;
 import dev.rollcall.core.sizes.SizeVerdict;
 import dev.rollcall.core.step.AssignmentChange;
+import dev.rollcall.model.Detour;
+import dev.rollcall.model.LargeRecord;
+import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.Fetcher;
 import dev.rollcall.model.client.KafkaSettings;
+import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.model.findings.Origin;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.readers.sinks.FindingSinks;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +41,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +114,52 @@ public final class ReaderHandle {
 
   public boolean mayPace(Partition partition) {
     return !status.latest.unpaced.contains(partition);
+  }
+
+  /** Where a large record may hold a consumer up in silence, each with the size to try. */
+  public List<LargeRecord> stalled() {
+    return status.latest.stalled;
+  }
+
+  /** Whether there may be something to replay. It costs one volatile read. */
+  public boolean hasReplays() {
+    return !status.latest.replays.isEmpty();
+  }
+
+  /**
+   * Cuts a slice from each range that is to be replayed, and waits until the ledger has it. Returns
+   * the detours that the reader must now take, and whose end it must tell.
+   *
+   * @param liveOffsets where the reader stands in those of the partitions that can take a detour
+   * @param millis the time that one slice is for
+   */
+  public Map<Partition, Detour> beginDetours(
+      Function<Set<Partition>, Map<Partition, Long>> liveOffsets, long millis, Timer timer) {
+    Map<Partition, Detour> detours = new TreeMap<>();
+    ReaderStatus plan = hasReplays() && settings.get().repairs() ? plan() : null;
+    if (plan == null) {
+      return detours;
+    }
+    long rate = settings.get().catchUpRate();
+    Map<Partition, Long> live = liveOffsets.apply(plan.replays.keySet());
+    plan.replays.forEach(
+        (partition, range) -> {
+          long most =
+              rate == 0 || plan.unpaced.contains(partition)
+                  ? range.size()
+                  : Math.max(1, rate * millis / 1_000);
+          long offset = live.getOrDefault(partition, 0L);
+          OffsetRange slice =
+              new OffsetRange(
+                  range.from(), Math.min(offset, range.from() + Math.min(most, range.size())));
+          if (slice.size() > 0) {
+            detours.put(partition, new Detour(slice, offset));
+          }
+        });
+    if (!detours.isEmpty()) {
+      keepRecorded(detours, timer);
+    }
+    return detours;
   }
 
   /** Has the adapter set the fetch size, if the plan raises it. */
@@ -182,6 +235,13 @@ public final class ReaderHandle {
     return standing.isEmpty() || settings.get().mode() == Mode.OFF ? null : standing.get(0);
   }
 
+  /** The findings that show how far a replay has come. */
+  public List<Finding> replaying() {
+    return status.latest.findings.stream()
+        .filter(finding -> finding.code() == Code.REPLAYING)
+        .collect(Collectors.toList());
+  }
+
   /** Runs as the JVM ends, on another thread. It must not keep the job's objects alive. */
   public void atExit(Runnable tellTheRest) {
     status.atExit = tellTheRest;
@@ -189,6 +249,26 @@ public final class ReaderHandle {
 
   public void close() {
     loop.close(status);
+  }
+
+  private void keepRecorded(Map<Partition, Detour> detours, Timer timer) {
+    tell(new ReaderEvent.DetoursPlanned(new TreeMap<>(detours)));
+    Set<Partition> unrecorded = new HashSet<>(detours.keySet());
+    waitFor(
+        () -> {
+          ReaderStatus current = plan();
+          if (current != null) {
+            unrecorded.removeIf(
+                partition ->
+                    Objects.equals(current.recordedDetours.get(partition), detours.get(partition)));
+          }
+          return current != null && (unrecorded.isEmpty() || !current.awaitsLedger);
+        },
+        timer);
+    if (!unrecorded.isEmpty()) {
+      detours.keySet().removeAll(unrecorded);
+      tell(new ReaderEvent.DetoursEnded(unrecorded, DetourEnd.UNUSED));
+    }
   }
 
   private boolean waitFor(BooleanSupplier condition, Timer timer) {

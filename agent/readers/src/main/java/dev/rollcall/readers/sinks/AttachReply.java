@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rollcall.boot.Launcher;
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.model.findings.AttachMessage;
+import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Gauges;
@@ -15,7 +16,9 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -30,12 +33,16 @@ final class AttachReply implements FindingSink {
   private static final int MAX_LINES = 10_000;
 
   private final BlockingQueue<String> outbox = new LinkedBlockingQueue<>(MAX_LINES);
+  private final boolean awaitsReplay;
   private volatile boolean live;
+  private final Set<Origin> showsProgress = new HashSet<>();
 
-  private AttachReply() {}
+  private AttachReply(boolean awaitsReplay) {
+    this.awaitsReplay = awaitsReplay;
+  }
 
-  static FindingSink open(String replyTo, Settings settings) {
-    AttachReply reply = new AttachReply();
+  static FindingSink open(String replyTo, Settings settings, boolean awaitsReplay) {
+    AttachReply reply = new AttachReply(awaitsReplay);
     Matcher address = ADDRESS.matcher(replyTo);
     if (address.matches()) {
       int port = Integer.parseInt(address.group(1));
@@ -63,12 +70,20 @@ final class AttachReply implements FindingSink {
   public void found(Origin origin, Finding finding) {
     if (origin.stream().equals(AttachMessage.JVM)) {
       send(lineOf(origin, finding));
+    } else if (live && isProgress(finding) && showsProgress.contains(origin)) {
+      sendProgress(origin, finding);
     }
   }
 
   @Override
   public void checked(Origin origin, List<Finding> standing, Gauges gauges) {
-    if (live) {
+    if (live && awaitsReplay && standing.stream().anyMatch(AttachReply::isProgress)) {
+      if (showsProgress.add(origin)) {
+        standing.stream()
+            .filter(AttachReply::isProgress)
+            .forEach(finding -> sendProgress(origin, finding));
+      }
+    } else if (live) {
       StringBuilder verdict = new StringBuilder();
       standing.forEach(finding -> verdict.append(lineOf(origin, finding)));
       send(verdict + AttachMessage.CHECKED.line(origin.stream(), ""));
@@ -78,6 +93,14 @@ final class AttachReply implements FindingSink {
   @Override
   public void closed(Origin origin) {
     send(AttachMessage.CLOSED.line(origin.stream(), ""));
+  }
+
+  private static boolean isProgress(Finding finding) {
+    return finding.code() == Code.REPLAYING && finding.subject().isEmpty();
+  }
+
+  private void sendProgress(Origin origin, Finding finding) {
+    send(AttachMessage.PROGRESS.line(origin.stream(), finding.level() + " " + finding.line()));
   }
 
   private static String lineOf(Origin origin, Finding finding) {

@@ -31,7 +31,7 @@ public final class Sinks {
   }
 
   /** Answers the attach command that waits at this address, and does nothing once it has left. */
-  public static FindingSink attachReply(String replyTo) {
-    return AttachReply.open(replyTo, Launcher.settings());
+  public static FindingSink attachReply(String replyTo, boolean awaitsReplay) {
+    return AttachReply.open(replyTo, Launcher.settings(), awaitsReplay);
   }
 }

@@ -52,6 +52,16 @@ final class StreamGauges implements StreamMBean {
   }
 
   @Override
+  public long getReplayRemaining() {
+    return gauges.get(Gauge.REPLAY_REMAINING);
+  }
+
+  @Override
+  public long getReplayed() {
+    return gauges.get(Gauge.REPLAYED);
+  }
+
+  @Override
   public long getLagRecords() {
     return gauges.get(Gauge.LAG_RECORDS);
   }

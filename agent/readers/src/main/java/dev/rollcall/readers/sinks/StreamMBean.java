@@ -14,6 +14,10 @@ public interface StreamMBean {
 
   long getExpired();
 
+  long getReplayRemaining();
+
+  long getReplayed();
+
   long getLagRecords();
 
   long getLagSeconds();

@@ -169,6 +169,11 @@ public final class WideTopic implements Cluster, StreamControl, FindingSink {
   }
 
   @Override
+  public void beginNextBatchAt(Partition partition, long offset) {
+    throw new AssertionError("No replay was asked for.");
+  }
+
+  @Override
   public void setForExecutors(String name, long value) {
     throw new IllegalStateException("No raise was asked for.");
   }

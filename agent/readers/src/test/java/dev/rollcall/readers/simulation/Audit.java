@@ -152,6 +152,9 @@ final class Audit {
   }
 
   void said(Finding finding) {
+    if (finding.code() == Code.REPLAYING || finding.code() == Code.REPLAYED) {
+      return;
+    }
     Map<Integer, BitSet> named = finding.code() == Code.RECORDS_REPEATED ? mayRepeat : namedAsLost;
     finding
         .ranges()
@@ -211,6 +214,9 @@ final class Audit {
 
   void conclude(World without) {
     world.account.conclude();
+    if (world.script.replays()) {
+      world.replay.conclude(world.jvms.get(world.jvms.size() - 1));
+    }
     crashes.stream()
         .filter(
             crash -> !crash.startsWith(World.UNAVOIDABLE) && !without.audit.crashes.contains(crash))
@@ -267,10 +273,14 @@ final class Audit {
           offset < log.start || offset < resetTo.getOrDefault(number, 0L) || cutShort;
       if (log.processed[offset] == 0 && alone[offset] > 0 && !byTiming) {
         fail(record + " is missed only with the agent.");
-      } else if (log.processed[offset] > 1 && !forgets && !of(mayRepeat, number).get(offset)) {
+      } else if (log.processed[offset] > 1
+          && !forgets
+          && !of(mayRepeat, number).get(offset)
+          && !world.replay.explains(number, offset)) {
         fail(record + " was repeated in silence.");
       } else if (log.processed[offset] > 0
           && leavesHistory
+          && !world.script.replays()
           && number < history.length
           && offset < history[number]) {
         fail(record + " is older than the job, and was replayed.");

@@ -109,6 +109,10 @@ final class ConsumerJob implements Job {
     } else if (habit == Habit.GUARDS_ITS_LIST && !consumer.positions.keySet().equals(list)) {
       consumer.assign(list);
       seekToStore(list);
+    } else if (habit == Habit.GUARDS_ITS_LIST
+        && world.script.replays()
+        && world.noise.nextInt(5) == 0) {
+      seekToStore(list);
     } else if (habit == Habit.PAUSES_THE_REST) {
       consumer.pauseAllBut(list);
     }
@@ -156,6 +160,7 @@ final class ConsumerJob implements Job {
   private void process(SimulatedConsumer from) {
     Map<Integer, List<Long>> records = from.poll();
     Map<Integer, Long> next = new TreeMap<>();
+    world.replay.mayKill(jvm);
     for (int number : habit == Habit.TAKES_OWN_LIST ? list : records.keySet()) {
       for (long offset : Objects.requireNonNullElse(records.get(number), List.<Long>of())) {
         requireKnown(number);
@@ -169,6 +174,7 @@ final class ConsumerJob implements Job {
     if (!next.isEmpty() && world.noise.nextInt(10) == 0) {
       jvm.sleep(200);
     }
+    world.replay.mayKill(jvm);
     if (habit == Habit.TAKES_OWN_LIST && world.script.cooperative) {
       from.commit(from.nextOffsets);
     } else if (habit == Habit.TAKES_OWN_LIST) {
@@ -178,6 +184,7 @@ final class ConsumerJob implements Job {
     } else if (!habit.has(Habit.Trait.FORGETS) && !habit.has(Habit.Trait.AUTO_COMMITS)) {
       from.commit(next);
     }
+    world.replay.mayKill(jvm);
   }
 
   private void requireKnown(int number) {

@@ -185,6 +185,23 @@ final class JvmInvariants implements FindingSink {
         .anyMatch(finding -> finding.code() == code && finding.ranges().isEmpty());
   }
 
+  boolean isReplaying() {
+    return standing.values().stream().anyMatch(finding -> finding.code() == Code.REPLAYING);
+  }
+
+  boolean hasStopped() {
+    return standing.values().stream()
+        .anyMatch(finding -> finding.subject().equals("replay-stopped"));
+  }
+
+  boolean namesSkipsItSaw() {
+    return standing.values().stream()
+        .anyMatch(
+            finding ->
+                finding.code() == Code.RECORDS_SKIPPED
+                    && !finding.message().contains("looks the same"));
+  }
+
   boolean isAtRest() {
     return jvm.readers == null
         || world.script.habit == Habit.LOOKS_UP
@@ -194,6 +211,7 @@ final class JvmInvariants implements FindingSink {
                 .flatMap(consumer -> consumer.paused.stream())
                 .allMatch(this::saysUnread)
             && (stands(Code.STREAM_OK)
+                || (hasStopped() && jvm.turns > 20)
                 || standing.values().stream().anyMatch(JvmInvariants::isFinal)));
   }
 
@@ -261,9 +279,9 @@ final class JvmInvariants implements FindingSink {
   public void found(Origin origin, Finding finding) {
     jvm.trace(() -> "says " + finding.code() + " " + finding.message());
     standing.put(origin.stream() + finding.key(), finding);
-    everUnchecked |= finding.code() == Code.CHECK_FAILED;
+    everUnchecked |= finding.code() == Code.CHECK_FAILED && !finding.subject().startsWith("replay");
     world.audit.said(finding);
-    if (++findings > 40 || origin.stream().equals("jvm")) {
+    if (++findings > (world.script.replays() ? 80 : 40) || origin.stream().equals("jvm")) {
       world.audit.failInAnyCase("The agent floods the log, or failed: " + finding);
     }
     switch (finding.code()) {
@@ -419,7 +437,7 @@ final class JvmInvariants implements FindingSink {
                           || jvm.job.positions().size() < world.kafka.count());
           case RECORDS_SKIPPED ->
               world.audit.retentionOvertook
-                  || world.audit.hasMissed(finding.ranges())
+                  || world.audit.hasMissed(world.replay.withoutInFlight(finding.ranges()))
                   || (finding.message().contains("looks the same") && world.account.ledgerLags);
           default -> finding.level() != Level.ERROR;
         };

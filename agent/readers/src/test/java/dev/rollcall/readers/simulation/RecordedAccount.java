@@ -92,7 +92,10 @@ final class RecordedAccount {
         offset < reached;
         offset++) {
       boolean missed = world.audit.isMissed(number, offset);
-      begun |= !missed && !livesAtTheEnd;
+      begun |=
+          !missed
+              && !livesAtTheEnd
+              && (!world.script.replays() || offset >= partition.firstStart());
       boolean byChoice = !begun && (livesAtTheEnd || world.audit.isExcused(number, offset));
       int at = offset;
       boolean unjudged =

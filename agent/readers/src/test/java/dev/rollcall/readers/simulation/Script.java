@@ -45,6 +45,23 @@ final class Script {
   /** The number picks a partition, a member or an amount. */
   record Happening(long at, Kind kind, int number) {}
 
+  /** Every seed from here on asks for a replay. */
+  static final long FIRST_REPLAY_SEED = 1_000_000_000L;
+
+  private static final List<Habit> REPLAYING =
+      List.of(
+          Habit.SPARK_WITH_UPSERT,
+          Habit.SPARK_WITH_UPDATE,
+          Habit.SPARK_INSERTS_ZERO,
+          Habit.SPARK_GOES_ON,
+          Habit.SPARK_GOES_ON,
+          Habit.SPARK_SUBSCRIBER,
+          Habit.FIXED_LIST,
+          Habit.ASSIGNS_THEN_SEEKS,
+          Habit.TAKES_OWN_LIST,
+          Habit.ARRAY_STATE,
+          Habit.GUARDS_ITS_LIST);
+
   final long seed;
   final Habit habit;
   final Stores.Story story;
@@ -68,13 +85,16 @@ final class Script {
     this.seed = seed;
     random = new SplittableRandom(seed);
     story =
-        seed % 8 == 7
+        seed % 8 == 7 && !replays()
             ? Stores.Story.values()[random.nextInt(1, Stores.Story.values().length)]
             : Stores.Story.NONE;
     List<Habit> habits =
-        story == Stores.Story.NONE
-            ? List.of(Habit.values())
-            : List.of(Habit.SPARK_WITH_UPSERT, Habit.SPARK_WITH_UPDATE, Habit.SPARK_INSERTS_ZERO);
+        replays()
+            ? REPLAYING
+            : story == Stores.Story.NONE
+                ? List.of(Habit.values())
+                : List.of(
+                    Habit.SPARK_WITH_UPSERT, Habit.SPARK_WITH_UPDATE, Habit.SPARK_INSERTS_ZERO);
     habit = habits.get(random.nextInt(habits.size()));
     ownIdleFrom =
         story != Stores.Story.NONE && random.nextBoolean()
@@ -104,7 +124,16 @@ final class Script {
             : 8,
         "ledger",
         "off");
+    if (replays()) {
+      settings.remove("mode");
+      settings.put("ledger", "ledger");
+      settings.put("replay", "skipped");
+    }
     drawHappenings();
+  }
+
+  boolean replays() {
+    return seed >= FIRST_REPLAY_SEED;
   }
 
   private void drawHappenings() {
@@ -129,7 +158,7 @@ final class Script {
     if (story != Stores.Story.NONE) {
       tellTheStory();
     }
-    if (seed % 8 == 4) {
+    if (seed % 8 == 4 && !replays()) {
       happenings.add(new Happening(moment(), Kind.RESET, random.nextInt(1_000)));
     }
   }

@@ -3,6 +3,7 @@ package dev.rollcall.readers.simulation;
 import dev.rollcall.core.reader.Caller;
 import dev.rollcall.core.reader.ReaderSpec;
 import dev.rollcall.core.reader.ReaderType;
+import dev.rollcall.model.Detour;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
@@ -109,11 +110,17 @@ final class SimulatedConsumer implements ConsumerControl {
     Map<Integer, OffsetRange> ranges = fetch();
     nextOffsets.clear();
     ranges.forEach((number, range) -> nextOffsets.put(number, range.until()));
+    boolean wasEmpty = ranges.isEmpty();
+    if (reader != null) {
+      reader
+          .detoursAmong(Set.copyOf(Kafka.partitions(ranges.keySet())))
+          .forEach((partition, detour) -> cut(ranges, partition.number(), detour));
+    }
     Map<Integer, List<Long>> records = new TreeMap<>();
     ranges.forEach(
         (number, range) ->
             records.put(number, LongStream.range(range.from(), range.until()).boxed().toList()));
-    if (reader == null || ranges.isEmpty()) {
+    if (reader == null || wasEmpty) {
       return records;
     }
     WatchedPoll watchedPoll = reader.watchedPollFor(Partitions.of(Kafka.TOPIC, ranges));
@@ -132,7 +139,7 @@ final class SimulatedConsumer implements ConsumerControl {
         (number, offset) -> {
           if (!(reader instanceof AssigningConsumer assignment)
               || assignment.mayCommit(Kafka.partition(number), offset)) {
-            world.kafka.commits.put(number, offset);
+            world.replay.commit(number, offset);
           }
         });
   }
@@ -186,8 +193,10 @@ final class SimulatedConsumer implements ConsumerControl {
   private void storePositions() {
     positions.forEach(
         (number, position) -> {
-          if (position >= 0) {
-            world.kafka.commits.put(number, position);
+          if (position >= 0
+              && (!(reader instanceof AssigningConsumer assignment)
+                  || assignment.mayCommitPosition(Kafka.partition(number), position))) {
+            world.replay.commit(number, position);
           }
         });
   }
@@ -258,6 +267,17 @@ final class SimulatedConsumer implements ConsumerControl {
       }
     }
     return records;
+  }
+
+  private void cut(Map<Integer, OffsetRange> ranges, int number, Detour detour) {
+    world.replay.began(jvm, number, detour.slice());
+    OffsetRange fetched = ranges.remove(number);
+    nextOffsets.put(number, detour.live());
+    if (fetched.from() < detour.slice().until()) {
+      ranges.put(
+          number,
+          new OffsetRange(fetched.from(), Math.min(fetched.until(), detour.slice().until())));
+    }
   }
 
   private void requireOwnCall() {
@@ -351,6 +371,26 @@ final class SimulatedConsumer implements ConsumerControl {
   @Override
   public Map<String, Integer> topicSizes() {
     return Map.of(Kafka.TOPIC, knownCount);
+  }
+
+  @Override
+  public boolean isPaused(Partition partition) {
+    return paused.contains(partition.number());
+  }
+
+  @Override
+  public boolean dropsRecordsOnFailure() {
+    return false;
+  }
+
+  @Override
+  public void dropFetched(Set<Partition> partitions) {
+    throw new AssertionError("No raise was asked for.");
+  }
+
+  @Override
+  public void lookUpPosition(Partition partition) {
+    throw new AssertionError("No raise was asked for.");
   }
 
   @Override

@@ -30,7 +30,7 @@ class SimulationTest {
   void everySeedKeepsTheInvariants() {
     Long only = Long.getLong("seed");
     long[] broken =
-        (only == null ? LongStream.range(0, SEEDS).parallel() : LongStream.of(only))
+        (only == null ? seeds().parallel() : LongStream.of(only))
             .filter(seed -> !failuresOf(seed, null).isEmpty())
             .toArray();
 
@@ -66,10 +66,16 @@ class SimulationTest {
   @Test
   @EnabledIfSystemProperty(named = "hashes", matches = ".+")
   void writesAHashOfEachTrace() throws IOException {
-    List<String> hashes =
-        LongStream.range(0, SEEDS).parallel().mapToObj(SimulationTest::hashOf).toList();
+    List<String> hashes = seeds().parallel().mapToObj(SimulationTest::hashOf).toList();
 
     assertThat(Files.write(Path.of(System.getProperty("hashes")), hashes)).isNotEmptyFile();
+  }
+
+  /** A fifth of them have replays. */
+  private static LongStream seeds() {
+    return LongStream.concat(
+        LongStream.range(0, SEEDS - SEEDS / 5),
+        LongStream.range(Script.FIRST_REPLAY_SEED, Script.FIRST_REPLAY_SEED + SEEDS / 5));
   }
 
   private static String hashOf(long seed) {

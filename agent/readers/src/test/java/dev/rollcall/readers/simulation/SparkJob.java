@@ -5,6 +5,7 @@ import dev.rollcall.core.reader.GapSupport;
 import dev.rollcall.core.reader.ReaderSpec;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.core.step.AssignmentChange;
+import dev.rollcall.model.Detour;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
@@ -124,12 +125,22 @@ final class SparkJob implements Job, StreamControl {
           paced.number(),
           (number, end) -> reader.limit(paced, offsets.get(number), end, BATCH_MILLIS));
     }
+    Map<Partition, Detour> detours =
+        reader == null ? Map.of() : reader.detours().begin(BATCH_MILLIS);
+    detours.forEach(
+        (partition, detour) -> {
+          ends.put(partition.number(), detour.slice().until());
+          world.replay.began(jvm, partition.number(), detour.slice());
+        });
     Map<Integer, OffsetRange> ranges = new TreeMap<>();
     ends.forEach(
         (number, end) ->
             ranges.put(
                 number, new OffsetRange(offsets.get(number), Math.max(end, offsets.get(number)))));
     ranges.forEach((number, range) -> offsets.put(number, range.until()));
+    if (reader != null) {
+      reader.detours().end();
+    }
     return ranges;
   }
 
@@ -141,13 +152,14 @@ final class SparkJob implements Job, StreamControl {
           List.of(this), true, List.of(reader.submitted(Partitions.of(Kafka.TOPIC, ranges))));
     }
     jvm.sleep(world.noise.nextInt(200));
+    world.replay.mayKill(jvm);
     boolean expired =
         ranges.entrySet().stream()
             .anyMatch(
                 each ->
                     each.getValue().size() > 0
                         && each.getValue().from() < world.kafka.log(each.getKey()).start);
-    if (expired || world.failsNextBatch) {
+    if (expired || world.failsNextBatch || world.replay.isPoisoned(ranges)) {
       world.failsNextBatch = false;
       jvm.trace(() -> "fails on " + ranges);
       batches.outputEnded(this, false);
@@ -158,15 +170,24 @@ final class SparkJob implements Job, StreamControl {
       throw new Jvm.Crash(World.UNAVOIDABLE + (expired ? "an expired offset" : "its output"));
     }
     ranges.forEach((number, range) -> world.process(jvm, number, range));
+    world.replay.mayKill(jvm);
     jvm.sleep(world.noise.nextInt(50));
     ranges.forEach(this::store);
     world.stores.backUp();
+    world.replay.mayKill(jvm);
     batches.outputEnded(this, true);
+    world.replay.mayKill(jvm);
   }
 
   private void store(int number, OffsetRange range) {
+    // Some jobs store nothing for a partition without records.
+    if (range.size() == 0 && !subscribes && world.script.replays() && world.script.cooperative) {
+      return;
+    }
     if (subscribes) {
-      world.kafka.commits.put(number, range.until());
+      if (reader == null || reader.detours().mayCommit(Kafka.partition(number), range.until())) {
+        world.replay.commit(number, range.until());
+      }
     } else if (!world.script.habit.dropsNewRows() || world.store.containsKey(number)) {
       world.store.put(number, range.until());
     }
@@ -205,6 +226,11 @@ final class SparkJob implements Job, StreamControl {
           jvm.invariants.started(partition.number(), move);
           offsets.put(partition.number(), move.start.offset());
         });
+  }
+
+  @Override
+  public void beginNextBatchAt(Partition partition, long offset) {
+    offsets.put(partition.number(), offset);
   }
 
   @Override

@@ -34,10 +34,11 @@ final class World {
   final List<Jvm> jvms = new ArrayList<>();
   final Audit audit = new Audit(this);
   final RecordedAccount account = new RecordedAccount(this);
+  final Replay replay;
   final SplittableRandom noise;
 
   /** Null in the run without the agent. */
-  final Settings settings;
+  Settings settings;
 
   boolean failsNextBatch;
   long lastProcessedAt;
@@ -52,6 +53,7 @@ final class World {
     this.noise = new SplittableRandom(~script.seed);
     this.settings = withAgent ? new Settings(script.settings) : null;
     this.members = new Jvm[script.members];
+    this.replay = new Replay(this);
   }
 
   World run() {
@@ -61,6 +63,7 @@ final class World {
         store.put(number, 0L);
       }
     }
+    replay.schedule();
     stores.backUp();
     script.happenings.forEach(happening -> clock.after(happening.at(), () -> happen(happening)));
     for (int member = 0; member < members.length; member++) {
@@ -128,7 +131,8 @@ final class World {
 
   private boolean isAtRest() {
     return clock.now() - lastProcessedAt > 3_000
-        && Arrays.stream(members).allMatch(jvm -> jvm.invariants.isAtRest());
+        && Arrays.stream(members)
+            .allMatch(jvm -> jvm.invariants.isAtRest() && !jvm.invariants.isReplaying());
   }
 
   private void happen(Script.Happening happening) {
@@ -218,7 +222,7 @@ final class World {
     audit.waited(jvm);
   }
 
-  private void end(Jvm jvm, boolean abruptly) {
+  void end(Jvm jvm, boolean abruptly) {
     if (jvm == null || !jvm.alive) {
       return;
     }
@@ -226,6 +230,7 @@ final class World {
     jvm.alive = false;
     jvm.killed = abruptly;
     audit.ended(jvm);
+    replay.ended(jvm);
     account.ended(jvm);
     clock.after(SESSION_MILLIS, () -> jvm.consumers.forEach(group::leave));
     startIn(noise.nextInt(200, 4_000), Arrays.asList(members).indexOf(jvm));

@@ -130,6 +130,9 @@ final class EntryFormat {
     if (!account.cuts().isEmpty()) {
       line(body, "cuts", Runs.ofCuts(account.cuts()));
     }
+    if (!account.detours().isEmpty()) {
+      line(body, "detours", Runs.ofDetours(account.detours()));
+    }
     if (account.keepsOffsets()) {
       line(body, "keeps-offsets", true);
     }
@@ -141,6 +144,7 @@ final class EntryFormat {
   private static void readRestOf(OffsetHistory account, Map<String, String> values) {
     account.positions().putAll(Runs.toPositions(values.getOrDefault("positions", "")));
     account.cuts().putAll(Runs.toCuts(values.getOrDefault("cuts", "")));
+    account.detours().putAll(Runs.toDetours(values.getOrDefault("detours", "")));
     account.keepsOffsets(Boolean.parseBoolean(values.get("keeps-offsets")));
     account.recreations(Integer.parseInt(values.getOrDefault("recreations", "0")));
   }

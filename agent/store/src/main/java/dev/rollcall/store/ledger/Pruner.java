@@ -83,7 +83,9 @@ final class Pruner {
           && entry.added().isEmpty()
           && entry.catchingUp().isEmpty()
           && entry.failedStarts() == 0
-          && entry.account().of(OffsetOutcome.SKIPPED).isEmpty();
+          && entry.account().of(OffsetOutcome.SKIPPED).isEmpty()
+          && entry.account().detours().values().stream()
+              .allMatch(detours -> detours.taken().isEmpty());
     } catch (UnusableEntryException whoKnowsWhatItHolds) {
       return false;
     }

@@ -1,12 +1,15 @@
 package dev.rollcall.store.ledger;
 
 import dev.rollcall.model.Boundary;
+import dev.rollcall.model.Detour;
+import dev.rollcall.model.Detours;
 import dev.rollcall.model.LogCut;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Position;
 import dev.rollcall.model.Ranges;
 import dev.rollcall.model.TopicRanges;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -86,14 +89,7 @@ final class Runs {
   /** {@code 0:5-25,30-31 3:0-9}. The second offset of a range is the first that is not in it. */
   static String ofRanges(TopicRanges byPartition) {
     StringJoiner text = new StringJoiner(" ");
-    byPartition.forEach(
-        (partition, ranges) ->
-            text.add(
-                partition
-                    + ":"
-                    + ranges.list().stream()
-                        .map(r -> r.from() + "-" + r.until())
-                        .collect(Collectors.joining(","))));
+    byPartition.forEach((partition, ranges) -> text.add(partition + ":" + ofList(ranges)));
     return text.toString();
   }
 
@@ -101,13 +97,59 @@ final class Runs {
     TopicRanges byPartition = new TopicRanges();
     for (String run : runsIn(text)) {
       int colon = run.indexOf(':');
-      Ranges ranges = Ranges.NONE;
-      for (String range : run.substring(colon + 1).split(",", -1)) {
-        String[] ends = range.split("-", 2);
-        ranges =
-            ranges.plus(new OffsetRange(Long.parseLong(ends[0]), Long.parseLong(ends[1]))).joined();
+      Ranges ranges = toList(run.substring(colon + 1));
+      if (colon == run.length() - 1) {
+        throw new IllegalArgumentException("no range in " + run);
       }
       byPartition.put(Integer.parseInt(run.substring(0, colon)), ranges);
+    }
+    return byPartition;
+  }
+
+  /**
+   * {@code 2:7/10-20>90,20-30>95/20-30//41}: serial, slices and live offsets, tried, given up,
+   * request.
+   */
+  static String ofDetours(SortedMap<Integer, Detours> byPartition) {
+    StringJoiner text = new StringJoiner(" ");
+    byPartition.forEach(
+        (partition, detours) -> {
+          String taken =
+              detours.taken().stream()
+                  .map(each -> ofRange(each.slice()) + ">" + each.live())
+                  .collect(Collectors.joining(","));
+          text.add(
+              partition
+                  + ":"
+                  + detours.serial()
+                  + "/"
+                  + taken
+                  + "/"
+                  + ofList(detours.tried())
+                  + "/"
+                  + ofList(detours.givenUp())
+                  + "/"
+                  + detours.request());
+        });
+    return text.toString();
+  }
+
+  static Map<Integer, Detours> toDetours(String text) {
+    Map<Integer, Detours> byPartition = new TreeMap<>();
+    for (String run : runsIn(text)) {
+      String[] parts = run.split("[:/]", -1);
+      Detours detours =
+          new Detours(
+              Long.parseLong(parts[1]),
+              Collections.emptyList(),
+              toList(parts[3]),
+              toList(parts[4]),
+              Integer.parseInt(parts[5]));
+      for (String each : itemsIn(parts[2])) {
+        String[] halves = each.split(">", 2);
+        detours = detours.plus(new Detour(toRange(halves[0]), Long.parseLong(halves[1])));
+      }
+      byPartition.put(Integer.parseInt(parts[0]), detours);
     }
     return byPartition;
   }
@@ -182,5 +224,30 @@ final class Runs {
 
   private static String[] runsIn(String text) {
     return text.isEmpty() ? new String[0] : text.split(" ", -1);
+  }
+
+  private static String ofList(Ranges ranges) {
+    return ranges.list().stream().map(Runs::ofRange).collect(Collectors.joining(","));
+  }
+
+  private static Ranges toList(String text) {
+    Ranges ranges = Ranges.NONE;
+    for (String range : itemsIn(text)) {
+      ranges = ranges.plus(toRange(range)).joined();
+    }
+    return ranges;
+  }
+
+  private static String ofRange(OffsetRange range) {
+    return range.from() + "-" + range.until();
+  }
+
+  private static OffsetRange toRange(String text) {
+    String[] ends = text.split("-", 2);
+    return new OffsetRange(Long.parseLong(ends[0]), Long.parseLong(ends[1]));
+  }
+
+  private static String[] itemsIn(String text) {
+    return text.isEmpty() ? new String[0] : text.split(",", -1);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.model.Boundaries;
 import dev.rollcall.model.Boundary;
+import dev.rollcall.model.Detours;
 import dev.rollcall.model.LedgerEntry;
 import dev.rollcall.model.OffsetHistory;
 import dev.rollcall.model.OffsetOutcome;
@@ -147,6 +148,8 @@ class EntryFormatTest {
   @ValueSource(
       strings = {
         "processed=5-25",
+        "detours=0:7/2-4///1",
+        "detours=0:7",
         "processed=0:",
         "expired=0:5",
         "expired=0:-5-25",
@@ -157,6 +160,19 @@ class EntryFormatTest {
       })
   void aMalformedAccountIsTorn(String line) throws IOException {
     assertUnusable(withLines(line), false);
+  }
+
+  @Test
+  void aReplayUnderWayIsReadAndWrittenAsRecorded() throws Exception {
+    byte[] recorded = Files.readAllBytes(Path.of("../fixtures/ledger-run-v2-replay"));
+
+    LedgerEntry entry = EntryFormat.read(recorded);
+
+    Detours detours = entry.account().detours().get(0);
+    assertThat(detours.liveOffsetFor(6, 10)).hasValue(10);
+    assertThat(detours.tried()).hasToString("[6 to 7]");
+    assertThat(entry.account().of(OffsetOutcome.ACCEPTED)).hasToString("{3=[10 to 14]}");
+    assertThat(EntryFormat.write(EntryFormat.keyOf(recorded), entry)).isEqualTo(recorded);
   }
 
   @Test

@@ -24,12 +24,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import lombok.AccessLevel;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /** The logic of a direct stream's adapter: what to tell the core, and when to apply its plans. */
-@RequiredArgsConstructor
 public final class BatchReader {
+  @Getter private final BatchDetours detours;
   private final Readers readers;
   private final ReaderHandle handle;
   private final StreamControl stream;
@@ -51,6 +53,16 @@ public final class BatchReader {
 
   private boolean computedBefore;
   private volatile boolean lostABatch;
+
+  public BatchReader(
+      Readers readers, ReaderHandle handle, StreamControl stream, boolean subscribes, Timer timer) {
+    this.readers = readers;
+    this.handle = handle;
+    this.stream = stream;
+    this.subscribes = subscribes;
+    this.timer = timer;
+    this.detours = new BatchDetours(handle, stream, timer);
+  }
 
   /** The stream has these partitions now, and the job chose these starts for the new ones. */
   public void hold(Collection<Partition> partitions, Map<Partition, Long> choices) {
@@ -131,7 +143,9 @@ public final class BatchReader {
   }
 
   /** A batch with these offsets is about to be handed to the executors. */
-  public Part submitted(Map<Partition, OffsetRange> made) {
+  public Part submitted(Map<Partition, OffsetRange> batch) {
+    Map<Partition, OffsetRange> made = new HashMap<>(batch);
+    Map<Partition, OffsetRange> slices = detours.takeFrom(made);
     Map<Partition, OffsetRange> ranges = new HashMap<>();
     Map<Partition, OffsetRange> lost = new HashMap<>();
     made.forEach(
@@ -151,7 +165,7 @@ public final class BatchReader {
     // Spark may have looked up its ends before the wait for the plan.
     announcedEnds.keySet().retainAll(ends.keySet());
     announcedEnds.forEach((partition, end) -> ends.merge(partition, end, Math::max));
-    return new Part(ranges, ends);
+    return new Part(ranges, slices, ends);
   }
 
   /** A batch could not be made. It may have used up its offsets all the same. */
@@ -219,16 +233,15 @@ public final class BatchReader {
   }
 
   /** This stream's part of one batch. */
+  @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
   public final class Part {
     private final Map<Partition, OffsetRange> ranges;
 
+    /** What it reads on detours. */
+    private final Map<Partition, OffsetRange> slices;
+
     /** Where the paced partitions ended when the batch was made. */
     private final Map<Partition, Long> backlogEnds;
-
-    private Part(Map<Partition, OffsetRange> ranges, Map<Partition, Long> backlogEnds) {
-      this.ranges = ranges;
-      this.backlogEnds = backlogEnds;
-    }
 
     /** It is safe to record if no batch has failed so far and every output has seen this one. */
     void succeeded(boolean safeToRecord) {
@@ -240,9 +253,11 @@ public final class BatchReader {
             }
           });
       handle.report(new BatchSucceeded(ranges, safeToRecord, reached));
+      detours.succeeded(slices);
     }
 
     void failed(Timer atFailure) {
+      detours.failed(slices, atFailure);
       BatchReader.this.failed(ranges, atFailure);
     }
   }

@@ -145,11 +145,15 @@ final class Direct010Input extends DirectInput implements RebalanceListener.Step
     return (Long) end;
   }
 
+  @Override
+  Object lower(Object end, long offset) {
+    return offset;
+  }
+
   /** The driver's consumer stands at the log's end, and auto-commit would store that. */
   @Override
-  Object lower(Object key, Object end, long offset) {
+  void stopsAt(Object key, long offset) {
     Reflect.run(consumer(), "seek", key, offset);
-    return offset;
   }
 
   @Override

@@ -97,7 +97,7 @@ final class Direct08Input extends DirectInput {
   }
 
   @Override
-  Object lower(Object key, Object leaderOffset, long offset) {
+  Object lower(Object leaderOffset, long offset) {
     Object host = Reflect.call(leaderOffset, "host");
     return Reflect.call(leaderOffset, "copy", host, Reflect.call(leaderOffset, "port"), offset);
   }

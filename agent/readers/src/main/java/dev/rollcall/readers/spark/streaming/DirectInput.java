@@ -6,6 +6,7 @@ import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.core.reader.StreamFindings;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.kafka.JobClient;
+import dev.rollcall.model.Detour;
 import dev.rollcall.model.OffsetRange;
 import dev.rollcall.model.Partition;
 import dev.rollcall.model.client.KafkaSettings;
@@ -15,10 +16,12 @@ import dev.rollcall.support.reflect.Scala;
 import dev.rollcall.support.reflect.TopicPartitions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,12 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
   final TopicPartitions partitions;
 
   final List<Object> restoredBatches;
+
+  /** The detours of the batches that Spark still holds, by their RDD. */
+  private final Map<Object, Map<Partition, Detour>> detoursByRdd =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private boolean isComputing;
   private @Nullable BatchReader reader;
   private int batchesUnseen;
 
@@ -46,7 +55,10 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
   abstract long offsetIn(Object end);
 
   /** A copy of a value in {@code clamp}'s map with a lower offset. */
-  abstract Object lower(Object key, Object end, long offset);
+  abstract Object lower(Object end, long offset);
+
+  /** The stream will stand here after this batch, and not at the log's end. */
+  void stopsAt(Object key, long offset) {}
 
   /** Sets a setting in one batch's RDD. */
   abstract void setInRdd(Object rdd, String name, String value);
@@ -61,6 +73,7 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
                 app.batchMillis,
                 readerType.readsInBatches() ? app.facts.gapSupport(stream) : null,
                 app.recovered)
+            .feedingWindowOrState(app.feedsWindowOrState(stream))
             .matching(pattern),
         client);
     reader = new BatchReader(app.readers, handle(), this, readerType.subscribes(), app.timer);
@@ -80,9 +93,24 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
     }
     reader().beforeCompute();
     restoredBatches.clear();
+    isComputing = true;
   }
 
-  /** Returns the offsets to read up to, with each backlog cut to its pace. */
+  /** The RDD is null if none was made. */
+  final void afterCompute(@Nullable Object rdd) {
+    if (isComputing) {
+      isComputing = false;
+      Map<Partition, Detour> detours = reader().detours().end();
+      if (rdd != null && !detours.isEmpty()) {
+        detoursByRdd.put(rdd, detours);
+      }
+    }
+  }
+
+  /**
+   * Returns the offsets to read up to, with each backlog cut to its pace and each detour to its
+   * slice.
+   */
   final Object beforeClamp(Object ends) {
     Object paced = ends;
     for (Partition partition : reader().beforeClamp()) {
@@ -91,10 +119,51 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
       Object position = Scala.get(currentOffsets(), key);
       if (end != null && position != null) {
         long limit = reader().limit(partition, (Long) position, offsetIn(end), app.batchMillis);
-        paced = limit < offsetIn(end) ? Scala.updated(paced, key, lower(key, end, limit)) : paced;
+        if (limit < offsetIn(end)) {
+          stopsAt(key, limit);
+          paced = Scala.updated(paced, key, lower(end, limit));
+        }
       }
     }
-    return paced;
+    // Only the end of Spark's own compute() puts the live offsets back.
+    return isComputing ? withDetours(paced) : paced;
+  }
+
+  /** Takes the detours out of the batches that a checkpoint is about to hold. */
+  final void keepDetoursOut(Object checkpointData) {
+    if (detoursByRdd.isEmpty()) {
+      return;
+    }
+    Scala.map(Reflect.call(checkpointData, "batchForTime"))
+        .forEach(
+            (time, batch) -> {
+              Map<Partition, Detour> detours =
+                  detoursByRdd.getOrDefault(
+                      Scala.get(generatedRdds(), time), Collections.emptyMap());
+              Arrays.asList((Object[]) batch).replaceAll(range -> withoutDetour(range, detours));
+            });
+  }
+
+  /** The job's ranges for {@code commitAsync}, without those that would take a commit back. */
+  final Object committable(Object ranges) {
+    if (!reader().detours().wereTaken()) {
+      return ranges;
+    }
+    List<Object> kept = new ArrayList<>(Arrays.asList((Object[]) ranges));
+    kept.removeIf(
+        range ->
+            !reader()
+                .detours()
+                .mayCommit(TopicPartitions.read(range), (Long) Reflect.call(range, "untilOffset")));
+    return kept.toArray(Arrays.copyOf((Object[]) ranges, 0));
+  }
+
+  @Override
+  public final void beginNextBatchAt(Partition partition, long offset) {
+    Reflect.set(
+        stream,
+        "currentOffsets",
+        Scala.updated(currentOffsets(), partitions.write(partition), offset));
   }
 
   @Override
@@ -171,6 +240,40 @@ abstract class DirectInput extends KafkaInput implements StreamControl {
       }
     }
     Reflect.set(rdd, "offsetRanges", kept.toArray(Arrays.copyOf(ranges, 0)));
+  }
+
+  /**
+   * If it throws, the stream is back at its live offsets, as the ends that Spark then keeps need.
+   */
+  private Object withDetours(Object ends) {
+    Object cut = ends;
+    try {
+      for (Map.Entry<Partition, Detour> each :
+          reader().detours().begin(app.batchMillis).entrySet()) {
+        Object key = partitions.write(each.getKey());
+        stopsAt(key, each.getValue().live());
+        cut =
+            Scala.updated(
+                cut,
+                key,
+                lower(
+                    Objects.requireNonNull(Scala.get(ends, key)), each.getValue().slice().until()));
+      }
+      return cut;
+    } catch (RuntimeException | Error failure) {
+      afterCompute(null);
+      throw failure;
+    }
+  }
+
+  /** The range is a tuple of the topic, the partition and its two offsets. */
+  private static Object withoutDetour(Object range, Map<Partition, Detour> detours) {
+    String topic = (String) Reflect.call(range, "_1");
+    int number = (Integer) Reflect.call(range, "_2");
+    Detour detour = detours.get(new Partition(topic, number));
+    return detour == null
+        ? range
+        : Reflect.create(range.getClass(), topic, number, detour.live(), detour.live());
   }
 
   private Object currentOffsets() {

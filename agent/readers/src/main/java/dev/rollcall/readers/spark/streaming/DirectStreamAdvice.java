@@ -9,9 +9,12 @@ import static net.bytebuddy.matcher.ElementMatchers.takesNoArguments;
 
 import dev.rollcall.boot.Bridge;
 import dev.rollcall.readers.weaving.Hook;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
 
 /** What is woven into {@code DirectKafkaInputDStream}, in both connectors. */
 public final class DirectStreamAdvice {
@@ -24,6 +27,18 @@ public final class DirectStreamAdvice {
         Hook.on(
             "compute", takesArguments(1).and(takesArgument(0, endingIn("Time"))), Compute.class),
         Hook.on("clamp", takesArguments(1).and(takesArgument(0, endingIn("Map"))), Clamp.class));
+  }
+
+  /** The 0-10 connector's stream also commits. */
+  public static List<Hook> hooksWithCommits() {
+    List<Hook> hooks = new ArrayList<>(hooks());
+    hooks.add(Hook.on("commitAsync", takesArguments(2), CommitAsync.class));
+    return hooks;
+  }
+
+  /** For the class that writes a stream's batches into a checkpoint. */
+  public static List<Hook> ofCheckpointData() {
+    return Collections.singletonList(Hook.on("update", takesArguments(1), UpdateCheckpoint.class));
   }
 
   static final class Construct {
@@ -46,8 +61,8 @@ public final class DirectStreamAdvice {
       Bridge.hooks().streams().computing(stream);
     }
 
-    @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(@Advice.This Object stream, @Advice.Return Object batch) {
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.This Object stream, @Advice.Return @Nullable Object batch) {
       Bridge.hooks().streams().computed(stream, batch);
     }
   }
@@ -58,6 +73,22 @@ public final class DirectStreamAdvice {
         @Advice.This Object stream,
         @Advice.Argument(value = 0, readOnly = false, typing = DYNAMIC) Object ends) {
       ends = Bridge.hooks().streams().clamping(stream, ends);
+    }
+  }
+
+  static final class CommitAsync {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.This Object stream,
+        @Advice.Argument(value = 0, readOnly = false, typing = DYNAMIC) Object ranges) {
+      ranges = Bridge.hooks().streams().committing(stream, ranges);
+    }
+  }
+
+  static final class UpdateCheckpoint {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.This Object data, @Advice.FieldValue("$outer") Object stream) {
+      Bridge.hooks().streams().checkpointing(stream, data);
     }
   }
 }

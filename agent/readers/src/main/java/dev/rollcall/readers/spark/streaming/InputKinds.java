@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Tells Spark's Kafka streams, and a job's subclasses of them, from all others. */
 final class InputKinds {
@@ -23,22 +24,18 @@ final class InputKinds {
 
   /** The Kafka streams upstream of these, in the order that the job made them. */
   static Collection<Object> feeding(List<Object> outputs) {
-    List<Object> found = new ArrayList<>();
-    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    Deque<Object> open = new ArrayDeque<>(outputs);
-    while (!open.isEmpty()) {
-      Object stream = open.remove();
-      if (!seen.add(stream)) {
-        continue;
-      }
-      if (isA(stream, DIRECT_08) || isA(stream, DIRECT_010) || isA(stream, RECEIVER)) {
-        found.add(stream);
-      } else {
-        open.addAll(Scala.list(Reflect.call(stream, "dependencies")));
-      }
-    }
-    found.sort(Comparator.comparingInt(InputKinds::idOf));
-    return found;
+    return upstreamOf(outputs).stream()
+        .filter(InputKinds::isKafkas)
+        .sorted(Comparator.comparingInt(InputKinds::idOf))
+        .collect(Collectors.toList());
+  }
+
+  static boolean feedsWindowOrState(Object input, List<Object> outputs) {
+    List<Object> keepers = new ArrayList<>(upstreamOf(outputs));
+    keepers.removeIf(
+        stream ->
+            !isA(stream, ".WindowedDStream") && !(Boolean) Reflect.call(stream, "mustCheckpoint"));
+    return upstreamOf(keepers).contains(input);
   }
 
   /** Spark 1.3 numbers only its receivers. */
@@ -63,6 +60,23 @@ final class InputKinds {
 
   static boolean isDirect010(Object stream) {
     return isA(stream, DIRECT_010);
+  }
+
+  /** With those streams themselves. */
+  private static Set<Object> upstreamOf(List<Object> streams) {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Object> open = new ArrayDeque<>(streams);
+    while (!open.isEmpty()) {
+      Object stream = open.remove();
+      if (seen.add(stream) && !isKafkas(stream)) {
+        open.addAll(Scala.list(Reflect.call(stream, "dependencies")));
+      }
+    }
+    return seen;
+  }
+
+  private static boolean isKafkas(Object stream) {
+    return isA(stream, DIRECT_08) || isA(stream, DIRECT_010) || isA(stream, RECEIVER);
   }
 
   private static boolean isA(Object stream, String suffix) {

@@ -70,6 +70,10 @@ final class SparkApp {
     return input;
   }
 
+  boolean feedsWindowOrState(Object stream) {
+    return InputKinds.feedsWindowOrState(stream, outputs);
+  }
+
   void submitted(Object jobSet) {
     if (inputs.isEmpty()) {
       return;

@@ -9,8 +9,11 @@ import dev.rollcall.readers.runtime.Readers;
 import dev.rollcall.readers.spark.Options;
 import dev.rollcall.support.reflect.Reflect;
 import dev.rollcall.support.reflect.Scala;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the hooks in Spark Streaming call. */
@@ -68,8 +71,7 @@ public final class SparkStreams implements Hooks.StreamHooks {
   /** Spark starts streams on other threads while it holds the graph, so this must not ask that. */
   @Override
   public void streamStarting(Object stream) {
-    SparkApp app = apps.get(Reflect.call(stream, "context"));
-    KafkaInput input = app == null ? null : app.inputOf(stream, false);
+    DirectInput input = knownInput(stream);
     if (input instanceof Direct010Input) {
       ((Direct010Input) input).beforeFirstPoll();
     }
@@ -83,13 +85,30 @@ public final class SparkStreams implements Hooks.StreamHooks {
     }
   }
 
-  /** The batch is a Scala option of its RDD. */
+  /** The batch is a Scala option of its RDD, or null if Spark has thrown. */
   @Override
-  public void computed(Object stream, Object batch) {
+  public void computed(Object stream, @Nullable Object batch) {
     DirectInput input = directInput(stream);
-    Object rdd = input instanceof Direct08Input ? Options.valueOf(batch) : null;
-    if (input != null && rdd != null) {
+    Object rdd = batch == null ? null : Options.valueOf(batch);
+    if (input != null) {
+      input.afterCompute(rdd);
+    }
+    if (input instanceof Direct08Input && rdd != null) {
       ((Direct08Input) input).keepOrder(rdd);
+    }
+  }
+
+  @Override
+  public Object committing(Object stream, Object ranges) {
+    DirectInput input = knownInput(stream);
+    return input == null ? ranges : input.committable(ranges);
+  }
+
+  @Override
+  public void checkpointing(Object stream, Object data) {
+    DirectInput input = knownInput(stream);
+    if (input != null) {
+      input.keepDetoursOut(data);
     }
   }
 
@@ -121,25 +140,44 @@ public final class SparkStreams implements Hooks.StreamHooks {
     }
   }
 
-  /** Puts a stream's worst finding into the text that the UI shows on the batch's page. */
+  /**
+   * Puts a stream's worst finding, and a replay's progress, into the text that the UI shows on the
+   * batch's page.
+   */
   @Override
   public Object describing(Object info) {
-    Finding worst = null;
+    Set<Finding> shown = new LinkedHashSet<>();
     Object id = Reflect.call(info, "inputStreamId");
     for (SparkApp app : apps.values()) {
       for (KafkaInput input : app.inputs()) {
-        worst = id.equals(input.id) ? input.handle().worst() : worst;
+        Finding worst = id.equals(input.id) ? input.handle().worst() : null;
+        if (worst != null && worst.level() != Level.INFO) {
+          shown.add(worst);
+          shown.addAll(input.handle().replaying());
+        }
       }
     }
     // Spark 1.4 has no such text.
-    if (worst == null || worst.level() == Level.INFO || !Reflect.canCall(info, "metadata")) {
+    if (shown.isEmpty() || !Reflect.canCall(info, "metadata")) {
       return info;
     }
     Object metadata = Reflect.call(info, "metadata");
     Object before = Scala.get(metadata, DESCRIPTION);
     String lines = before == null || before.toString().isEmpty() ? "" : before + "\n";
-    Object described = Scala.updated(metadata, DESCRIPTION, lines + "Rollcall: " + worst.line());
+    Object described =
+        Scala.updated(
+            metadata,
+            DESCRIPTION,
+            lines
+                + shown.stream()
+                    .map(finding -> "Rollcall: " + finding.line())
+                    .collect(Collectors.joining("\n")));
     return Reflect.call(info, "copy", id, Reflect.call(info, "numRecords"), described);
+  }
+
+  private @Nullable DirectInput knownInput(Object stream) {
+    SparkApp app = apps.get(Reflect.call(stream, "context"));
+    return app == null ? null : (DirectInput) app.inputOf(stream, false);
   }
 
   private @Nullable DirectInput directInput(Object stream) {

@@ -23,5 +23,8 @@ public interface StreamControl {
 
   void move(Map<Partition, AssignmentChange> moves);
 
+  /** Changes nothing but {@link #offsets}. */
+  void beginNextBatchAt(Partition partition, long offset);
+
   void setForExecutors(String name, long value);
 }

@@ -1,0 +1,2 @@
+/** Jobs that lose records, and get them back by a replay. */
+package com.example.jobs.replay;
