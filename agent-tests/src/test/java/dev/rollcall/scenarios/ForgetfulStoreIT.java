@@ -48,7 +48,8 @@ class ForgetfulStoreIT extends LifeScenario {
       orders.produce(1);
       RunningJob restarted = job.start();
       assertReadsExactly(restarted, recordsFrom(orders, offset));
-      restarted.awaitFinding("STORE_DROPS_PARTITION", orders, "2:" + offset, "3:" + offset);
+      restarted.awaitFinding(
+          "STORE_DROPS_PARTITION", orders, "2 at offset " + offset, "3 at offset " + offset);
       ledger.awaitLine(orders, "added=2:%1$d,%1$d".formatted(offset + 1));
       if (offset == 25) {
         restarted.kill();
@@ -77,7 +78,7 @@ class ForgetfulStoreIT extends LifeScenario {
     RunningJob restarted = job.offsets(forgetful).start();
 
     assertReadsExactly(restarted, recordsFrom(orders, 25));
-    restarted.awaitFinding("STORE_DROPS_PARTITION", orders, "2:25", "3:25");
+    restarted.awaitFinding("STORE_DROPS_PARTITION", orders, "2 at offset 25", "3 at offset 25");
   }
 
   @FullTier

@@ -52,7 +52,7 @@ class UpgradeIT extends LifeScenario {
     RunningJob job = job().withAgent().rollcall("ledger", ledger.location()).start();
 
     assertReadsExactly(job, unread(0, 1, 2, 3));
-    job.awaitFinding("STORE_DROPS_PARTITION", orders, "2:25", "3:25");
+    job.awaitFinding("STORE_DROPS_PARTITION", orders, "2 at offset 25", "3 at offset 25");
     ledger.awaitLine(orders, "added=2:26,26");
     assertThat(job.codes()).doesNotContain("CHECK_FAILED");
   }

@@ -20,7 +20,7 @@ public final class Bridge {
     } catch (Throwable unreported) {
       if (!complained) {
         complained = true;
-        System.err.println("rollcall: CHECK_FAILED Rollcall failed; the job goes on: " + failure);
+        StandardError.warn("CHECK_FAILED Rollcall failed; the job goes on: " + failure);
       }
     }
   }

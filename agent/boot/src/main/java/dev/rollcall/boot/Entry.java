@@ -2,6 +2,7 @@ package dev.rollcall.boot;
 
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,13 @@ public final class Entry {
       }
     } catch (Throwable failure) {
       // Whatever leaves premain aborts the JVM.
-      System.err.println("rollcall: CHECK_FAILED Rollcall could not start and is off: " + failure);
+      // The format is a constant, so this needs no other class of the jar.
+      System.err.printf(
+          Locale.ROOT,
+          StandardError.FORMAT,
+          System.currentTimeMillis(),
+          "WARN",
+          "CHECK_FAILED Rollcall could not start and is off: " + failure);
     }
   }
 

@@ -92,7 +92,7 @@ public final class Launcher {
   private static void announce() {
     System.err.println("Rollcall " + version() + " mode=" + settings.mode().keyword());
     for (String problem : settings.warnings()) {
-      System.err.println("Rollcall: " + problem);
+      StandardError.warn(problem);
     }
   }
 

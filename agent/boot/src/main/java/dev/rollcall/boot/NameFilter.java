@@ -26,7 +26,7 @@ final class NameFilter implements ClassFileTransformer {
       return Engines.get().weave(target, loader, name.replace('/', '.'), bytes);
     } catch (Throwable failure) {
       // The JVM would swallow it.
-      System.err.println("rollcall: CHECK_FAILED " + name + " is not watched: " + failure);
+      StandardError.warn("CHECK_FAILED " + name + " is not watched: " + failure);
       return null;
     }
   }

@@ -304,6 +304,8 @@ final class TopicSteps {
         Gauge.BACKLOG,
         known.states(behind, held.positions()).stream().mapToLong(PartitionState::waiting).sum());
     gauge(Gauge.EXPIRED, topic.history.expiredCount());
+    gauge(Gauge.SKIPPED, topic.history.skippedBehind(held).size());
+    gauge(Gauge.REPEATED, topic.history.repeatedCount());
     topic.lag.addTo(status.gauges, known);
   }
 

@@ -29,7 +29,7 @@ class AgentNeedsTest extends CoreFixture {
     assertThat(needs(forgetful)).containsExactly("DROPPED [3]");
     assertThat(forgetful.finding(STORE_DROPS_PARTITION).fix())
         .contains("check --complete --ledger /ledger --job job ")
-        .doesNotContain("3:100");
+        .doesNotContain("offset 100");
     end(forgetful);
 
     assertThat(needs(job(SPARK_ASSIGN).start(at(100, 0, 1, 2, 3)).checked())).isEmpty();

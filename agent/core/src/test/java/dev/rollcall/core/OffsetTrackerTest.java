@@ -32,6 +32,7 @@ class OffsetTrackerTest extends CoreFixture {
     assertThat(job.codes()).containsExactly(RECORDS_SKIPPED);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[10 to 19], 2=[10 to 19]}");
     assertThat(job.finding(RECORDS_SKIPPED).numbers()).containsEntry("skipped", 20L);
+    assertThat(job.checked().gauge(Gauge.SKIPPED)).isEqualTo(20);
     assertThat(job.finding(RECORDS_SKIPPED).fix())
         .contains(
             "-Drollcall.replay=orders:0@10-19,orders:2@10-19", "-Drollcall.accept=orders:0@10-19");
@@ -48,6 +49,8 @@ class OffsetTrackerTest extends CoreFixture {
     Job job = skipping().process(10, 15, 0).process(30, 40, 0);
     assertThat(job.names(RECORDS_SKIPPED)).isEqualTo("{0=[15 to 19]}");
     assertThat(job.process(15, 20, 0).codes()).containsExactly(STREAM_OK);
+    assertThat(job.checked().gauge(Gauge.SKIPPED)).isZero();
+    assertThat(job.process(15, 20, 0).checked().gauge(Gauge.REPEATED)).isEqualTo(5);
   }
 
   @Test

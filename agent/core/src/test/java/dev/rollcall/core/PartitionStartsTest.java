@@ -275,7 +275,7 @@ class PartitionStartsTest extends CoreFixture {
     set("mode", "report");
     Job job = afterGrowth().checked();
     assertThat(job.plan()).isEmpty();
-    assertThat(job.says(PARTITIONS_UNREAD)).contains("up to 100 records", "in this mode");
+    assertThat(job.says(PARTITIONS_UNREAD)).contains("up to 100 records", "is not repair");
   }
 
   @Test

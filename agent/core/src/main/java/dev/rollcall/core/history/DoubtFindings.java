@@ -7,6 +7,9 @@ import dev.rollcall.model.findings.Words;
 
 /** The words for offsets that the job passed while the agent could not look. */
 public final class DoubtFindings {
+  static final String IF_MISSING =
+      "If the job's output lacks those records, read them with rollcall.replay.";
+
   private DoubtFindings() {}
 
   public static Finding beyondTheLedger(String topic, TopicRanges ranges) {
@@ -57,6 +60,7 @@ public final class DoubtFindings {
     return Finding.of(
             Code.CHECK_FAILED, topic, lead + "offsets " + Words.list(ranges.phrases()) + ".")
         .subject(subject)
+        .fix(IF_MISSING)
         .ranges(ranges)
         .build();
   }

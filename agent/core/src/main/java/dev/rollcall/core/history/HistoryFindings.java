@@ -9,7 +9,6 @@ import dev.rollcall.model.TopicRanges;
 import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Words;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,7 +56,11 @@ public final class HistoryFindings {
             + " of "
             + topic
             + ", and ended before Rollcall could tell whether they held records.";
-    return Finding.of(Code.CHECK_FAILED, topic, message).subject("jump").ranges(jumps).build();
+    return Finding.of(Code.CHECK_FAILED, topic, message)
+        .subject("jump")
+        .fix(DoubtFindings.IF_MISSING)
+        .ranges(jumps)
+        .build();
   }
 
   /** It gives no rows to insert: they would be behind by the time that somebody reads them. */
@@ -69,8 +72,6 @@ public final class HistoryFindings {
       String job) {
     Map<Integer, Long> offsets = new TreeMap<>();
     dropped.forEach(state -> offsets.put(state.partition().number(), state.offset()));
-    List<String> pairs = new ArrayList<>();
-    offsets.forEach((partition, offset) -> pairs.add(partition + ":" + offset));
     String message =
         String.format(
             "The job read %s of %s in an earlier run, and has started without %s again",
@@ -79,7 +80,9 @@ public final class HistoryFindings {
         "Each start reads from the group's commit there, or without one from the log's start."
             + " Extend the job's own list of partitions.";
     if (readerType.readsInBatches()) {
-      message += ": its store has no offset there. This run began at " + Words.list(pairs);
+      message +=
+          ": its store has no offset there, so the job depends on Rollcall. This run began "
+              + Words.offsets(offsets);
       fix =
           String.format(
               "Do not store those offsets, since the job moves on. Stop it, and insert the rows that"

@@ -85,6 +85,11 @@ public final class OffsetTracker {
     return expiredUnlisted + history.of(EXPIRED).size();
   }
 
+  /** With those of earlier runs. */
+  public long repeatedCount() {
+    return history.of(REPEATED).size();
+  }
+
   public void processed(int number, OffsetRange range) {
     thisRun.processed(number, range);
     outcomes.processed(number, range);

@@ -182,7 +182,7 @@ public final class PartitionFindings {
   public static Finding readTwice(String topic, Set<Integer> partitions) {
     String message =
         String.format(
-            "Rollcall added %s of %s to this reader, and a sibling in this JVM has since claimed"
+            "Rollcall added %s of %s to this reader, and another reader in this JVM has since claimed"
                 + " the same. Their records are read twice.",
             Words.partitions(partitions), topic);
     return Finding.of(Code.PARTITIONS_ADDED, topic, message)
@@ -233,7 +233,9 @@ public final class PartitionFindings {
         others.remove(assignment.job);
         return "It seems to split the topic with " + Words.list(others) + ", in the same ledger.";
       case LOOKS_SHARDED:
-        return "Its share (" + Words.ranges(assignment.held) + ") looks chosen on purpose.";
+        return "Its list of partitions ("
+            + Words.ranges(assignment.held)
+            + ") looks chosen on purpose.";
       case ASSIGNED_BY_HAND:
         return "It assigns its own partitions, so Rollcall adds more only if a setting asks for it.";
       case CRASH_LOOP:
@@ -244,7 +246,7 @@ public final class PartitionFindings {
       case NO_LASTING_LEDGER:
         return "In cluster mode it has no ledger that lasts, so a restart could repeat records.";
       case ONLY_REPORTING:
-        return "Rollcall changes nothing in this mode.";
+        return "Rollcall changes nothing, because rollcall.mode is not repair.";
       case LEDGER_SILENT:
         return "Rollcall adds what is missing once the ledger answers.";
       case NOT_LOOKING:
@@ -256,7 +258,7 @@ public final class PartitionFindings {
       case NAMED:
       case GREW_AT_END:
       case STARTS_AT_END:
-        return "With Rollcall attached, the job reads what is missing.";
+        return "Started from these offsets, the job will not read them by itself.";
     }
     throw new AssertionError(why);
   }
@@ -322,7 +324,7 @@ public final class PartitionFindings {
       case NAMED:
       case GREW_AT_END:
       case STARTS_AT_END:
-        return "Attach it, or add the offsets to the job's store." + orShare;
+        return "To read them, start the job with -javaagent:rollcall.jar." + orShare;
     }
     throw new AssertionError(why);
   }

@@ -60,7 +60,8 @@ public final class ShareFindings {
 
   /** For a mode that changes nothing. */
   public static Finding onlyReported(Share share, Set<Integer> outside) {
-    String message = reads(share, outside) + " Rollcall changes nothing in this mode.";
+    String message =
+        reads(share, outside) + " Rollcall changes nothing, because rollcall.mode is not repair.";
     return Finding.of(Code.SETTING_IGNORED, share.topic(), message)
         .subject(SUBJECT)
         .fix("To keep it to its share, run with -Drollcall.mode=repair.")
@@ -76,7 +77,9 @@ public final class ShareFindings {
 
   public static Finding notYetNarrowed(Share share, Set<Integer> outside) {
     String message = " Rollcall withholds them at its next batch or poll, and there has been none.";
-    return failed(share.topic(), reads(share, outside) + message).build();
+    return failed(share.topic(), reads(share, outside) + message)
+        .fix("Find out why the job does not go on.")
+        .build();
   }
 
   public static Finding subscribes(String topic) {

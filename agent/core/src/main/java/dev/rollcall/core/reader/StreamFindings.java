@@ -16,6 +16,9 @@ import java.util.StringJoiner;
 public final class StreamFindings {
   private static final String UNCHANGED = " The job runs as it would without Rollcall.";
 
+  private static final String FROM_OUTSIDE =
+      "To check it from outside, use java -jar rollcall.jar check.";
+
   private StreamFindings() {}
 
   public static Finding ok(
@@ -93,12 +96,18 @@ public final class StreamFindings {
     String message = "Rollcall could not read the group's commits for " + topic + ": " + why + ".";
     return Finding.of(Code.CHECK_FAILED, topic, message + " It keeps trying.")
         .subject("commits")
+        .fix("Check the group's coordinator, and this login's right to describe the group.")
         .gist("")
         .build();
   }
 
   public static Finding noSearch(String why) {
-    return failed("record", "Rollcall could not look for a blocking record: " + why + ".")
+    return failed(
+            "record",
+            "Rollcall could not look for a blocking record: "
+                + why
+                + ". One may still stop the job.")
+        .fix("Check that the brokers can be reached with the job's settings.")
         .gist("")
         .build();
   }
@@ -114,18 +123,21 @@ public final class StreamFindings {
 
   public static Finding notApplied(String what, String cause) {
     String message = "Rollcall could not " + what + ": " + cause + ".";
-    return failed(what, message + UNCHANGED).gist("").build();
+    return failed(what, message + UNCHANGED).fix(FROM_OUTSIDE).gist("").build();
   }
 
   public static Finding leftAlone(String what, String why) {
     return failed(what, "Rollcall leaves " + what + " alone: " + why + "." + UNCHANGED)
-        .fix("To check it from outside, use java -jar rollcall.jar check.")
+        .fix(FROM_OUTSIDE)
         .build();
   }
 
   public static Finding failedIn(String where, Throwable failure) {
     String message = "Rollcall failed in " + where + ": " + Words.cause(failure) + ".";
-    return failed(where, message + " The job goes on, and may be unguarded.").gist("").build();
+    return failed(where, message + " The job goes on, and may be unguarded.")
+        .fix(FROM_OUTSIDE)
+        .gist("")
+        .build();
   }
 
   public static Finding metTooLate() {
@@ -139,7 +151,10 @@ public final class StreamFindings {
   public static List<Finding> badSettings(Settings settings) {
     List<Finding> findings = new ArrayList<>();
     for (String problem : settings.warnings()) {
-      findings.add(failed("setting " + findings.size(), problem).build());
+      findings.add(
+          failed("setting " + findings.size(), problem)
+              .fix("Correct it, and restart the job or attach with the right value.")
+              .build());
     }
     return findings;
   }

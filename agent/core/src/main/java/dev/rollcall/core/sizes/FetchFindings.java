@@ -109,7 +109,8 @@ final class FetchFindings {
             passed.partition().topic(),
             bytes(passed.sizeNeeded()));
     return Finding.of(Code.FETCH_RAISED, null, message)
-        .fix("Without Rollcall, the job stops at such a place.")
+        .fix(
+            "Without Rollcall the job stops at such a record, so keep -Drollcall.fetch=raise until its client and the brokers are 0.10.1 or later.")
         .gist(Long.toString(largest))
         .number("previousFetchSize", fetcher.fetchSize())
         .number("fetchSize", passed.sizeNeeded())
@@ -164,7 +165,7 @@ final class FetchFindings {
         findings.add(
             Finding.of(Code.SETTING_IGNORED, null, message)
                 .subject(name)
-                .fix("The property that counts is " + fetcher.property() + ".")
+                .fix("Set " + fetcher.property() + " in its place.")
                 .number("fetchSize", fetcher.fetchSize())
                 .build());
       }

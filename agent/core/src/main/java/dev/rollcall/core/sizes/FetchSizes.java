@@ -125,10 +125,10 @@ public final class FetchSizes {
                           ? record
                           : new LargeRecord(record.partition(), record.offset(), otherwise)));
       // A record that is passed before the search has seen it could not be told of.
-if (searches.isEmpty()) {
-unmoved.forEach(
-          (partition, offset) -> stalled.add(new LargeRecord(partition, offset, otherwise)));
-}
+      if (searches.isEmpty()) {
+        unmoved.forEach(
+            (partition, offset) -> stalled.add(new LargeRecord(partition, offset, otherwise)));
+      }
       stalled.removeIf(
           record ->
               record.sizeNeeded() <= fetcher.fetchSize()

@@ -158,7 +158,7 @@ class SizeRulesTest {
     assertThat(judge(fetcher(KAFKA_CONSUMER, mixed, null), limit(MB), WARN).findings())
         .singleElement()
         .asString()
-        .contains("sets fetch.message.max.bytes", "counts is max.partition.fetch.bytes");
+        .contains("sets fetch.message.max.bytes", "Set max.partition.fetch.bytes");
     assertThat(judge(fetcher(SCALA_DIRECT, mixed, null), limit(8 * MB), WARN).findings())
         .extracting(Finding::subject)
         .containsExactly("fetch.max.bytes");

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A finding as JSON fields. Their names are public; {@code docs/monitoring.md} lists them. */
+/** A finding as JSON fields. Their names are public; {@code docs/formats.md} lists them. */
 public final class FindingJson {
   /** The version of a line in the findings file. */
   public static final int VERSION = 1;

@@ -18,6 +18,10 @@ public final class Gauges {
     BACKLOG,
     /** Offsets that were deleted before the job read them. */
     EXPIRED,
+    /** Offsets that the job has gone past, and that are still in the log. */
+    SKIPPED,
+    /** Offsets that were processed more than once. */
+    REPEATED,
     /** Offsets that a replay has yet to read, and those that it has read. */
     REPLAY_REMAINING,
     REPLAYED,

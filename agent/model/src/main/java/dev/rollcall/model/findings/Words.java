@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -45,6 +46,14 @@ public final class Words {
       text.add(first == last ? String.valueOf(first) : first + "-" + last);
     }
     return text + andMore(sorted.size() - next);
+  }
+
+  /** {@code partition 2 at offset 25, partition 3 at offset 40}. */
+  public static String offsets(Map<Integer, Long> byPartition) {
+    List<String> each = new ArrayList<>();
+    byPartition.forEach(
+        (partition, offset) -> each.add("partition " + partition + " at offset " + offset));
+    return list(each);
   }
 
   /** The first few items, and how many more there are. */

@@ -1,5 +1,6 @@
 package dev.rollcall.readers.sinks;
 
+import dev.rollcall.boot.StandardError;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Gauges;
@@ -70,7 +71,7 @@ public class FindingSinks implements FindingSink {
     } catch (RuntimeException | LinkageError failure) {
       if (!complained.getAndSet(true)) {
         String cause = Words.oneLine(Words.cause(failure));
-        System.err.println("rollcall: CHECK_FAILED A finding could not be passed on: " + cause);
+        StandardError.warn("CHECK_FAILED A finding could not be passed on: " + cause);
       }
     }
   }

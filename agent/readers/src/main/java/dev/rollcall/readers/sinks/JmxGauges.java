@@ -1,5 +1,6 @@
 package dev.rollcall.readers.sinks;
 
+import dev.rollcall.boot.StandardError;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Gauges;
@@ -58,8 +59,7 @@ final class JmxGauges implements FindingSink {
     } catch (InstanceAlreadyExistsException namesake) {
       register(origin, bean, attempt + 1);
     } catch (JMException | RuntimeException | LinkageError failure) {
-      System.err.println(
-          Words.oneLine("Rollcall: " + stream + " has no JMX gauges: " + Words.cause(failure)));
+      StandardError.warn(Words.oneLine(stream + " has no JMX gauges: " + Words.cause(failure)));
     }
   }
 

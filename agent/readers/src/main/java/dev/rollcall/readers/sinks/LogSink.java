@@ -1,5 +1,6 @@
 package dev.rollcall.readers.sinks;
 
+import dev.rollcall.boot.StandardError;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Level;
@@ -27,7 +28,7 @@ public final class LogSink implements FindingSink {
       hasLogger = false;
     }
     if (!logged && (!hasLogger || finding.level() != Level.INFO)) {
-      System.err.println("rollcall: " + finding.line());
+      StandardError.print(finding.level().name(), finding.line());
     }
   }
 

@@ -52,6 +52,16 @@ final class StreamGauges implements StreamMBean {
   }
 
   @Override
+  public long getSkipped() {
+    return gauges.get(Gauge.SKIPPED);
+  }
+
+  @Override
+  public long getRepeated() {
+    return gauges.get(Gauge.REPEATED);
+  }
+
+  @Override
   public long getReplayRemaining() {
     return gauges.get(Gauge.REPLAY_REMAINING);
   }

@@ -14,6 +14,10 @@ public interface StreamMBean {
 
   long getExpired();
 
+  long getSkipped();
+
+  long getRepeated();
+
   long getReplayRemaining();
 
   long getReplayed();

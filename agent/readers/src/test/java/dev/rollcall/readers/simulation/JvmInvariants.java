@@ -279,6 +279,10 @@ final class JvmInvariants implements FindingSink {
   public void found(Origin origin, Finding finding) {
     jvm.trace(() -> "says " + finding.code() + " " + finding.message());
     standing.put(origin.stream() + finding.key(), finding);
+    boolean isRepair = finding.code() == Code.PARTITIONS_ADDED || finding.code() == Code.REPLAYING;
+    if (finding.level() != Level.INFO && !isRepair && finding.fix().isEmpty()) {
+      world.audit.failInAnyCase("A finding says nothing to do: " + finding);
+    }
     everUnchecked |= finding.code() == Code.CHECK_FAILED && !finding.subject().startsWith("replay");
     world.audit.said(finding);
     if (++findings > (world.script.replays() ? 80 : 40) || origin.stream().equals("jvm")) {

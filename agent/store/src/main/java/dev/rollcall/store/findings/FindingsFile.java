@@ -1,5 +1,6 @@
 package dev.rollcall.store.findings;
 
+import dev.rollcall.boot.StandardError;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingSink;
 import dev.rollcall.model.findings.Gauges;
@@ -105,8 +106,8 @@ public final class FindingsFile implements FindingSink {
 
   private void complain(String path, String why) {
     if (!complained.getAndSet(true)) {
-      String problem = "Rollcall: the findings file " + path + " cannot be written (" + why + ").";
-      System.err.println(Words.oneLine(problem + " Findings still go to the log."));
+      String problem = "The findings file " + path + " cannot be written (" + why + ").";
+      StandardError.warn(Words.oneLine(problem + " Findings still go to the log."));
     }
   }
 }

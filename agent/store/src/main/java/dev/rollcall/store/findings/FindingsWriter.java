@@ -1,5 +1,6 @@
 package dev.rollcall.store.findings;
 
+import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.FindingJson;
 import dev.rollcall.model.findings.Origin;
@@ -115,6 +116,10 @@ final class FindingsWriter {
   /** A consumer has no positions at its first check, so its partitions' rows come later. */
   private static boolean isOutdated(Finding written, Finding now, boolean refresh) {
     return (written.partitions().isEmpty() && !now.partitions().isEmpty())
+        // A backlog that has been read has no oldest record any more.
+        || (now.code() == Code.PARTITIONS_ADDED
+            && written.numbers().containsKey("oldestUnreadAt")
+            && !now.numbers().containsKey("oldestUnreadAt"))
         || TIMES.stream()
             .anyMatch(
                 time -> now.numbers().containsKey(time) && !written.numbers().containsKey(time))

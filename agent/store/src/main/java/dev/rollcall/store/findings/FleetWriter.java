@@ -1,5 +1,6 @@
 package dev.rollcall.store.findings;
 
+import dev.rollcall.boot.StandardError;
 import dev.rollcall.model.findings.Origin;
 import dev.rollcall.model.findings.Words;
 import dev.rollcall.store.findings.FleetBacklog.Write;
@@ -163,8 +164,8 @@ final class FleetWriter {
 
   private void complain(String kind, String why) {
     if (complaints.add(kind)) {
-      String problem = "Rollcall: findings cannot be written to " + place + " (" + why + ").";
-      System.err.println(Words.oneLine(problem + " They still go to the log."));
+      String problem = "Findings cannot be written to " + place + " (" + why + ").";
+      StandardError.warn(Words.oneLine(problem + " They still go to the log."));
     }
   }
 

@@ -27,7 +27,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** What some keys of one job hold together. {@code docs/fleet.md} describes the format. */
+/** What some keys of one job hold together. {@code docs/formats.md} describes the format. */
 final class JobNode {
   private static final int VERSION = 1;
   private static final String HEADER = "rollcall-fleet ";

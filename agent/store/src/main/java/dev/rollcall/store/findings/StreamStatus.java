@@ -36,6 +36,10 @@ public final class StreamStatus {
   @Getter private Moment firstMoment = Moment.FIRST_OF_NONE;
   @Getter private Moment lastMoment = Moment.LAST_OF_NONE;
   @Getter private boolean hasVerdict;
+
+  /** The most that one of its events has had rows for. */
+  @Getter private int partitions;
+
   private @Nullable FindingsLine newestState;
   private int openedIn = -1;
   private int closedIn = -1;
@@ -49,7 +53,12 @@ public final class StreamStatus {
     if (event.state != null) {
       newestState = newestState == null ? event : newer(newestState, event);
       event.state.topics.forEach(topic -> topics.add(topic.topic));
+      partitions =
+          Math.max(
+              partitions,
+              event.state.topics.stream().mapToInt(topic -> topic.partitions.size()).sum());
     }
+    partitions = Math.max(partitions, event.partitions.size());
     if (event.kind.equals("opened")) {
       openedIn = event.source;
     }

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** An entry as lines of ASCII, each a name and a value. {@code docs/ledger.md} describes them. */
+/** An entry as lines of ASCII, each a name and a value. {@code docs/formats.md} describes them. */
 final class EntryFormat {
   private EntryFormat() {}
 

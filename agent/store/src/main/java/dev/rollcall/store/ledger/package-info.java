@@ -1,2 +1,2 @@
-/** What the agent remembers between a job's runs. {@code docs/ledger.md} has the format. */
+/** What the agent remembers between a job's runs. {@code docs/formats.md} has the format. */
 package dev.rollcall.store.ledger;

@@ -143,6 +143,17 @@ class FindingsFileTest {
     assertThat(file).content().containsSubsequence("[[0,1,0,99]]", "[[0,60,0,99]]");
   }
 
+  @Test
+  void aBacklogThatWasReadLosesItsOldestRecord() throws IOException {
+    Finding added = Finding.of(Code.PARTITIONS_ADDED, "orders", "Now reading.").build();
+    writer.checked(
+        STREAM, List.of(added.amended("It is old.", Map.of("oldestUnreadAt", 1L))), START);
+    writer.checked(STREAM, List.of(added), START.plusSeconds(1));
+
+    assertThat(events()).containsExactly("found", "checked", "found");
+    assertThat(file).content().containsOnlyOnce("It is old.");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"oldestUnreadAt", "expiresAt", "lostFrom", "lostUntil"})
   void timeIsWrittenOnceKnownAndNotEachTimeItMoves(String name) throws IOException {

@@ -19,7 +19,7 @@ import org.apache.commons.io.input.BoundedInputStream;
  * Reads a user's text: UTF-8, or what its byte order mark says. A failure's message is a clause.
  */
 public final class TextFile {
-  private static final int MAX_BYTES = 64 << 20;
+  public static final int MAX_BYTES = 64 << 20;
 
   private TextFile() {}
 

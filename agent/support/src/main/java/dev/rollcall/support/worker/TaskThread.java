@@ -1,5 +1,6 @@
 package dev.rollcall.support.worker;
 
+import dev.rollcall.boot.StandardError;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -90,11 +91,8 @@ public final class TaskThread implements Executor {
 
   private static void ended(Thread thread, Throwable failure) {
     try {
-      System.err.println(
-          "rollcall: CHECK_FAILED "
-              + thread.getName()
-              + " ended with "
-              + failure.getClass().getName());
+      StandardError.warn(
+          "CHECK_FAILED " + thread.getName() + " ended with " + failure.getClass().getName());
     } catch (Error noMemory) {
       // There is no other way to tell.
     }
