@@ -29,7 +29,8 @@ class CheckJobsIT extends LifeScenario {
     Path table = write("offsets.csv", rows.replace("T", orders.name()));
     String columns = "--columns=job=team,topic=feed,partition=shard,offset=mark";
 
-    assertThat(check(2, "--offsets", table)).contains("--columns");
+    assertThat(check(2, "--offsets", table))
+        .contains("--columns partition=shard,offset=mark,topic=feed,job=team");
     assertThat(check(1, "--offsets", table, columns))
         .containsSubsequence(
             "Job a", "partitions 2-3", "Job b", "STREAM_OK", "2 jobs, 1 with an ERROR: a.");

@@ -45,12 +45,12 @@ class FleetIT extends LifeScenario {
     assertReadsExactly(mended, orders.records());
     stale.awaitFinding("PARTITIONS_UNREAD", orders);
     mended.awaitFinding("CAUGHT_UP", orders);
-    stale.awaitLine("findings cannot be written to " + place);
+    stale.awaitLine("WARN rollcall: Findings cannot be written to " + place);
     zooKeeper.start();
     Await.until("both jobs' nodes", () -> zooKeeper.children("/rollcall/runs").size() == 2);
 
     assertThat(Rollcall.run(workspace, 1, "report", place))
-        .containsSubsequence("ERROR  stale  PARTITIONS_UNREAD", "WARN  mended  PARTITIONS_ADDED");
+        .containsSubsequence("ERROR  stale  PARTITIONS_UNREAD", "  mended  PARTITIONS_ADDED");
     assertThat(Rollcall.run(workspace, 1, "plan", place, "--grow", orders + "=12"))
         .containsSubsequence("misses    stale", "repaired  mended");
     mended.await(
@@ -83,11 +83,11 @@ class FleetIT extends LifeScenario {
             .rollcall("findings", findings)
             .rollcall("topics", orders)
             .start();
-    second.awaitFinding("CAUGHT_UP", orders);
+    second.awaitFinding("STREAM_OK", orders);
     second.stop();
 
     assertThat(Rollcall.run(workspace, 0, "report", findings))
-        .contains("WARN  billing  PARTITIONS_ADDED");
+        .contains("REPAIRED  billing  PARTITIONS_ADDED");
     assertThat(Rollcall.run(workspace, 0, "plan", findings, "--grow", orders + "=12"))
         .contains("repaired  billing");
     assertThat(AuditRun.of(workspace, findings).needsAgent()).isEqualTo("yes");

@@ -66,6 +66,8 @@ class MonitoringIT extends Scenario {
         .containsEntry("partitions_unread", 2.0)
         .containsEntry("backlog", 50.0)
         .containsEntry("expired", 0.0)
+        .containsEntry("skipped", 0.0)
+        .containsEntry("repeated", 0.0)
         .containsEntry("fetch_size", 1_048_576.0)
         .containsEntry("fetch_limit", 1_048_588.0)
         .containsEntry("error_findings", 1.0)
@@ -103,9 +105,15 @@ class MonitoringIT extends Scenario {
 
     RunningJob repaired = billing.start().awaitRecords(50);
     repaired.await(
-        "the repair's end in the file", () -> Files.readString(findings).contains("CAUGHT_UP"));
+        "the repair's end in the file",
+        () -> Files.readString(findings).matches("(?s).*CAUGHT_UP.*STREAM_OK.*"));
     repaired.stop();
-    assertThat(report(findings, 0)).contains("billing").doesNotContain("PARTITIONS_UNREAD");
+    assertThat(report(findings, 0))
+        .contains("REPAIRED  billing")
+        .doesNotContain("PARTITIONS_UNREAD");
+    assertThat(shown(page, "repaired.png").replaceFirst("(?s)No longer current.*", ""))
+        .contains("badge REPAIRED")
+        .doesNotContain("oldest unread record");
   }
 
   @FullTier

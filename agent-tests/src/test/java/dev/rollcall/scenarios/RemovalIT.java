@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** Follows {@code docs/removal.md}, and tries each answer of the audit without the agent. */
+/** Follows {@code docs/guides/removal.md}, and tries each answer of the audit without the agent. */
 @FullTier
 class RemovalIT extends AuditScenario {
   @Test

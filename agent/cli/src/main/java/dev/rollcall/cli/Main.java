@@ -6,9 +6,16 @@ import dev.rollcall.cli.audit.AuditCommand;
 import dev.rollcall.cli.check.CheckCommand;
 import dev.rollcall.cli.common.CommandFailure;
 import dev.rollcall.cli.common.ExitStatus;
+import dev.rollcall.cli.common.Heap;
 import dev.rollcall.cli.plan.PlanCommand;
 import dev.rollcall.cli.report.ReportCommand;
 import dev.rollcall.model.findings.Words;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -39,7 +46,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+    // System.out would hide a failed write, and turn what the locale lacks into question marks.
+    Writer out =
+        new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8);
+    System.exit(commandLine().setOut(new PrintWriter(out, true)).execute(arguments));
   }
 
   /** The whole command line, ready to execute. */
@@ -54,11 +64,20 @@ public final class Main {
   }
 
   private static int execute(ParseResult parsed) {
+    CommandLine command = parsed.commandSpec().commandLine();
     try {
-      return new CommandLine.RunLast().execute(parsed);
-    } catch (OutOfMemoryError | LinkageError | StackOverflowError fatal) {
+      int status = new CommandLine.RunLast().execute(parsed);
+      return command.getOut().checkError()
+          ? fail(
+              command,
+              "The output could not be written whole, as on a full disk or to a closed pipe.")
+          : status;
+    } catch (OutOfMemoryError full) {
+      return fail(
+          command, "The input does not fit " + Heap.describe() + ". Give java a larger -Xmx.");
+    } catch (LinkageError | StackOverflowError fatal) {
       // Left alone, the JVM would exit with 1, which means an ERROR finding.
-      return explain(fatal, parsed.commandSpec().commandLine());
+      return explain(fatal, command);
     }
   }
 
@@ -75,14 +94,18 @@ public final class Main {
 
   private static int explain(Throwable failure, CommandLine command) {
     if (failure instanceof CommandFailure) {
-      return fail(command, String.valueOf(failure.getMessage()));
+      return fail(
+          command, String.valueOf(failure.getMessage()), ((CommandFailure) failure).choices());
     }
     return fail(command, "The command failed unexpectedly (" + Words.cause(failure) + ").");
   }
 
-  private static int fail(CommandLine command, String sentence) {
+  private static int fail(CommandLine command, String sentence, String... choices) {
     command.getOut().flush();
     command.getErr().println("rollcall: " + Words.oneLine(sentence));
+    for (String choice : choices) {
+      command.getErr().println("  " + choice);
+    }
     command.getErr().flush();
     return ExitStatus.COULD_NOT_CHECK;
   }

@@ -70,7 +70,7 @@ final class AgentDependence {
 
   private static String withoutState(StreamStatus stream, boolean seemsFine) {
     return stream.hasVerdict() || !seemsFine
-        ? "A stream has no account: an earlier release of Rollcall wrote its findings, or no check of it has ended."
+        ? "A stream has no account: its findings have no state line."
         : "A stream was never checked.";
   }
 

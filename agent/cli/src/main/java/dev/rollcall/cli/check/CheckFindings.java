@@ -9,12 +9,12 @@ import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Times;
 import dev.rollcall.model.findings.Words;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -149,7 +149,10 @@ final class CheckFindings {
             + topic
             + ": the job has run without Rollcall since, or a batch failed, or it was killed. After"
             + " a kill, the ledger may lack the last batch, which would then be read again.";
-    return Finding.of(Code.STORE_DROPS_PARTITION, topic, message).subject("trails").build();
+    return Finding.of(Code.STORE_DROPS_PARTITION, topic, message)
+        .subject("trails")
+        .fix("Run the job once more with Rollcall, stop it gracefully, and export again.")
+        .build();
   }
 
   static Finding staleRows(String topic, ListedEntry listed, Map<Partition, Long> reached) {
@@ -200,8 +203,8 @@ final class CheckFindings {
   }
 
   private static String pairs(Map<Partition, Long> offsets) {
-    List<String> pairs = new ArrayList<>();
-    offsets.forEach((partition, offset) -> pairs.add(partition.number() + ":" + offset));
-    return Words.list(pairs);
+    Map<Integer, Long> byNumber = new TreeMap<>();
+    offsets.forEach((partition, offset) -> byNumber.put(partition.number(), offset));
+    return Words.offsets(byNumber);
   }
 }

@@ -53,8 +53,14 @@ final class CheckOptions {
   @Option(
       names = "--columns",
       paramLabel = "ROLE=COLUMN,...",
-      description = "The file's job, topic, partition and offset columns, by name or number.")
+      description =
+          "The job, topic, partition and offset columns, by name or number; or in=PATH for offsets inside a larger text.")
   @Nullable String columns;
+
+  @Option(
+      names = "--last-read",
+      description = "The store keeps the last offset that was read, and not the next one.")
+  boolean lastRead;
 
   @Option(
       names = "--checkpoint",
@@ -163,7 +169,9 @@ final class CheckOptions {
     require(
         !allGroups || flagForOneJob() == null,
         flagForOneJob() + " is for one job, so give --group in place of --all-groups");
-    require(columns == null || file() != null, "--columns needs --offsets with a file");
+    require(
+        offsets != null || (columns == null && !lastRead),
+        "--columns and --last-read need --offsets");
     require(
         hasOffsets || (watch == null && ledger == null && flagForOneJob() == null),
         "--complete, --watch, --ledger, --job and --share need --offsets or --group");
@@ -224,7 +232,8 @@ final class CheckOptions {
 
   ColumnChoice columns() {
     try {
-      return columns == null ? ColumnChoice.NONE : ColumnChoice.parse(columns);
+      return (columns == null ? ColumnChoice.NONE : ColumnChoice.parse(columns))
+          .withLastRead(lastRead);
     } catch (IOException unusable) {
       throw new CommandFailure(unusable.getMessage() + ".", unusable);
     }

@@ -2,7 +2,10 @@ package dev.rollcall.cli.check;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.cli.common.CommandFailure;
+import dev.rollcall.cli.common.Heap;
+import dev.rollcall.cli.offsets.Candidates;
 import dev.rollcall.cli.offsets.CheckpointOffsets;
+import dev.rollcall.cli.offsets.ColumnChoice;
 import dev.rollcall.cli.offsets.Export;
 import dev.rollcall.cli.offsets.ExportParser;
 import dev.rollcall.cli.offsets.NodeOffsets;
@@ -33,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches the offsets that {@code check} is to judge, job by job. */
 final class OffsetSources {
+  /** What the shortest rows take, from the text to the printed result. */
+  private static final int HEAP_PER_BYTE = 100;
+
   private final CheckOptions options;
   private final Settings settings;
   private final Groups groups;
@@ -130,7 +136,7 @@ final class OffsetSources {
     String text;
     try {
       fileWrittenAt = file == null ? 0 : new File(file).lastModified();
-      text = file == null ? "" : TextFile.read(file);
+      text = file == null ? "" : readExport(file);
     } catch (IOException unreadable) {
       throw new CommandFailure(unreadable.getMessage() + ".", unreadable);
     }
@@ -146,12 +152,32 @@ final class OffsetSources {
       }
     } catch (IOException unusable) {
       // The parser quotes the line that it cannot use.
-      String why =
-          PropertiesFile.setsASecret(text)
-              ? "it holds a login, not offsets"
-              : unusable.getMessage();
-      throw new CommandFailure("Cannot use " + place + ": " + why + ".", unusable);
+      if (PropertiesFile.setsASecret(text)) {
+        throw new CommandFailure("Cannot use " + place + ": it holds a login, not offsets.");
+      }
+      String[] choices =
+          unusable instanceof Candidates.Refusal
+              ? ((Candidates.Refusal) unusable).options
+              : new String[0];
+      String lead = choices.length == 0 ? "" : " Add the option that gives the job's offsets:";
+      throw new CommandFailure(
+          "Cannot use " + place + ": " + unusable.getMessage() + "." + lead, unusable, choices);
     }
+  }
+
+  private static String readExport(String file) throws IOException {
+    long bytes = new File(file).length();
+    if (bytes > Heap.roomFor(HEAP_PER_BYTE) && bytes <= TextFile.MAX_BYTES) {
+      throw new IOException(
+          String.format(
+              "%s has %s, and %s takes an export of up to %s. Run java with %s, or export fewer jobs",
+              file,
+              Words.count(bytes, "byte"),
+              Heap.describe(),
+              Words.number(Heap.roomFor(HEAP_PER_BYTE)),
+              Heap.optionFor(bytes * HEAP_PER_BYTE)));
+    }
+    return TextFile.read(file);
   }
 
   private StoredOffsets ofGroup(Cluster cluster, String group) throws IOException {
@@ -209,7 +235,9 @@ final class OffsetSources {
       String path = "/consumers/" + group + "/offsets";
       List<String> committed = servers.children(path);
       StoredOffsets nodes =
-          committed == null || committed.isEmpty() ? null : NodeOffsets.read(servers, path, null);
+          committed == null || committed.isEmpty()
+              ? null
+              : NodeOffsets.read(servers, path, null, ColumnChoice.NONE);
       return nodes == null ? commits : nodes.offsets();
     }
     return commits;
@@ -256,7 +284,8 @@ final class OffsetSources {
     try (ZooKeepers servers =
         new ZooKeepers(address.substring(0, slash), settings.timeoutMillis())) {
       StoredOffsets stored =
-          NodeOffsets.read(servers, address.substring(slash), options.onlyTopic());
+          NodeOffsets.read(
+              servers, address.substring(slash), options.onlyTopic(), options.columns());
       if (stored == null || stored.offsets().isEmpty()) {
         throw new IOException(stored == null ? "there is no such node" : "it holds no offsets");
       }

@@ -86,7 +86,10 @@ final class SizeCheck {
     }
     String message =
         "The largest record that " + topic + " accepts is not known: " + limits.doubt() + ".";
-    return Collections.singletonList(Finding.of(Code.LIMIT_UNKNOWN, topic, message).build());
+    return Collections.singletonList(
+        Finding.of(Code.LIMIT_UNKNOWN, topic, message)
+            .fix("Give the limit with --fetch-limit.")
+            .build());
   }
 
   /** Where to look for large records: in all that the job has yet to read. */

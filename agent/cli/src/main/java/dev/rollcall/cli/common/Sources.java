@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +45,12 @@ public final class Sources {
               + " (default: 7d).")
   private String maxAge = "7d";
 
+  @Option(
+      names = "--ignore",
+      paramLabel = "JOB",
+      description = "Leaves out a job that was retired. May be repeated.")
+  private Set<String> ignored = new TreeSet<>();
+
   /** A job that was last heard of before then is silent. */
   Instant silentBefore() {
     Matcher days = DAYS.matcher(maxAge.trim());
@@ -56,7 +64,16 @@ public final class Sources {
 
   /** Passes on each event as it is read. The reader that is returned tells what was left out. */
   FindingsReader read(Consumer<FindingsLine> listener) {
-    FindingsReader reader = new FindingsReader(listener);
+    Set<String> unmet = new TreeSet<>(ignored);
+    FindingsReader reader =
+        new FindingsReader(
+            event -> {
+              if (ignored.contains(event.job)) {
+                unmet.remove(event.job);
+              } else {
+                listener.accept(event);
+              }
+            });
     for (String place : places()) {
       if (Settings.isAddress(place)) {
         readFleet(reader, place);
@@ -64,14 +81,10 @@ public final class Sources {
         read(reader, new File(place));
       }
     }
+    // No error, since a retired job's findings age out while the option stays in a script.
+    unmet.forEach(
+        job -> reader.notes().add("--ignore names " + job + ", but no job has that name."));
     return reader;
-  }
-
-  public List<File> files() {
-    return places().stream()
-        .filter(place -> !Settings.isAddress(place))
-        .map(File::new)
-        .collect(Collectors.toList());
   }
 
   private List<String> places() {

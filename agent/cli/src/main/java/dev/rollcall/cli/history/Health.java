@@ -5,7 +5,9 @@ import dev.rollcall.model.findings.Code;
 import dev.rollcall.model.findings.Level;
 import dev.rollcall.store.findings.FindingsLine;
 import dev.rollcall.store.findings.StreamStatus;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
@@ -24,7 +26,16 @@ public enum Health {
 
   /** Nothing has failed, but the agent does not vouch for all that it reads. */
   UNJUDGED("NOT JUDGED"),
+  /** The agent has mended it, and nothing is missing. */
+  REPAIRED("REPAIRED"),
   OK("OK");
+
+  private static final Set<Code> REPAIRS =
+      EnumSet.of(
+          Code.PARTITIONS_ADDED,
+          Code.PARTITIONS_WITHHELD,
+          Code.FETCH_RAISED,
+          Code.STORE_DROPS_PARTITION);
 
   @Getter private final String label;
 
@@ -53,6 +64,15 @@ public enum Health {
     if (!stream.hasVerdict()) {
       return UNCHECKED;
     }
+    if (worst == WARN && vouched) {
+      return standing.stream().allMatch(found -> of(found) == OK || isRepair(found))
+          ? REPAIRED
+          : WARN;
+    }
     return worst == OK && !vouched ? UNJUDGED : worst;
+  }
+
+  public static boolean isRepair(FindingsLine found) {
+    return REPAIRS.stream().anyMatch(found::is);
   }
 }

@@ -36,6 +36,7 @@ public final class History {
   private final Map<String, JobHistory> jobs = new TreeMap<>();
   @Getter private final Accounts accounts = new Accounts();
   private int newStreams;
+  private long partitions;
   private long leftOut;
 
   public History() {
@@ -47,10 +48,27 @@ public final class History {
       accounts.add(event.job, event.run, event.stream, event.time, event.state);
     }
     JobHistory job = jobs.computeIfAbsent(event.job, name -> new JobHistory(name, retired));
-    if (job.add(event) && ++newStreams % STREAMS_BETWEEN_FOLDS == 0) {
-      jobs.values().forEach(JobHistory::fold);
-      keepTheMostTelling();
+    long before = job.partitions();
+    boolean isNew = job.add(event);
+    partitions += job.partitions() - before;
+    if (isNew && ++newStreams % STREAMS_BETWEEN_FOLDS == 0) {
+      fold();
     }
+  }
+
+  /** Whether the streams have at most so many partitions together, if need be after a fold. */
+  public boolean fitsIn(long mostPartitions) {
+    // A killed run counts as over only from the second fold on.
+    for (int folds = 0; folds < 2 && partitions > mostPartitions; folds++) {
+      fold();
+    }
+    return partitions <= mostPartitions;
+  }
+
+  private void fold() {
+    jobs.values().forEach(JobHistory::fold);
+    keepTheMostTelling();
+    partitions = jobs.values().stream().mapToLong(JobHistory::partitions).sum();
   }
 
   private void keepTheMostTelling() {

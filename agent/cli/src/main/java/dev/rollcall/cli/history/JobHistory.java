@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,10 @@ final class JobHistory {
   private final Map<String, FindingsLine> traces = new TreeMap<>();
 
   private long pastCount;
+
+  /** Those of its streams together. */
+  @Getter private long partitions;
+
   private boolean settled;
 
   /** Returns whether the event's stream is new. */
@@ -56,11 +61,13 @@ final class JobHistory {
 
   private boolean addToItsStream(FindingsLine event) {
     int before = streams.size();
-    streams
-        .computeIfAbsent(
+    StreamStatus stream =
+        streams.computeIfAbsent(
             Arrays.asList(event.run, event.stream),
-            id -> new StreamStatus(name, event.run, event.stream))
-        .add(event);
+            id -> new StreamStatus(name, event.run, event.stream));
+    partitions -= stream.partitions();
+    stream.add(event);
+    partitions += stream.partitions();
     lastOfRun.merge(event.run, event.moment, Moment::later);
     runsSinceFold.add(event.run);
     return streams.size() > before;
@@ -122,6 +129,7 @@ final class JobHistory {
 
   private void forget(StreamStatus stream) {
     streams.remove(Arrays.asList(stream.run, stream.name));
+    partitions -= stream.partitions();
     retired.accept(stream);
   }
 

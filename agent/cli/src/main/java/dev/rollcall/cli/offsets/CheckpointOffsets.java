@@ -45,7 +45,7 @@ public final class CheckpointOffsets {
       if (!recognises(text)) {
         throw new IOException("the first line is not a version such as v1");
       }
-      return ExportParser.parse(text, null, ColumnChoice.NONE);
+      return ExportParser.readWhole(text, new Export(null, ColumnChoice.NONE));
     } catch (IOException unusable) {
       throw new IOException("in " + name + ", " + unusable.getMessage(), unusable);
     }
@@ -57,6 +57,7 @@ public final class CheckpointOffsets {
   }
 
   static void read(String text, Export export) throws IOException {
+    export.requireNextOffsets();
     Matcher start = START.matcher(text);
     if (start.lookingAt() && !start.group(1).equals("1")) {
       throw new IOException("it has version " + start.group(1) + ", and only version 1 is known");

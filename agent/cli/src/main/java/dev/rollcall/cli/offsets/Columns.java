@@ -77,10 +77,7 @@ final class Columns {
     }
     Columns columns = new Columns(Collections.emptyList(), found);
     if (columns.partition == ABSENT || columns.offset == ABSENT) {
-      throw new IOException(
-          place
-              + " is not topic,partition,offset (other columns need a header that names these, or"
-              + " their numbers, as in --columns topic=2,partition=3,offset=4)");
+      throw new IOException(place + " is not topic,partition,offset, and has no header");
     }
     return columns.distinct(place);
   }
@@ -113,8 +110,7 @@ final class Columns {
     }
     Columns columns = new Columns(names, found);
     if (columns.offset == ABSENT) {
-      throw new IOException(
-          "the header in " + place + " has no column named offset (give --columns offset=NAME)");
+      throw new IOException("the header in " + place + " has no column named offset");
     }
     return columns.distinct(place);
   }
@@ -138,7 +134,10 @@ final class Columns {
 
   /** Whether it is what {@code kafka-consumer-groups} or {@code ConsumerOffsetChecker} prints. */
   boolean listsCommits() {
-    return names.contains("lag") && (names.contains("logendoffset") || names.contains("logsize"));
+    return names.contains("lag")
+        && (names.contains("logendoffset")
+            || names.contains("logsize")
+            || names.containsAll(Arrays.asList("consumergroup", "endoffset")));
   }
 
   int last() {
@@ -183,12 +182,10 @@ final class Columns {
       // Two columns for the job are an id and its name, and either tells jobs apart.
       if (found.length > 1 && role != Role.JOB) {
         throw new IOException(
-            String.format(
-                "the header in %s has both %s and %s (choose with --columns %s=NAME)",
-                place,
-                names.get(found[0]),
-                names.get(found[1]),
-                role.name().toLowerCase(Locale.ROOT)));
+            "the header in "
+                + place
+                + " has several columns for the "
+                + role.name().toLowerCase(Locale.ROOT));
       }
       if (found.length > 0) {
         return found[0];

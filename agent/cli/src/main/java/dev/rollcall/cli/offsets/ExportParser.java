@@ -20,24 +20,51 @@ public final class ExportParser {
    */
   public static Export parse(String text, @Nullable String topic, ColumnChoice choice)
       throws IOException {
-    Export export = new Export(topic, choice);
-    read(COLOUR.matcher(text).replaceAll("").replaceAll("[\\u00a0\\u202f]", " "), export);
-    if (export.jobs().stream().allMatch(job -> job.topics().isEmpty())) {
-      throw new IOException("it holds no offsets " + Export.ACCEPTED);
+    String plain =
+        ShellOutputFilter.withoutComments(
+            COLOUR.matcher(text).replaceAll("").replaceAll("[\\u00a0\\u202f]", " "));
+    Export whole = new Export(topic, choice);
+    String refusal = null;
+    try {
+      if (choice.path == null && (readWhole(plain, whole).hasTopic() || !whole.isNamedIn(plain))) {
+        return whole;
+      }
+    } catch (IOException unusable) {
+      refusal = unusable.getMessage();
     }
-    return export;
+    EmbeddedOffsets embedded = new EmbeddedOffsets(whole);
+    embedded.search(plain, "", 0);
+    if (choice.path != null) {
+      return embedded.read(choice.path);
+    }
+    Candidates candidates = new Candidates(plain, whole).addPaths(embedded);
+    if (embedded.found.isEmpty() && refusal == null) {
+      return whole;
+    } else if (refusal != null && (whole.hasTopic() || CheckpointOffsets.recognises(plain))) {
+      throw (whole.repeatsPartitions ? candidates.addColumns() : candidates).refusal(refusal);
+    } else if (embedded.damage != null) {
+      throw candidates.refusal(embedded.damage);
+    } else if (embedded.found.isEmpty()) {
+      throw candidates.addColumns().refusal(String.valueOf(refusal));
+    } else if (refusal != null
+        && embedded.isPlain
+        && embedded.found.values().stream().flatMap(List::stream).distinct().count() == 1) {
+      return embedded.read(embedded.found.keySet().iterator().next());
+    }
+    throw candidates.refusal("it does not show which offsets are the job's");
   }
 
-  public static StoredOffsets parseOneJob(String text, @Nullable String topic) throws IOException {
-    List<StoredOffsets> jobs = parse(text, topic, ColumnChoice.NONE).jobs();
+  public static StoredOffsets parseOneJob(String text, @Nullable String topic, ColumnChoice choice)
+      throws IOException {
+    List<StoredOffsets> jobs = parse(text, topic, choice).jobs();
     if (jobs.size() > 1) {
       throw new IOException("it holds the offsets of " + Words.count(jobs.size(), "job"));
     }
     return jobs.get(0);
   }
 
-  private static void read(String text, Export export) throws IOException {
-    String uncommented = ShellOutputFilter.withoutComments(text);
+  /** Takes the text for one form from its start to its end. */
+  static Export readWhole(String uncommented, Export export) throws IOException {
     String content = ShellOutputFilter.withoutTools(uncommented);
     if (uncommented.trim().isEmpty()) {
       throw new IOException("it is empty");
@@ -66,5 +93,9 @@ public final class ExportParser {
     } else {
       RowOffsets.read(content, export);
     }
+    if (export.jobs().stream().allMatch(job -> job.topics().isEmpty())) {
+      throw new IOException("it holds no offsets " + Export.ACCEPTED);
+    }
+    return export;
   }
 }

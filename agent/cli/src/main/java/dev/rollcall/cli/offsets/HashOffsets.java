@@ -19,7 +19,7 @@ final class HashOffsets {
 
   /** Into a file, it prints one bare word to a line. */
   private static final Pattern BARE =
-      Pattern.compile("\\s*+(\\d++|[\\w.:|-]{1,300}\\d)[ \\t]*+\\n\\s*+\\d++[ \\t]*+(\\n|\\z)");
+      Pattern.compile("\\s*+(\\d++|[\\w.:|-]{1,300}\\d)[ \\t]*+\\n\\s*+-?\\d++[ \\t]*+(\\n|\\z)");
 
   private HashOffsets() {}
 

@@ -6,11 +6,10 @@ import dev.rollcall.model.Partition;
 import dev.rollcall.model.Partitions;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -29,9 +28,6 @@ final class JsonOffsets {
 
   private final Export export;
   private final Records records;
-
-  /** The rows of one text mostly have the same fields. */
-  private final Map<List<String>, Optional<Columns>> headers = new HashMap<>();
 
   private JsonOffsets(Export export) {
     this.export = export;
@@ -99,6 +95,8 @@ final class JsonOffsets {
       throws IOException {
     List<String> names = new ArrayList<>();
     List<JsonValue> values = new ArrayList<>();
+    List<String> paths = new ArrayList<>();
+    List<String> texts = new ArrayList<>();
     for (JsonValue child : object.children) {
       // Storm has the job as "topology":{"name":"billing"}.
       JsonValue value =
@@ -106,21 +104,30 @@ final class JsonOffsets {
               ? child.children.stream().filter(in -> in.name.equals("name")).findAny().orElse(child)
               : child;
       if (value.isScalar()) {
-        if (Key.parse(child.name) != null && export.choice == ColumnChoice.NONE) {
+        if (Key.parse(child.name) != null && export.choice.isEmpty()) {
           return false;
         }
         names.add(child.name);
         values.add(value);
       }
+      for (JsonValue inner : child.isScalar() ? Collections.singletonList(child) : child.children) {
+        String path = child.isScalar() ? child.name : child.name + "." + inner.name;
+        if (inner.isScalar() && !inner.name.isEmpty() && Key.parse(inner.name) == null) {
+          paths.add(path);
+          texts.add(inner.text);
+          if (!child.isScalar() && export.choice.names(path)) {
+            names.add(path);
+            values.add(inner);
+          }
+        }
+      }
     }
-    if (!headers.containsKey(names)) {
-      headers.put(names, Optional.ofNullable(Columns.byName(names, export.choice, object.place)));
-    }
-    Columns columns = Objects.requireNonNull(headers.get(names)).orElse(null);
+    export.saw(paths, texts);
+    List<String> cells = values.stream().map(value -> value.text).collect(Collectors.toList());
+    Columns columns = records.columnsOf(names, object.place);
     if (columns == null) {
       return false;
     }
-    List<String> cells = values.stream().map(value -> value.text).collect(Collectors.toList());
     cells.set(columns.offset, values.get(columns.offset).number());
     String said = columns.topic == Columns.ABSENT ? topic : cells.get(columns.topic);
     records.add(columns, cells, locate(job, nearest, said), object.place);
@@ -143,12 +150,7 @@ final class JsonOffsets {
   }
 
   private static IOException misfit(JsonValue value, String text) {
-    return Numbers.refusal(
-        value.place,
-        text,
-        "does not fit the form {\"orders\":{\"0\":12}} (for fields with other names, give "
-            + ColumnChoice.EXAMPLE
-            + ")");
+    return Numbers.refusal(value.place, text, "does not fit the form {\"orders\":{\"0\":12}}");
   }
 
   private static StoredOffsets.Form formOf(JsonValue first, Key key, String around) {

@@ -16,7 +16,7 @@ final class MapOffsets {
   private static final Pattern BETWEEN = Pattern.compile("[\\s,;\"']*+(?:[)}][\\s\"']*+\\z)?");
   private static final Pattern ENTRY =
       Pattern.compile(
-          "(?<open>\\[?)(?:(?<topic>(?=[\\d._-]*+[a-zA-Z])[\\w.-]{1,255})(?<joint>[-:,|]))?"
+          "(?<open>\\[?)(?:(?<topic>(?=[\\d._-]*+[a-zA-Z])[\\w.-]{1,255})(?<joint>[-:,|/]))?"
               + "(?<partition>\\d++)(?<arrow>\\]? *+(?:=>?|->|[:,|]) *+)"
               + "(?:OffsetAndMetadata\\{offset=(?<commit>\\d++)[^}\\n]*+\\}|(?<offset>-?\\d++))"
               + "(?=[\\s,;\"')}]|\\z)");

@@ -10,17 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import lombok.AccessLevel;
-import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Offsets in ZooKeeper: one string or a node for each partition, for one topic or under a node for
  * each.
  */
-@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class NodeOffsets {
   private final ZooKeepers servers;
+  private final ColumnChoice choice;
+  private final StoredOffsets stored;
 
   /** By topic, the node whose children are its partitions. */
   private final Map<String, String> paths = new HashMap<>();
@@ -28,21 +27,26 @@ public final class NodeOffsets {
   /** By path, the nodes that hold a string. */
   private final Map<String, StoredOffsets> strings = new TreeMap<>();
 
-  private final StoredOffsets stored = new StoredOffsets("", StoredOffsets.Kind.STORE, this::write);
-
   private boolean listsRows;
+
+  private NodeOffsets(ZooKeepers servers, ColumnChoice choice) {
+    this.servers = servers;
+    this.choice = choice;
+    stored = new StoredOffsets("", StoredOffsets.Kind.STORE, this::write, choice.lastRead);
+  }
 
   /** Null if there is no such node. Where nothing else names the topic, the node's name does. */
   public static @Nullable StoredOffsets read(
-      ZooKeepers servers, String path, @Nullable String topic) throws IOException {
+      ZooKeepers servers, String path, @Nullable String topic, ColumnChoice choice)
+      throws IOException {
     List<String> children = servers.children(path);
     if (children == null) {
       return null;
     }
     String name = topic == null ? path.substring(path.lastIndexOf('/') + 1) : topic;
-    NodeOffsets reader = new NodeOffsets(servers);
+    NodeOffsets reader = new NodeOffsets(servers, choice);
     if (children.isEmpty()) {
-      return ExportParser.parseOneJob(reader.text(path), name);
+      return reader.parse(path, topic, name);
     }
     if (children.stream().anyMatch(NodeOffsets::isNumber)) {
       reader.readTopic(path, name);
@@ -70,7 +74,7 @@ public final class NodeOffsets {
   private void readString(String path, String topic) throws IOException {
     StoredOffsets string;
     try {
-      string = ExportParser.parseOneJob(text(path), topic);
+      string = parse(path, null, topic);
     } catch (IOException unusable) {
       throw new IOException("as to " + path + ", " + unusable.getMessage(), unusable);
     }
@@ -86,6 +90,16 @@ public final class NodeOffsets {
     }
     strings.put(path, string);
     stored.addAll(string.offsets(), path);
+  }
+
+  /** The node's name counts only for a text that cannot be read without it. */
+  private StoredOffsets parse(String path, @Nullable String topic, String name) throws IOException {
+    String text = text(path);
+    try {
+      return ExportParser.parseOneJob(text, topic, choice);
+    } catch (IOException mayLackATopic) {
+      return ExportParser.parseOneJob(text, name, choice);
+    }
   }
 
   private String text(String path) throws IOException {
@@ -107,12 +121,13 @@ public final class NodeOffsets {
     }
     strings.forEach(
         (path, string) -> {
-          Map<Partition, Long> own = new HashMap<>();
+          SortedMap<Partition, Long> own = new TreeMap<>();
           for (String topic : string.topics()) {
             own.putAll(
                 all.subMap(new Partition(topic, 0), new Partition(topic, Integer.MAX_VALUE)));
           }
-          text.append(path).append(' ').append(string.completedWith(own));
+
+          text.append(path).append(' ').append(string.form().write(own));
         });
     return text.toString();
   }

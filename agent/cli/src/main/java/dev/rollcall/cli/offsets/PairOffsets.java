@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 final class PairOffsets {
   private static final String TOPIC = "[\\s\"']*+([\\w.-]++) *+[,;] *+(?=\\d++ *+:)";
   private static final Pattern FIRST_PAIR =
-      Pattern.compile("[\\s\"']*+\\d++ *+:|" + TOPIC + "\\d++ *+: *+-?\\d++(?![:\\d])");
+      Pattern.compile(
+          "[\\s\"']*+(?!\\d\\d:\\d\\d:)\\d++ *+:|" + TOPIC + "\\d++ *+: *+-?\\d++(?![:\\d])");
   private static final Pattern LEADING_TOPIC = Pattern.compile(TOPIC);
 
   private PairOffsets() {}

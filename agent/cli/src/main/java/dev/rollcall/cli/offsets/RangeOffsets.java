@@ -29,6 +29,7 @@ final class RangeOffsets {
   }
 
   static void read(String text, Export export) throws IOException {
+    export.requireNextOffsets();
     Map<Partition, Long> ends = new HashMap<>();
     StoredOffsets stored = export.job("", StoredOffsets::rows);
     String[] lines = text.split("\n", -1);

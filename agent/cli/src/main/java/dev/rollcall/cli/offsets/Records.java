@@ -5,10 +5,13 @@ import dev.rollcall.cli.offsets.StoredOffsets.Form;
 import dev.rollcall.cli.offsets.StoredOffsets.Kind;
 import dev.rollcall.model.Partition;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
@@ -24,9 +27,10 @@ final class Records {
   private static final Pattern OF_ONE_SAVE =
       Pattern.compile("id|lag|logsize|ts|.*(time|date|edat|offset|batch|version|seq|epoch).*");
 
-  private final Export export;
+  final Export export;
   private final Function<String, Form> formOfJob;
   private final Map<List<Object>, List<String>> firstRows = new HashMap<>();
+  private final Map<List<String>, Optional<Columns>> headers = new HashMap<>();
   private @Nullable Boolean namesJobs;
 
   /** Returns the row's partition, or null if it gives no offset. */
@@ -47,12 +51,23 @@ final class Records {
       job.addTopic(topic, place);
       return null;
     }
+    List<String> first =
+        firstRows.putIfAbsent(Arrays.asList(name, topic, cells.get(columns.partition)), cells);
+    export.repeatsPartitions = first != null;
     Partition partition = job.add(topic, cells.get(columns.partition), offset, place);
-    List<String> first = firstRows.putIfAbsent(Arrays.asList(name, partition), cells);
     if (first != null && export.choice.of(Role.JOB) == null) {
       requireOneJob(columns, first, cells, place);
     }
     return partition;
+  }
+
+  /** For a row that names its own columns. Null if they are not those of offsets. */
+  @Nullable Columns columnsOf(List<String> names, String place) throws IOException {
+    if (!headers.containsKey(names)) {
+      headers.put(
+          new ArrayList<>(names), Optional.ofNullable(Columns.byName(names, export.choice, place)));
+    }
+    return Objects.requireNonNull(headers.get(names)).orElse(null);
   }
 
   private String jobOf(Columns columns, List<String> cells, String place) throws IOException {
@@ -61,7 +76,7 @@ final class Records {
       throw new IOException(
           "only some rows up to "
               + place
-              + " name their job (if it is one, give --columns job=none)");
+              + " name their job (if it is one, add job=none to --columns)");
     }
     namesJobs = !name.isEmpty();
     return name;
@@ -77,10 +92,7 @@ final class Records {
           && !first.get(column).equals(again.get(column))
           && !OF_ONE_SAVE.matcher(columns.names.get(column)).matches()) {
         throw new IOException(
-            String.format(
-                "%s repeats a partition with another %s (give --columns job=%s if that column tells"
-                    + " jobs apart, or else job=none)",
-                place, columns.names.get(column), column + 1));
+            place + " repeats a partition with another " + columns.names.get(column));
       }
     }
   }

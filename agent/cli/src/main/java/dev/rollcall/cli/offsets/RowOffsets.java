@@ -50,6 +50,11 @@ final class RowOffsets {
 
   static void read(String text, Export export) throws IOException {
     RowOffsets reader = new RowOffsets(new Table(text), export);
+    List<String> above = Collections.emptyList();
+    for (List<String> row : reader.table.rows().values()) {
+      export.saw(above, row);
+      above = hasNumber(row) || isRuler(row) ? above : row;
+    }
     long first = reader.findHeader();
     for (Map.Entry<Long, List<String>> row : reader.table.rows().tailMap(first).entrySet()) {
       reader.read(row.getValue(), "line " + row.getKey());
@@ -66,6 +71,9 @@ final class RowOffsets {
       }
       // Any line of words would do for a header whose columns are given by number.
       boolean numbered = export.choice.numbers(Role.PARTITION);
+      if (numbered && hasNumber(cells)) {
+        break;
+      }
       if (numbered && !isAboveRows(row.getKey())) {
         continue;
       }
@@ -82,7 +90,6 @@ final class RowOffsets {
   /** Whether the next row, rulers aside, is the table's first with a number. */
   private boolean isAboveRows(long line) {
     return !isRuler(Objects.requireNonNull(table.rows().get(line)))
-        && table.rows().headMap(line).values().stream().noneMatch(RowOffsets::hasNumber)
         && table.rows().tailMap(line + 1).values().stream()
             .filter(row -> !isRuler(row))
             .limit(1)
@@ -124,14 +131,11 @@ final class RowOffsets {
   }
 
   private Columns byPosition(String place) throws IOException {
-    boolean hasUnknownHeader = title.size() == width && export.choice == ColumnChoice.NONE;
+    boolean hasUnknownHeader = title.size() == width && export.choice.isEmpty();
     Columns found =
         hasUnknownHeader && width > 3 ? null : Columns.byPosition(width, export.choice, place);
     if (found == null || (hasUnknownHeader && found.isContradictedBy(title))) {
-      throw new IOException(
-          String.format(
-              "the header above %s (%s) has no column named partition (give %s)",
-              place, Words.list(title), ColumnChoice.EXAMPLE));
+      throw new IOException("the header above " + place + " has no column named partition");
     }
     return found;
   }
@@ -157,7 +161,7 @@ final class RowOffsets {
         && Numbers.offset(cells.get(known.offset), place)
             == export.jobs().stream()
                 .flatMap(job -> job.offsets().values().stream())
-                .mapToLong(Long::longValue)
+                .mapToLong(next -> export.choice.lastRead ? next - 1 : next)
                 .sum();
   }
 
@@ -233,7 +237,7 @@ final class RowOffsets {
     @Override
     public boolean readsAs(String text, SortedMap<Partition, Long> all) {
       try {
-        return ExportParser.parse(text, export.topic, export.choice).jobs().stream()
+        return ExportParser.readWhole(text, new Export(export.topic, export.choice)).jobs().stream()
             .anyMatch(read -> read.job().equals(job) && read.offsets().equals(all));
       } catch (IOException unreadable) {
         return false;

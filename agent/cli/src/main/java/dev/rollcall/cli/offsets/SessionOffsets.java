@@ -77,7 +77,8 @@ final class SessionOffsets {
       export.job(key, StoredOffsets::rows).add(export.topicOr(topic), parts.group(2), text, "it");
       return;
     }
-    for (StoredOffsets inner : ExportParser.parse(text, topic, export.choice).jobs()) {
+    for (StoredOffsets inner :
+        ExportParser.readWhole(text, new Export(topic, export.choice)).jobs()) {
       // Storm keeps a node for each partition, and names the job inside it.
       boolean oneOfMany = inner.offsets().size() == 1 && answer.key.matches(".*(/|partition_)\\d+");
       String outer = oneOfMany && parts.matches() ? parts.group(1) : key;

@@ -36,9 +36,11 @@ public final class StoredOffsets {
   @Getter(AccessLevel.PACKAGE)
   private final Form form;
 
+  private final boolean lastRead;
+
   /** A group's commits, as the rows that {@code kafka-consumer-groups --from-file} takes. */
   public static StoredOffsets ofCommits(String group, Map<Partition, Long> commits) {
-    StoredOffsets stored = new StoredOffsets(group, Kind.COMMITS, StoredOffsets::rows);
+    StoredOffsets stored = new StoredOffsets(group, Kind.COMMITS, StoredOffsets::rows, false);
     stored.offsets.putAll(commits);
     commits.keySet().forEach(partition -> stored.topics.add(partition.topic()));
     return stored;
@@ -55,7 +57,9 @@ public final class StoredOffsets {
 
   /** The text of these offsets together with more. None of its own is changed. */
   public String completedWith(Map<Partition, Long> more) {
-    return form.write(with(more));
+    SortedMap<Partition, Long> all = with(more);
+    all.replaceAll((partition, next) -> lastRead ? next - 1 : next);
+    return form.write(all);
   }
 
   /** As {@link #completedWith}, but it fails rather than give text that would be misread. */
@@ -83,22 +87,27 @@ public final class StoredOffsets {
   Partition add(String topic, String partition, String offset, String place) throws IOException {
     addTopic(topic, place);
     Partition key = new Partition(topic, Numbers.partition(partition, place));
-    long value = Numbers.offset(offset, place);
-    Long earlier = offsets.put(key, value);
-    if (earlier != null && earlier != value) {
-      throw new IOException(
-          String.format(
-              "%s gives partition %s of %s the offset %s, but it already has %s (keep one offset"
-                  + " for each partition, or name a column of jobs with --columns job=NAME)",
-              place, key.number(), topic, value, earlier));
-    }
+    boolean isBeforeFirst = lastRead && offset.equals("-1");
+    long value = isBeforeFirst ? -1 : Numbers.offset(offset, place);
+    put(key, lastRead && value < Long.MAX_VALUE ? value + 1 : value, place);
     return key;
   }
 
   void addAll(Map<Partition, Long> more, String place) throws IOException {
     for (Map.Entry<Partition, Long> each : more.entrySet()) {
-      Partition key = each.getKey();
-      add(key.topic(), String.valueOf(key.number()), each.getValue().toString(), place);
+      put(each.getKey(), each.getValue(), place);
+    }
+  }
+
+  private void put(Partition key, long next, String place) throws IOException {
+    topics.add(key.topic());
+    Long earlier = offsets.put(key, next);
+    int shift = lastRead ? 1 : 0;
+    if (earlier != null && earlier != next) {
+      throw new IOException(
+          String.format(
+              "%s gives partition %s of %s the offset %s, but it already has %s (keep one offset for each partition of a job)",
+              place, key.number(), key.topic(), next - shift, earlier - shift));
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.Getter;
@@ -18,6 +19,8 @@ import org.apache.commons.csv.CSVRecord;
 final class Table {
   private static final char[] DELIMITERS = {'\t', ';', '|', ',', ':', ' '};
   private static final int SAMPLE_LINES = 200;
+  private static final Pattern HEADER_AND_ROW =
+      Pattern.compile("(?md)^( *+[a-zA-Z][^\\d\\n]*+)$(?=[-=\\s]*+([^\\n]*\\d.*))");
 
   private final char delimiter;
 
@@ -29,7 +32,9 @@ final class Table {
     String plain = text.replace((char) 0x2502, '|');
     delimiter = delimiterOf(plain);
     String cuttable =
-        delimiter == ' ' ? plain.replaceAll("[ \\t]+", " ").replaceAll("(?m)^ ", "") : plain;
+        delimiter == ' '
+            ? withJoinedNames(plain).replaceAll("[ \\t]+", " ").replaceAll("(?m)^ ", "")
+            : plain;
     CSVFormat format =
         format()
             .builder()
@@ -69,6 +74,22 @@ final class Table {
 
   private CSVFormat format() {
     return CSVFormat.DEFAULT.builder().setDelimiter(delimiter).get();
+  }
+
+  /** In a header that is aligned by spaces, one space may lie inside a name. The rows show that. */
+  private static String withJoinedNames(String text) {
+    Matcher lines = HEADER_AND_ROW.matcher(text);
+    StringBuffer joined = new StringBuffer();
+    while (lines.find()) {
+      String header = lines.group(1).replaceAll("(?<=\\S) (?=\\S)", "_");
+      boolean fits = wordsIn(header) == wordsIn(lines.group(2));
+      lines.appendReplacement(joined, Matcher.quoteReplacement(fits ? header : lines.group(1)));
+    }
+    return lines.appendTail(joined).toString();
+  }
+
+  private static int wordsIn(String line) {
+    return line.trim().split("\\s+", -1).length;
   }
 
   private static String bare(String cell) {

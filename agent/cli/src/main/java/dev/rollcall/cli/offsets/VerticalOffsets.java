@@ -19,16 +19,15 @@ final class VerticalOffsets {
 
   private static final Pattern CELL = Pattern.compile("\\s*+([^:|]++)[:|](.*)");
 
-  private final Export export;
   private final Records records;
   private final List<String> names = new ArrayList<>();
   private List<String> cells = new ArrayList<>();
   private @Nullable String place;
-  private @Nullable Columns columns;
+
   private List<String> header = Collections.emptyList();
 
   private VerticalOffsets(Export export) {
-    this.export = export;
+
     records = new Records(export, job -> StoredOffsets::rows);
   }
 
@@ -56,19 +55,18 @@ final class VerticalOffsets {
     if (place == null) {
       return;
     }
-    if (columns == null || !names.equals(header)) {
-      boolean cutShort = columns != null && !names.containsAll(header);
-      columns = cutShort ? null : Columns.byName(names, export.choice, place);
-      header = new ArrayList<>(names);
-      if (columns == null) {
-        throw new IOException(
-            "the row in "
-                + place
-                + (cutShort
-                    ? " lacks a column of the row before it"
-                    : " has no column named partition (give " + ColumnChoice.EXAMPLE + ")"));
-      }
+    records.export.saw(names, cells);
+    boolean cutShort = !names.containsAll(header);
+    Columns columns = cutShort ? null : records.columnsOf(names, place);
+    if (columns == null) {
+      throw new IOException(
+          "the row in "
+              + place
+              + (cutShort
+                  ? " lacks a column of the row before it"
+                  : " has no column named partition"));
     }
+    header = new ArrayList<>(names);
     records.add(columns, cells, Key.NONE, place);
     names.clear();
     cells = new ArrayList<>();

@@ -118,7 +118,7 @@ public final class Fleet {
       job.heardAt(stream.last);
       StreamSnapshot state = stream.state();
       if (state == null || state.topics.isEmpty()) {
-        addWithoutTopics(job, stream, streams.size() == 1);
+        addWithoutTopics(job, stream, streams.size() == 1, !status.gaps().isEmpty());
         continue;
       }
       for (TopicSnapshot topic : state.topics) {
@@ -140,7 +140,7 @@ public final class Fleet {
   }
 
   /** It may read any topic, unless it was seen to hold nothing. */
-  private void addWithoutTopics(JobPlan job, StreamStatus stream, boolean alone) {
+  private void addWithoutTopics(JobPlan job, StreamStatus stream, boolean alone, boolean hasGaps) {
     Optional<FindingsLine> excuse =
         stream.standing().stream()
             .filter(
@@ -152,12 +152,14 @@ public final class Fleet {
     if (stream.state() == null && (isStream || (alone && !excuse.isPresent()))) {
       String why =
           stream.hasVerdict()
-              ? " come from an earlier release of Rollcall, or lack their state line, so what it"
-                  + " reads and how is not known."
+              ? " have no state line, so what it reads and how is not known."
               : " end before its first check.";
       job.add(
           new Prediction(Outcome.UNKNOWN, "The findings of " + Words.oneLine(stream.name) + why)
-              .advice("Run it with this release of Rollcall; -Drollcall.mode=report is enough."));
+              .advice(
+                  hasGaps
+                      ? "See the job's other notes."
+                      : "Name all of its findings files, or run it with this release of Rollcall; -Drollcall.mode=report is enough."));
       isFullyKnown = false;
     } else if (excuse.isPresent()) {
       job.add(new Prediction(Outcome.UNKNOWN, excuse.get().message).advice(excuse.get().fix));

@@ -78,7 +78,7 @@ final class JobSection {
   }
 
   Iterator<FindingSection> past() {
-    return job.past().stream().map(FindingSection::new).iterator();
+    return job.past().stream().map(found -> new FindingSection(found, false)).iterator();
   }
 
   @Nullable String pastLeftOut() {
@@ -98,7 +98,9 @@ final class JobSection {
     }
 
     List<FindingSection> standing() {
-      return stream.standing().stream().map(FindingSection::new).collect(Collectors.toList());
+      return stream.standing().stream()
+          .map(found -> new FindingSection(found, Health.of(stream) == Health.REPAIRED))
+          .collect(Collectors.toList());
     }
 
     Iterator<Bars> bars() {
@@ -129,9 +131,10 @@ final class JobSection {
   @RequiredArgsConstructor
   static final class FindingSection {
     final FindingsLine found;
+    private final boolean hasRepaired;
 
     Health health() {
-      return Health.of(found);
+      return hasRepaired && Health.isRepair(found) ? Health.REPAIRED : Health.of(found);
     }
 
     String time() {

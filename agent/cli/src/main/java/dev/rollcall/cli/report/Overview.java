@@ -51,7 +51,13 @@ public final class Overview {
 
   public Health healthOf(JobStatus job) {
     boolean milder = job.health().compareTo(Health.OUTDATED) > 0;
-    return milder && outdated.containsKey(job.name()) ? Health.OUTDATED : job.health();
+    if (milder && outdated.containsKey(job.name())) {
+      return Health.OUTDATED;
+    }
+    // An earlier run may have lost records that no finding of this one tells of.
+    return job.health() == Health.REPAIRED && atRiskOf(job).total() > 0
+        ? Health.WARN
+        : job.health();
   }
 
   public Set<Health> healths() {

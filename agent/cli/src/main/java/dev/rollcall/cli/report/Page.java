@@ -4,11 +4,14 @@ import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.MustacheException;
 import dev.rollcall.cli.history.Health;
 import dev.rollcall.model.findings.Words;
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -25,6 +28,7 @@ import org.apache.commons.io.IOUtils;
  */
 final class Page {
   private static final int TOPICS_UNFOLDED = 3;
+  private static final int TITLE_WITHIN_BYTES = 16_384;
 
   private final Overview overview;
 
@@ -38,6 +42,15 @@ final class Page {
     this.overview = overview;
     this.notes = notes;
     overview.jobs().forEach(job -> ranks.put(job.name(), ranks.size()));
+  }
+
+  /** Whether the file is such a page, of any release. */
+  static boolean isIn(File file) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file.toPath())) {
+      byte[] head = new byte[TITLE_WITHIN_BYTES];
+      String text = new String(head, 0, IOUtils.read(bytes, head), StandardCharsets.UTF_8);
+      return text.startsWith("<!DOCTYPE html>") && text.contains("<title>Rollcall report</title>");
+    }
   }
 
   void writeTo(Writer out) throws IOException {

@@ -66,7 +66,7 @@ class AuditCommandTest {
     assertThat(out.toString().lines().filter(line -> line.contains("needs the agent")))
         .hasSize(5)
         .allMatch(line -> line.endsWith(": unknown"));
-    assertThat(out.toString()).contains("an earlier release");
+    assertThat(out.toString()).contains("no state line");
   }
 
   @Test

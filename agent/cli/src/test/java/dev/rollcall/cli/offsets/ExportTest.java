@@ -45,11 +45,12 @@ class ExportTest {
     Map<Partition, Long> expected = Map.of(partition(0), first, partition(1), second);
     for (String form : FORMS) {
       StoredOffsets stored =
-          ExportParser.parseOneJob(lines(form.formatted(first, second)), "pay-in");
+          ExportParser.parseOneJob(
+              lines(form.formatted(first, second)), "pay-in", ColumnChoice.NONE);
       String completed = stored.safelyCompletedWith(Map.of(partition(2), 7L));
 
       assertThat(stored.offsets()).as(form).isEqualTo(expected);
-      assertThat(ExportParser.parseOneJob(completed, "pay-in").offsets())
+      assertThat(ExportParser.parseOneJob(completed, "pay-in", ColumnChoice.NONE).offsets())
           .as(completed)
           .hasSize(3)
           .containsAllEntriesOf(expected)
@@ -85,7 +86,7 @@ class ExportTest {
       delimiterString = " => ",
       quoteCharacter = '`',
       value = {
-        "team,partition,offset~a,0,1~b,0,1~b,1,2 => --columns job=1",
+        "team,partition,offset~a,0,1~b,0,1~b,1,2 => repeats a partition with another team",
         "who,feed,shard,mark~a,pay-in,0,1 => has no column named partition",
         "12~40~7~9 => one column of numbers",
         "1) \"0\"~2) \"12\"~3) \"1\" => is not a partition with its offset",

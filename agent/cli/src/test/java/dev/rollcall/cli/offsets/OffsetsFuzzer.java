@@ -15,7 +15,7 @@ public final class OffsetsFuzzer {
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     StoredOffsets stored;
     try {
-      stored = ExportParser.parseOneJob(TextFile.decode(input), "orders");
+      stored = ExportParser.parseOneJob(TextFile.decode(input), "orders", ColumnChoice.NONE);
     } catch (IOException refused) {
       assertThat(refused.getMessage()).isNotBlank();
       return;
@@ -30,6 +30,7 @@ public final class OffsetsFuzzer {
     } catch (IOException refused) {
       return;
     }
-    assertThat(ExportParser.parseOneJob(completed, "orders").offsets()).isEqualTo(all);
+    assertThat(ExportParser.parseOneJob(completed, "orders", ColumnChoice.NONE).offsets())
+        .isEqualTo(all);
   }
 }

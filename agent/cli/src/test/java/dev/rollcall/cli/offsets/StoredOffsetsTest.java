@@ -55,10 +55,11 @@ class StoredOffsetsTest {
         "TOPIC   PARTITION  CURRENT-OFFSET  LOG-END-OFFSET\n------ ---- ---\norders  0  12  50\norders  1  1204118  2000000\n\n2 rows selected.\n"
       })
   void readsEachFormAsPeopleSaveIt(String text) throws IOException {
-    StoredOffsets stored = ExportParser.parseOneJob(text, "orders");
+    StoredOffsets stored = ExportParser.parseOneJob(text, "orders", ColumnChoice.NONE);
     assertThat(stored.offsets()).isEqualTo(EXPECTED);
     assertThat(
-            ExportParser.parseOneJob(stored.completedWith(Map.of(orders(2), 7L)), "orders")
+            ExportParser.parseOneJob(
+                    stored.completedWith(Map.of(orders(2), 7L)), "orders", ColumnChoice.NONE)
                 .offsets())
         .hasSize(3)
         .containsAllEntriesOf(EXPECTED)
@@ -92,13 +93,14 @@ class StoredOffsetsTest {
         "orders,0,99999999999999999999 => too large",
         "orders,4000000000,1 => not a partition's number",
         "orders,0,12~orders,0,13 => line 2 gives partition 0 of orders the offset 13",
-        "billing,orders,0,12 => need a header",
+        "billing,orders,0,12 => has no header",
         "topic,partition,from_offset~orders,0,1 => no column named offset",
-        "topic,partition,old_offset,new_offset~orders,0,1,2 => both oldoffset and newoffset",
+        "topic,partition,old_offset,new_offset~orders,0,1,2 => several columns for the offset",
         "orders,0,12~\"orders,1,13 => line 2 is never closed"
       })
   void refusesWhatIsInDoubtAndSaysWhere(String text, String cause) {
-    assertThatThrownBy(() -> ExportParser.parseOneJob(text.replace('~', '\n'), "orders"))
+    assertThatThrownBy(
+            () -> ExportParser.parseOneJob(text.replace('~', '\n'), "orders", ColumnChoice.NONE))
         .isInstanceOf(IOException.class)
         .hasMessageContaining(cause);
   }
@@ -106,18 +108,20 @@ class StoredOffsetsTest {
   @Test
   void refusesToCompleteALayoutThatWouldNotReadBack() throws IOException {
     Map<Partition, Long> more = Map.of(orders(2), 7L);
-    StoredOffsets odd = ExportParser.parseOneJob(":0:1:1", "orders");
+    StoredOffsets odd = ExportParser.parseOneJob(":0:1:1", "orders", ColumnChoice.NONE);
 
     assertThatThrownBy(() -> odd.safelyCompletedWith(more)).hasMessageContaining("layout");
-    assertThat(ExportParser.parseOneJob("0:1", "orders").safelyCompletedWith(more))
+    assertThat(
+            ExportParser.parseOneJob("0:1", "orders", ColumnChoice.NONE).safelyCompletedWith(more))
         .isEqualTo("0:1,2:7\n");
   }
 
   @Test
   void asksForTheTopicWhereTheTextHasNone() {
-    assertThatThrownBy(() -> ExportParser.parseOneJob("0:12", null))
+    assertThatThrownBy(() -> ExportParser.parseOneJob("0:12", null, ColumnChoice.NONE))
         .hasMessageContaining("--topic");
-    assertThatThrownBy(() -> ExportParser.parseOneJob("partition,offset\n0,12", null))
+    assertThatThrownBy(
+            () -> ExportParser.parseOneJob("partition,offset\n0,12", null, ColumnChoice.NONE))
         .hasMessageContaining("--topic");
   }
 
@@ -125,7 +129,7 @@ class StoredOffsetsTest {
   void aNewRowGetsTheCellsThatAllRowsOfItsTopicShare() throws IOException {
     String rows = "id;job;topic;partition;offset\n1;\"a;b\";orders;0;5\n2;\"a;b\";orders;1;6\n";
     assertThat(
-            ExportParser.parseOneJob(rows, null)
+            ExportParser.parseOneJob(rows, null, ColumnChoice.NONE)
                 .completedWith(Map.of(orders(1), 0L, orders(2), 3L)))
         .isEqualTo(rows + ";\"a;b\";orders;2;3\n");
   }
@@ -137,9 +141,11 @@ class StoredOffsetsTest {
     offsets.forEach(offset -> all.put(orders(all.size()), offset));
     for (String form : FORMS) {
       String written =
-          ExportParser.parseOneJob(String.format(Locale.ROOT, form, offsets.get(0)), "orders")
+          ExportParser.parseOneJob(
+                  String.format(Locale.ROOT, form, offsets.get(0)), "orders", ColumnChoice.NONE)
               .completedWith(all);
-      assertThat(ExportParser.parseOneJob(written, "orders").offsets()).isEqualTo(all);
+      assertThat(ExportParser.parseOneJob(written, "orders", ColumnChoice.NONE).offsets())
+          .isEqualTo(all);
     }
   }
 
@@ -154,7 +160,8 @@ class StoredOffsetsTest {
       @ForAll boolean afterHeader) {
     try {
       StoredOffsets stored =
-          ExportParser.parseOneJob((afterHeader ? "partition,offset\n" : "") + noise, "orders");
+          ExportParser.parseOneJob(
+              (afterHeader ? "partition,offset\n" : "") + noise, "orders", ColumnChoice.NONE);
       assertThat(stored.offsets().values()).isNotEmpty().allMatch(offset -> offset >= 0);
       assertThat(stored.completedWith(Map.of(orders(7), 9L))).contains("9");
     } catch (IOException refused) {

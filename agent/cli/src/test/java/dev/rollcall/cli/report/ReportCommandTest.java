@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReportCommandTest {
   private static final Path FIXTURE = Path.of("../fixtures/findings-v1.jsonl");
@@ -129,6 +131,70 @@ class ReportCommandTest {
     assertThat(page()).containsSubsequence("<h2>wounded", "<h2>silent", "<h2>mended", "<h2>fine");
   }
 
+  @ParameterizedTest
+  @CsvSource({"PARTITIONS_ADDED, REPAIRED", "FETCH_RAISED, REPAIRED", "RECORDS_REPEATED, WARN"})
+  void aJobThatWasMendedAndIsWholeIsNoWarning(String code, String state) throws IOException {
+    report(
+        line("billing", "0 a s found " + code + " t"), line("billing", "1 a s found STREAM_OK t"));
+
+    assertThat(out.toString()).startsWith(state + "  billing");
+  }
+
+  @Test
+  void printsJsonVersion1AndNoPage() throws IOException {
+    assertThat(run("report", FIXTURE.toString(), "--max-age=0", "--json")).isEqualTo(1);
+
+    assertThat(JSON.std.mapFrom(out.toString()))
+        .isEqualTo(JSON.std.mapFrom(Files.readString(Path.of("../fixtures/report-v1.json"))));
+    assertThat(Path.of("rollcall-report.html")).doesNotExist();
+  }
+
+  @Test
+  void aRetiredJobChangesNoExitStatus() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("f.jsonl"),
+            line("old", "0 a s found PARTITIONS_UNREAD t")
+                + line("new", "0 b s found STREAM_OK t"));
+
+    assertThat(
+            run(
+                "report",
+                file.toString(),
+                "--max-age=0",
+                "--json",
+                "--ignore=old",
+                "--ignore=gone"))
+        .isZero();
+    assertThat(out.toString()).contains("\"new\"").doesNotContain("\"old\"");
+    assertThat(err.toString()).contains("--ignore names gone");
+  }
+
+  @Test
+  void overwritesOnlyAPage() throws IOException {
+    Path other = Files.copy(FIXTURE, folder.resolve("other.jsonl"));
+
+    assertThat(run("report", "--output", other.toString(), FIXTURE.toString())).isEqualTo(2);
+    assertThat(other).hasSameBinaryContentAs(FIXTURE);
+    assertThat(err.toString()).contains("is no Rollcall page");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"report --json", "audit --json", "audit", "plan --grow=orders=9"})
+  void outputThatCannotBeWrittenIsAFailure(String command) throws IOException {
+    Writer closed = Writer.nullWriter();
+    closed.close();
+
+    int status =
+        Main.commandLine()
+            .setOut(new PrintWriter(closed))
+            .setErr(new PrintWriter(err))
+            .execute((command + " --max-age=0 " + FIXTURE).split(" "));
+
+    assertThat(status).isEqualTo(2);
+    assertThat(err.toString()).contains("could not be written");
+  }
+
   @Test
   void textFromUsersStaysText() throws IOException {
     report(line("<img src=x>{}&\"", "0 <b> <b> found STREAM_OK <b>"));
@@ -215,7 +281,7 @@ class ReportCommandTest {
     assertThat(err.toString().lines()).hasSize(6);
     assertThat(err.toString())
         .containsSubsequence(
-            "would overwrite",
+            "not overwritten",
             "does not exist",
             "folder",
             "SOURCE",
