@@ -87,24 +87,25 @@ final class Contest {
         ratio.apply(Agent.ROLLCALL).median() <= mostTimes);
   }
 
-  /** A median above the target is within the noise if a quarter of the rounds keep to it. */
+  /**
+   * Two JVMs compile their tasks' code differently, by far more than 1%. No hook runs for a record,
+   * so only the time of all other threads is compared, as a share of the whole.
+   */
   Line cpuPerRecord(String measure) {
-    Function<Run, Double> picos = run -> run.figure("picos");
-    Function<Agent, Samples> ratio = agent -> ratios(agent, picos);
+    Samples whole = of(Agent.NONE, run -> run.figure("picos"));
+    double plain = of(Agent.NONE, run -> run.figure("driver")).median();
+    Function<Agent, Samples> ratio =
+        agent ->
+            of(agent, run -> run.figure("driver"))
+                .minus(plain - whole.median())
+                .over(whole.median());
     Samples own = ratio.apply(Agent.ROLLCALL);
-    boolean holds = own.median() <= 1.01;
-    Line line =
-        new Line(
-            measure,
-            jdk,
-            own.show(2, "×"),
-            beside(
-                of(Agent.NONE, picos).over(1e3).show(0, " ns"),
-                agent -> ratio.apply(agent).show(2, "×")),
-            "at most 1.01×, or within the noise",
-            holds);
-    boolean noise = !holds && own.shareOfAtLeast(1.01) <= 0.75;
-    return noise ? line.withVerdict("within the noise") : line;
+    String beside =
+        "no agent "
+            + whole.over(1e3).show(0, " ns")
+            + "; against itself "
+            + ratio.apply(Agent.NONE).show(3, "×");
+    return new Line(measure, jdk, own.show(3, "×"), beside, "at most 1.01×", own.median() <= 1.01);
   }
 
   String beside(String plain, Function<Agent, String> peer) {

@@ -54,8 +54,7 @@ final class Lab implements AutoCloseable {
   /** Two partitions with more records than a job reads while it is measured. */
   Topic backlog() {
     if (backlog == null) {
-      backlog =
-          broker().createTopic("backlog", 2).produceSized(Math.max(500_000, sized(12_000_000)), 50);
+      backlog = broker().createTopic("backlog", 2).produceSized(12_000_000, 50);
     }
     return backlog;
   }

@@ -21,10 +21,6 @@ record Line(
     return String.format(Locale.ROOT, pattern, values);
   }
 
-  Line withVerdict(String other) {
-    return new Line(measure, java, figure, beside, target, other);
-  }
-
   String markdown() {
     return "| " + String.join(" | ", measure, java, figure, beside, target, verdict) + " |";
   }

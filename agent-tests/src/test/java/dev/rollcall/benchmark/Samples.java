@@ -10,10 +10,6 @@ record Samples(List<Double> values) {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  double shareOfAtLeast(double bound) {
-    return values.stream().filter(value -> value >= bound).count() / (double) values.size();
-  }
-
   Samples minus(double base) {
     return new Samples(values.stream().map(value -> value - base).toList());
   }

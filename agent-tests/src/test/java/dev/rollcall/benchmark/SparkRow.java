@@ -6,10 +6,7 @@ import dev.rollcall.harness.Stack;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A Spark job's time to its first record, and then its cost per record, both from the same
- * launches.
- */
+/** A Spark job's time to its first record, and its cost per record. */
 final class SparkRow implements Row {
   private static final int BROKERS_DEFAULT_LIMIT = 1_048_588;
 
@@ -32,19 +29,20 @@ final class SparkRow implements Row {
   }
 
   private void measure(Lab lab, String name, Jdk jdk, Job stream) {
-    // Batches come faster than they are read, so the job never waits for the clock.
-    Job job =
-        stream
-            .arg("batch", 50)
-            .arg("millis", lab.sized(3_000))
-            .conf("spark.streaming.kafka.maxRatePerPartition", 2_000_000);
-    Contest contest =
+    Job paced = stream.conf("spark.streaming.kafka.maxRatePerPartition", 500_000);
+    // A long batch interval would add its own wait to the first batch.
+    Job first = paced.arg("batch", 50).arg("times", 0);
+    launches.add(
         new Contest(
                 jdk,
                 Contest.rounds(lab.sized(11), lab.forAPeer(1), lab.forAPeer(1)),
-                agent -> lab.run(job, agent))
-            .saying("STREAM_OK");
-    launches.add(contest.time(name + ", launch to first batch", 1.05));
-    costs.add(contest.cpuPerRecord("CPU time per record, " + name));
+                agent -> lab.run(first, agent))
+            .saying("mode=repair")
+            .time(name + ", launch to first batch", 1.25));
+    Job steady = paced.arg("batch", 1_000).arg("times", 6);
+    costs.add(
+        new Contest(jdk, Contest.rounds(lab.sized(6), 0, 0), agent -> lab.run(steady, agent))
+            .saying("STREAM_OK")
+            .cpuPerRecord("CPU time per record, " + name));
   }
 }

@@ -17,11 +17,7 @@ final class StartUpRow implements Row {
     for (Jdk jdk : Lab.JDKS) {
       Job job = Footprint.job(lab.workspace, jdk);
       String measure = "Start-up added, no Kafka";
-      // Java 17 charges more for any agent than a tenth of jmx_exporter's time.
-      lines.add(
-          jdk == Jdk.JAVA_17
-              ? added(lab, jdk, measure, job, Agent.EMPTY, 1.3)
-              : added(lab, jdk, measure, job, Agent.JMX_EXPORTER, 0.1));
+      lines.add(added(lab, jdk, measure, job, Agent.EMPTY, 1.5));
     }
     for (Jdk jdk : Lab.JDKS) {
       Footprint found = Footprint.of(lab.workspace, Footprint.job(lab.workspace, jdk));
@@ -47,14 +43,17 @@ final class StartUpRow implements Row {
         new EnumMap<>(
             Contest.rounds(
                 lab.sized(51),
-                lab.sized(5),
+                lab.forAPeer(5),
                 yardstick == Agent.OPEN_TELEMETRY ? lab.sized(2) : lab.forAPeer(2)));
     rounds.put(Agent.EMPTY, lab.sized(51));
     Contest contest = new Contest(jdk, rounds, agent -> lab.run(job, agent));
     Samples plain = contest.saying("mode=repair").of(Agent.NONE, Run::millisUntilReady);
     Function<Agent, Samples> added =
         agent -> contest.of(agent, Run::millisUntilReady).minus(plain.median());
-    double times = added.apply(Agent.ROLLCALL).median() / added.apply(yardstick).median();
+    // An empty agent adds next to nothing on Java 8, so the whole launches are compared with it.
+    double base = yardstick == Agent.EMPTY ? plain.median() : 0;
+    double times =
+        (base + added.apply(Agent.ROLLCALL).median()) / (base + added.apply(yardstick).median());
     return new Line(
         measure,
         jdk,

@@ -1,29 +1,30 @@
 package com.example.jobs.measured;
 
 import com.example.consumer.Arguments;
-import java.util.concurrent.TimeUnit;
 import org.apache.spark.api.java.JavaRDD;
 
-/** Times a stream's first record, warms up for {@code millis}, and measures as long again. */
+/** Times a stream's first record. Unless {@code times} is 0, it then measures so many batches. */
 final class Rate {
-  private final long nanos;
-  private boolean started;
-  private boolean warm;
-  private long since;
-  private long cpuBefore;
+  private static final int BATCHES_TO_WARM_UP = 4;
+
+  private final long measured;
+  private int batches;
   private long records;
+  private long allBefore;
+  private long tasksBefore;
 
   Rate(Arguments arguments) {
-    nanos = TimeUnit.MILLISECONDS.toNanos(Inputs.number(arguments, "millis"));
+    measured = Inputs.number(arguments, "times");
   }
 
   /** It takes a mapped RDD, since a Kafka RDD would count by its offsets, without reading. */
   void take(JavaRDD<Integer> lengths) {
-    if (!started) {
+    if (batches++ == 0) {
       lengths.first();
       Figures.printTime("ready");
-      started = true;
-      since = System.nanoTime();
+      if (measured == 0) {
+        Figures.end();
+      }
       return;
     }
     long read = lengths.count();
@@ -32,15 +33,16 @@ final class Rate {
       Runtime.getRuntime().halt(1);
     }
     records += read;
-    if (System.nanoTime() - since >= nanos) {
-      if (warm) {
-        Figures.print("picos", (Figures.cpuNanosOf("") - cpuBefore) * 1_000 / records);
-        Figures.end();
-      }
-      warm = true;
+    long all = Figures.cpuNanosOf("");
+    long tasks = Figures.cpuNanosOf("Executor task");
+    if (batches == 1 + BATCHES_TO_WARM_UP) {
       records = 0;
-      cpuBefore = Figures.cpuNanosOf("");
-      since = System.nanoTime();
+      allBefore = all;
+      tasksBefore = tasks;
+    } else if (batches == 1 + BATCHES_TO_WARM_UP + measured) {
+      Figures.print("picos", (all - allBefore) * 1_000 / records);
+      Figures.print("driver", (all - allBefore - (tasks - tasksBefore)) * 1_000 / records);
+      Figures.end();
     }
   }
 }
