@@ -34,8 +34,27 @@ class CommandLimitsIT extends Scenario {
     String refusal = Rollcall.check(workspace, 2, broker, "--offsets", export(orders, 9_800_000));
 
     long limit = numberIn(refusal, "up to ([\\d,]+)\\. Run java with -Xmx");
-    assertThat(Rollcall.check(workspace, 0, broker, "--offsets", export(orders, limit), "--json"))
-        .contains("\"status\":0");
+    assertThat(Rollcall.check(workspace, 2, broker, "--offsets", export(orders, limit)))
+        .contains("together are too many", "-Xmx");
+    assertThat(
+            Rollcall.check(workspace, 0, broker, "--offsets", export(orders, limit), "--group", 7))
+        .contains("STREAM_OK");
+
+    // 16,000 jobs of 4 partitions are the most that it takes, and each of these has a finding.
+    Path most =
+        Files.write(
+            workspace.file("most.csv"),
+            IntStream.range(0, 16_000).mapToObj(job -> job + "," + orders + ",0,5").toList());
+    assertThat(
+            Rollcall.check(
+                workspace,
+                1,
+                broker,
+                "--offsets",
+                most,
+                "--columns=job=1,topic=2,partition=3,offset=4",
+                "--json"))
+        .contains("\"job\":\"15999\"");
   }
 
   @Test

@@ -180,7 +180,8 @@ class LagTest extends CoreFixture {
     growTo(2);
     Job job = stream(0).applyPlan();
 
-    assertThat(job.says(PARTITIONS_ADDED)).contains("is 6 hours old");
+    assertThat(job.says(PARTITIONS_ADDED)).doesNotContain("oldest");
+    assertThat(job.finding(PARTITIONS_ADDED).numbers()).containsKey("oldestUnreadAt");
     assertThat(job.history().stream().flatMap(status -> status.findings.stream()))
         .noneMatch(finding -> finding.code() == EXPIRY_NEAR);
   }

@@ -2,19 +2,23 @@ package dev.rollcall.cli.check;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.cli.common.CommandFailure;
+import dev.rollcall.cli.common.Heap;
 import dev.rollcall.cli.offsets.StoredOffsets;
 import dev.rollcall.kafka.Cluster;
 import dev.rollcall.kafka.Lookup;
 import dev.rollcall.model.PartitionState;
 import dev.rollcall.model.TopicLimits;
 import dev.rollcall.model.findings.Times;
+import dev.rollcall.model.findings.Words;
 import dev.rollcall.model.lookup.LookupRequest;
 import dev.rollcall.model.lookup.LookupResponse;
+import dev.rollcall.model.lookup.TopicInfo;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -24,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 /** One {@code check}: it looks at the cluster once, or twice, and judges each job by itself. */
 @RequiredArgsConstructor
 final class CheckRun {
+  /** What the result takes, with its findings and as JSON. */
+  private static final int HEAP_PER_JOB = 6_000;
+
+  private static final int HEAP_PER_PARTITION = 2_500;
+
   private final CheckOptions options;
   private final Settings settings;
   private final SizeCheck sizes;
@@ -37,6 +46,7 @@ final class CheckRun {
     // In this order, no offset can lie beyond its log's end.
     List<StoredOffsets> jobs = sources.jobs(cluster);
     LookupResponse look = lookUp(jobs);
+    requireRoom(jobs, look);
     limits.putAll(cluster.limits(look.topics.keySet(), settings));
     CheckReport report = new CheckReport(sources.remarks(), look.request.askedAt);
     if (!options.hasOffsets()) {
@@ -56,6 +66,26 @@ final class CheckRun {
       report.add(resultOf(job, topics));
     }
     return report;
+  }
+
+  private void requireRoom(List<StoredOffsets> jobs, LookupResponse look) {
+    long partitions =
+        jobs.stream()
+            .flatMap(job -> job.topics().stream())
+            .map(look.topics::get)
+            .filter(Objects::nonNull)
+            .mapToLong(TopicInfo::count)
+            .sum();
+    long bytes = partitions * HEAP_PER_PARTITION + (long) jobs.size() * HEAP_PER_JOB;
+    if (bytes > Heap.roomFor(1)) {
+      throw new CommandFailure(
+          String.format(
+              "%s with %s together are too many for %s. Run java with %s, or choose a job with --group.",
+              Words.count(jobs.size(), "job"),
+              Words.count(partitions, "partition"),
+              Heap.describe(),
+              Heap.optionFor(bytes)));
+    }
   }
 
   private Watch lookAndWait(PrintWriter progress) throws IOException {

@@ -5,6 +5,7 @@ import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Times;
 import dev.rollcall.model.snapshot.LagSnapshot;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +34,14 @@ public final class LagWords {
       numbers.put("lostUntil", lag.lostUntil);
       numbers.values().removeIf(value -> value == null);
     } else if (isAboutWaiting(finding.code()) && !LagRules.NOT_SEEN.equals(lag.unknownBecause)) {
-      sentences.addAll(ofWaiting(lag, now));
+      // That finding outlasts the backlog, and its text would then tell of records that were read.
+      sentences.addAll(
+          finding.code() == Code.PARTITIONS_ADDED ? Collections.emptyList() : ofWaiting(lag, now));
       numbers.putAll(numbers(lag));
     }
-    return sentences.isEmpty() ? finding : finding.amended(String.join(" ", sentences), numbers);
+    return sentences.isEmpty() && numbers.isEmpty()
+        ? finding
+        : finding.amended(String.join(" ", sentences), numbers);
   }
 
   public static List<String> ofLost(LagSnapshot lag) {

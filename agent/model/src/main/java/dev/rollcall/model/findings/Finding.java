@@ -80,7 +80,7 @@ public final class Finding {
 
   /** With more sentences and numbers, which are no reason to say it again. */
   public Finding amended(String sentences, Map<String, Long> more) {
-    Builder copy = copySaying(message + " " + sentences).gist(gist);
+    Builder copy = copySaying((message + " " + sentences).trim()).gist(gist);
     copy.numbers.putAll(more);
     return copy.build();
   }
