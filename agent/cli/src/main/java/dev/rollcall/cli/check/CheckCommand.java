@@ -65,7 +65,7 @@ public final class CheckCommand implements Callable<Integer> {
       CheckReport.print(only.findings(), err);
       out.print(only.completed());
     } else if (options.json) {
-      out.println(report.json());
+      report.printJson(out);
     } else {
       report.print(out);
     }

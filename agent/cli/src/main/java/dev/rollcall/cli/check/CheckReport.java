@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import org.apache.commons.io.output.CloseShieldWriter;
 import org.jspecify.annotations.Nullable;
 
 /** The results of all jobs of one {@code check}, for people and for scripts. */
@@ -61,7 +62,7 @@ final class CheckReport {
     out.flush();
   }
 
-  String json() {
+  void printJson(PrintWriter out) {
     List<Object> partitions = new ArrayList<>();
     List<Object> findings = new ArrayList<>();
     List<Object> lags = new ArrayList<>();
@@ -86,7 +87,8 @@ final class CheckReport {
     all.put("lag", lags);
     all.put("jobs", jobs);
     try {
-      return JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(all);
+      JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).write(all, CloseShieldWriter.wrap(out));
+      out.println();
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
