@@ -39,16 +39,22 @@ public final class Demo {
 
   public static void main(String[] args) {
     try (Workspace workspace = new Workspace("demo")) {
-      Demo demo = new Demo(workspace);
-      List<String> rows = List.of(demo.grownTopic(), demo.largeRecord(), demo.skippedRecords());
-      demo.plannedChange();
+      List<Count> counts = playAll(workspace);
       System.out.printf("%n" + ROW, "Records", "written", "read without", "read with");
-      rows.forEach(System.out::print);
+      counts.forEach(
+          each -> System.out.printf(ROW, each.incident, each.written, each.without, each.with));
       System.out.println("\nLogs: " + workspace.file(""));
     }
   }
 
-  private String grownTopic() {
+  static List<Count> playAll(Workspace workspace) {
+    Demo demo = new Demo(workspace);
+    List<Count> counts = List.of(demo.grownTopic(), demo.largeRecord(), demo.skippedRecords());
+    demo.plannedChange();
+    return counts;
+  }
+
+  private Count grownTopic() {
     System.out.println(
         "\n1. A topic grows from 2 partitions to 4. A Spark job has offsets for the old two.");
     Topic orders = broker.createTopic("orders", 2).growTo(4).produce(25);
@@ -62,7 +68,7 @@ public final class Demo {
     return row("Grown topic (Spark " + SPARK_4_3.version() + ")", orders, without, with);
   }
 
-  private String largeRecord() {
+  private Count largeRecord() {
     System.out.println(
         "\n2. A topic's limit is raised to 5 MB, and a 2 MB record reaches an old consumer.");
     Topic images = broker.createTopic("images", 1, Map.of("max.message.bytes", "5000000"));
@@ -81,7 +87,7 @@ public final class Demo {
     return row("Large record (Kafka client " + CLIENT_0_10.version() + ")", images, without, with);
   }
 
-  private String skippedRecords() {
+  private Count skippedRecords() {
     System.out.println(
         "\n3. A Spark batch fails. The job goes on, and stores its offsets past it.");
     Topic refunds = broker.createTopic("refunds", 1).produce(20);
@@ -133,7 +139,11 @@ public final class Demo {
     command(plan);
 
     System.out.println("   It is started again with that fix.");
-    RunningJob fixed = job.rollcall("mode", "repair").rollcall("fetch", "raise").start();
+    RunningJob fixed =
+        job.rollcall("mode", "repair")
+            .rollcall("fetch", "raise")
+            .rollcall("topics", payments)
+            .start();
     awaitState(fixed, findings, "\"mode\":\"repair\"");
     command(plan);
 
@@ -188,7 +198,10 @@ public final class Demo {
     return run.records().size();
   }
 
-  private static String row(String incident, Topic topic, int without, int with) {
-    return ROW.formatted(incident, topic.records().size(), without, with);
+  private static Count row(String incident, Topic topic, int without, int with) {
+    return new Count(incident, topic.records().size(), without, with);
   }
+
+  /** The records that were written, and those that the job read without and with the agent. */
+  record Count(String incident, int written, int without, int with) {}
 }
