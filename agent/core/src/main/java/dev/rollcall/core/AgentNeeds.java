@@ -131,12 +131,7 @@ final class AgentNeeds {
     Fetcher fetcher = sizes.fetcher();
     long record = Math.max(topic.progress().recordSize(), sizes.largestLoneFetch());
     long needed = limits == null ? 0 : Math.max(limits.limit(), record);
-    boolean onDemand =
-        fetcher.isRaisedOnDemand()
-            && fetcher.canRaise()
-            && topic.settings().repairs()
-            && topic.settings().asksToRaiseFetch();
-    long size = onDemand ? needed : fetcher.fetchSize();
+    long size = fetcher.fetchesAlone(topic.settings()) ? needed : fetcher.fetchSize();
     if (limits != null
         && sizes.ownFetchSize() < Math.min(needed, size)
         && SizeRules.canBlock(fetcher, limits)) {

@@ -76,8 +76,7 @@ public final class OffsetHistory {
 
   public OffsetHistory copy() {
     OffsetHistory copy = new OffsetHistory().keepsOffsets(keepsOffsets).recreations(recreations);
-    byOutcome.forEach(
-        (outcome, ranges) -> copy.put(outcome, ranges.map((partition, same) -> same)));
+    byOutcome.forEach((outcome, ranges) -> copy.put(outcome, ranges.copy()));
     copy.positions.putAll(positions);
     copy.cuts.putAll(cuts);
     copy.detours.putAll(detours);

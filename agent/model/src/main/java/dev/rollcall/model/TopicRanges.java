@@ -72,6 +72,10 @@ public final class TopicRanges {
     forEach((partition, ranges) -> ranges.list().forEach(range -> action.accept(partition, range)));
   }
 
+  public TopicRanges copy() {
+    return map((partition, same) -> same);
+  }
+
   /** A copy, with each partition's ranges changed. */
   public TopicRanges map(BiFunction<Integer, Ranges, Ranges> change) {
     TopicRanges changed = new TopicRanges();

@@ -30,7 +30,7 @@ public final class Settings {
   @Getter private final boolean startsAtLatest;
   private final String fetch;
 
-  /** Whether the user asked for {@code raise}. It takes effect only if {@link #repairs()}. */
+  /** Whether the user asked for {@code raise}. See {@link #raisesFetch()}. */
   @Getter private final boolean asksToRaiseFetch;
 
   /** The broker's limit in bytes, or 0 if the user gave none. */
@@ -261,6 +261,11 @@ public final class Settings {
 
   public boolean excludes(String topic) {
     return exclude.contains(topic);
+  }
+
+  /** Whether the agent may raise a fetch size. */
+  public boolean raisesFetch() {
+    return repairs() && asksToRaiseFetch;
   }
 
   public boolean checksFetch() {

@@ -53,6 +53,9 @@ final class RowOffsets {
     List<String> above = Collections.emptyList();
     for (List<String> row : reader.table.rows().values()) {
       export.saw(above, row);
+      if (!export.firstRow.isEmpty()) {
+        break;
+      }
       above = hasNumber(row) || isRuler(row) ? above : row;
     }
     long first = reader.findHeader();

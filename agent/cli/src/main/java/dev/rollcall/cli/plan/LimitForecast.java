@@ -160,8 +160,7 @@ final class LimitForecast extends Forecast {
   private static boolean raisesOnDemand(DryRunReader reader, Settings settings) {
     return reader.fetcher().isRaisedOnDemand()
         && reader.facts.canRaise
-        && settings.repairs()
-        && settings.asksToRaiseFetch()
+        && settings.raisesFetch()
         && !settings.excludes(reader.topic.topic);
   }
 
@@ -173,7 +172,7 @@ final class LimitForecast extends Forecast {
 
   private String stopping(Finding tooSmall, Settings settings) {
     String why = tooSmall.message();
-    return settings.repairs() && settings.asksToRaiseFetch()
+    return settings.raisesFetch()
         ? why + " Rollcall may not learn of the new limit, or can no longer change the size."
         : why;
   }

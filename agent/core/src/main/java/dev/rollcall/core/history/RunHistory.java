@@ -40,7 +40,7 @@ final class RunHistory {
   }
 
   TopicRanges processed() {
-    return processed.map((number, same) -> same);
+    return processed.copy();
   }
 
   void recalled(int number, Ranges earlier) {
@@ -76,7 +76,7 @@ final class RunHistory {
     snapshot.processed = processed.rows();
     snapshot.processedEarlier = processedEarlier.rows();
     snapshot.replayed = replayed.rows();
-    TopicRanges missed = skipped.map((number, same) -> same);
+    TopicRanges missed = skipped.copy();
     enteredAtEnd.forEach(
         (number, waiting) ->
             missed.add(number, new OffsetRange(waiting.from(), entry(topic, number, waiting))));

@@ -5,7 +5,6 @@ import dev.rollcall.model.findings.Finding;
 import dev.rollcall.model.findings.Times;
 import dev.rollcall.model.snapshot.LagSnapshot;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +34,9 @@ public final class LagWords {
       numbers.values().removeIf(value -> value == null);
     } else if (isAboutWaiting(finding.code()) && !LagRules.NOT_SEEN.equals(lag.unknownBecause)) {
       // That finding outlasts the backlog, and its text would then tell of records that were read.
-      sentences.addAll(
-          finding.code() == Code.PARTITIONS_ADDED ? Collections.emptyList() : ofWaiting(lag, now));
+      if (finding.code() != Code.PARTITIONS_ADDED) {
+        sentences.addAll(ofWaiting(lag, now));
+      }
       numbers.putAll(numbers(lag));
     }
     return sentences.isEmpty() && numbers.isEmpty()

@@ -91,11 +91,11 @@ public final class DetourReturns {
                     AssignmentChange.Kind.RETURN, StartOffset.afterProcessed(live), Reason.NAMED));
           }
         });
-    if (readAgain.isEmpty() && !passed.isEmpty()) {
-      decision.notices.add(ReplayFindings.returned(topic.name(), passed));
-    } else if (!readAgain.isEmpty()) {
+    if (!readAgain.isEmpty()) {
       decision.notices.add(
           ReplayFindings.notReturned(topic.name(), readAgain, topic.settings().repairs()));
+    } else if (!passed.isEmpty()) {
+      decision.notices.add(ReplayFindings.returned(topic.name(), passed));
     }
     return decision;
   }

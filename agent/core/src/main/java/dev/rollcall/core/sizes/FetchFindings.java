@@ -224,10 +224,7 @@ final class FetchFindings {
         needed > fetcher.fetchSize()
             ? howToRaise()
             : "Raise " + fetcher.property() + " in the job's Kafka settings.";
-    if (fetcher.isRaisedOnDemand()
-        && fetcher.canRaise()
-        && settings.repairs()
-        && settings.asksToRaiseFetch()) {
+    if (fetcher.fetchesAlone(settings)) {
       boolean fitsHeap = largest > 0 && largest <= fetcher.largestFetch();
       follows =
           fitsHeap

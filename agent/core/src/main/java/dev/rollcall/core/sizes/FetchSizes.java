@@ -85,15 +85,17 @@ public final class FetchSizes {
 
   /** Notes records that the client itself refused. */
   public void refused(Map<Partition, Long> offsets) {
-    offsets.forEach((partition, offset) -> refusedByClient.add(partition + "@" + offset));
     offsets.forEach(
-        (partition, offset) ->
-            blocking.putIfAbsent(partition + "@" + offset, new LargeRecord(partition, offset, 0)));
+        (partition, offset) -> {
+          LargeRecord record = new LargeRecord(partition, offset, 0);
+          refusedByClient.add(keyOf(record));
+          blocking.putIfAbsent(keyOf(record), record);
+        });
   }
 
   /** Returns the notice of it, if a large record is known to have been the cause. */
   public Optional<Finding> fetchedAlone(LargeRecord passed, boolean wasRefused) {
-    boolean wasFound = blocking.remove(passed.partition() + "@" + passed.offset()) != null;
+    boolean wasFound = blocking.remove(keyOf(passed)) != null;
     unmoved.remove(passed.partition());
     quickChecksLeft = wasRefused ? quickChecksLeft : QUICK_CHECKS;
     if (!wasRefused && !wasFound) {
@@ -110,9 +112,7 @@ public final class FetchSizes {
   /** Where a consumer may be held up with no exception, each with the size to try. */
   public List<LargeRecord> stalled(ReaderView reader, List<? extends TopicView> topics) {
     List<LargeRecord> stalled = new ArrayList<>();
-    if (raises(reader)
-        && fetcher.isRaisedOnDemand()
-        && !(unmoved.isEmpty() && blocking.isEmpty())) {
+    if (fetcher.fetchesAlone(reader.settings()) && !(unmoved.isEmpty() && blocking.isEmpty())) {
       long limit = largestLimit(topics);
       long otherwise =
           limit == 0 ? fetcher.largestFetch() : Math.min(limit, fetcher.largestFetch());
@@ -196,7 +196,7 @@ public final class FetchSizes {
 
   /** Returns the step of the check that this ends. */
   public long found(List<LargeRecord> records, @Nullable String failure) {
-    records.forEach(record -> blocking.put(record.partition() + "@" + record.offset(), record));
+    records.forEach(record -> blocking.put(keyOf(record), record));
     searchFailure = failure;
     return searches.remove();
   }
@@ -291,15 +291,16 @@ public final class FetchSizes {
 
   private boolean willBePassed(LargeRecord record) {
     return fetcher.isRaisedOnDemand()
-        ? record.sizeNeeded() <= fetcher.largestFetch()
-            && !refusedByClient.contains(record.partition() + "@" + record.offset())
+        ? record.sizeNeeded() <= fetcher.largestFetch() && !refusedByClient.contains(keyOf(record))
         : !jobFailed && record.sizeNeeded() > 0;
   }
 
+  private static String keyOf(LargeRecord record) {
+    return record.partition() + "@" + record.offset();
+  }
+
   private boolean raises(ReaderView reader) {
-    return reader.settings().repairs()
-        && reader.settings().asksToRaiseFetch()
-        && fetcher.canRaise();
+    return reader.settings().raisesFetch() && fetcher.canRaise();
   }
 
   private static long recordSizeOf(List<? extends TopicView> topics) {

@@ -60,8 +60,8 @@ public final class SizeRules {
               needed,
               settings,
               Capacity.whyNotForAll(fetcher, needed, partitions, unbounded, response));
-      boolean mayRaise = settings.repairs() && settings.asksToRaiseFetch() && fetcher.canRaise();
-      boolean onDemand = mayRaise && fetcher.isRaisedOnDemand();
+      boolean mayRaise = settings.raisesFetch() && fetcher.canRaise();
+      boolean onDemand = fetcher.fetchesAlone(settings);
       if (mayRaise && !onDemand && fetcher.fetchSize() < needed) {
         raiseTo = needed;
         raised = fetch.raised(record > limit);

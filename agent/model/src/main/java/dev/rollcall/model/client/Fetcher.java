@@ -1,5 +1,6 @@
 package dev.rollcall.model.client;
 
+import dev.rollcall.boot.settings.Settings;
 import java.util.Map;
 import java.util.regex.Pattern;
 import lombok.Getter;
@@ -65,6 +66,11 @@ public final class Fetcher {
     return kind == Kind.KAFKA_CONSUMER
         && workers != null
         && workers.kind() == FetchingJvms.Kind.PLAIN_JVM;
+  }
+
+  /** Whether the agent does so under these settings. */
+  public boolean fetchesAlone(Settings settings) {
+    return isRaisedOnDemand() && canRaise && settings.raisesFetch();
   }
 
   /**

@@ -49,7 +49,7 @@ public final class Finding {
     gist = built.gist == null ? message + fix : built.gist;
     numbers = Collections.unmodifiableMap(new LinkedHashMap<>(built.numbers));
     partitions = Collections.unmodifiableList(new ArrayList<>(built.partitions));
-    ranges = built.ranges.map((partition, same) -> same);
+    ranges = built.ranges.copy();
     takesTimes = built.takesTimes;
     isForTheFileOnly = built.forTheFileOnly;
   }

@@ -1,6 +1,5 @@
 package dev.rollcall.readers.consumer;
 
-import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.ReaderEvent;
 import dev.rollcall.model.LargeRecord;
 import dev.rollcall.model.Partition;
@@ -64,8 +63,7 @@ final class LoneFetch {
   }
 
   boolean isAllowed() {
-    Settings settings = readers.settings();
-    return settings.asksToRaiseFetch() && settings.repairs() && consumer.kafka().canRaise();
+    return readers.settings().raisesFetch() && consumer.kafka().canRaise();
   }
 
   boolean needsAttention(ReaderHandle handle) {

@@ -46,9 +46,9 @@ public final class SparkStreams implements Hooks.StreamHooks {
       return;
     }
     Settings settings = readers.settings();
-    boolean raises = settings.repairs() && settings.asksToRaiseFetch();
+
     for (KafkaInput input : app.inputs()) {
-      if (raises || settings.mode() == Mode.STRICT) {
+      if (settings.raisesFetch() || settings.mode() == Mode.STRICT) {
         input.applyRaise(input.handle().await(app.timer));
       }
     }
