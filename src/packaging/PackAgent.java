@@ -1,13 +1,16 @@
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
@@ -59,23 +62,28 @@ public final class PackAgent {
     }
   }
 
-  /** The index gives each class's name, where its entry begins, and its size. */
+  /**
+   * The index has three columns, one after the other: the hash of each entry's name, where the
+   * entry begins, and the class's size. Its rows are in the order of the hashes.
+   */
   private static Map<String, byte[]> archiveAndIndex(
       Map<String, byte[]> classes, LocalDateTime time) throws IOException {
     ByteArrayOutputStream archive = new ByteArrayOutputStream();
-    ByteArrayOutputStream index = new ByteArrayOutputStream();
-    try (ZipOutputStream zip = new ZipOutputStream(archive);
-        DataOutputStream places = new DataOutputStream(index)) {
-      places.writeInt(classes.size());
+    Map<String, Integer> offsets = new HashMap<>();
+    try (ZipOutputStream zip = new ZipOutputStream(archive)) {
       for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
-        places.writeUTF(entry.getKey().replaceAll("\\.class$", "").replace('/', '.'));
-        places.writeInt(archive.size());
-        places.writeInt(entry.getValue().length);
+        offsets.put(entry.getKey(), archive.size());
         put(zip, entry.getKey(), entry.getValue(), time);
       }
     }
+    List<String> names =
+        classes.keySet().stream().sorted(Comparator.comparing(String::hashCode)).toList();
+    ByteBuffer index = ByteBuffer.allocate(3 * Integer.BYTES * names.size());
+    names.forEach(name -> index.putInt(name.hashCode()));
+    names.forEach(name -> index.putInt(offsets.get(name)));
+    names.forEach(name -> index.putInt(classes.get(name).length));
     return new TreeMap<>(
-        Map.of(ARCHIVE, archive.toByteArray(), PRIVATE + "classes.index", index.toByteArray()));
+        Map.of(ARCHIVE, archive.toByteArray(), PRIVATE + "classes.index", index.array()));
   }
 
   private static void put(ZipOutputStream zip, String name, byte[] bytes, LocalDateTime time)

@@ -16,8 +16,7 @@ final class ConsumerRow implements Row {
           lab.reading(Stack.CLIENT_3_9, "PairedConsumers", lab.backlog(), 2)
               .jdk(jdk)
               .heap("512m")
-              .arg("millis", 1_000)
-              .arg("times", lab.sized(25));
+              .arg("times", lab.sized(15));
       Samples ratios =
           lab.run(job, Agent.ROLLCALL).saying("STREAM_OK").all("Measured ratio (\\S+)").over(1e6);
       lines.add(

@@ -89,14 +89,14 @@ final class Contest {
 
   /**
    * Two JVMs compile their tasks' code differently, by far more than 1%. No hook runs for a record,
-   * so only the time of all other threads is compared, as a share of the whole.
+   * so only the threads that the agent's code runs on are compared, as a share of the whole.
    */
   Line cpuPerRecord(String measure) {
     Samples whole = of(Agent.NONE, run -> run.figure("picos"));
-    double plain = of(Agent.NONE, run -> run.figure("driver")).median();
+    double plain = of(Agent.NONE, run -> run.figure("hooked")).median();
     Function<Agent, Samples> ratio =
         agent ->
-            of(agent, run -> run.figure("driver"))
+            of(agent, run -> run.figure("hooked"))
                 .minus(plain - whole.median())
                 .over(whole.median());
     Samples own = ratio.apply(Agent.ROLLCALL);

@@ -39,9 +39,9 @@ final class SparkRow implements Row {
                 agent -> lab.run(first, agent))
             .saying("mode=repair")
             .time(name + ", launch to first batch", 1.25));
-    Job steady = paced.arg("batch", 1_000).arg("times", 6);
+    Job steady = paced.arg("batch", 1_000).arg("times", 18);
     costs.add(
-        new Contest(jdk, Contest.rounds(lab.sized(6), 0, 0), agent -> lab.run(steady, agent))
+        new Contest(jdk, Contest.rounds(lab.sized(4), 0, 0), agent -> lab.run(steady, agent))
             .saying("STREAM_OK")
             .cpuPerRecord("CPU time per record, " + name));
   }

@@ -44,7 +44,7 @@ final class StartUpRow implements Row {
             Contest.rounds(
                 lab.sized(51),
                 lab.forAPeer(5),
-                yardstick == Agent.OPEN_TELEMETRY ? lab.sized(2) : lab.forAPeer(2)));
+                yardstick == Agent.OPEN_TELEMETRY ? lab.sized(4) : lab.forAPeer(2)));
     rounds.put(Agent.EMPTY, lab.sized(51));
     Contest contest = new Contest(jdk, rounds, agent -> lab.run(job, agent));
     Samples plain = contest.saying("mode=repair").of(Agent.NONE, Run::millisUntilReady);

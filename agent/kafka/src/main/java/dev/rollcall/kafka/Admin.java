@@ -23,22 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An admin client: the job's own, or the bundled one where the job's version has none. */
 @RequiredArgsConstructor
-final class Admin {
+final class Admin implements ConfigSource {
   private static final String NO_TOPIC_ID = "AAAAAAAAAAAAAAAAAAAAAA";
 
   private final @Nullable KafkaClasses jobClasses;
   private final ClientSettings connection;
   private final long timeoutMillis;
   private @Nullable Object client;
-
-  /** Opens it on these brokers, for a job whose settings name none. */
-  void openAt(List<Address> brokers) throws IOException {
-    if (client == null && connection.brokers().isEmpty()) {
-      ClientSettings found =
-          new ClientSettings(Collections.singletonMap("bootstrap.servers", brokers), false);
-      client = new JavaClients(classes(), found, timeoutMillis).admin();
-    }
-  }
 
   Map<String, TopicMetadata> describe(Set<String> topics, Deadline deadline) throws IOException {
     Object result = Reflect.call(client(), "describeTopics", topics);
@@ -71,8 +62,25 @@ final class Admin {
         && (Byte) Reflect.call(versions, "maxUsableProduceMagic") < 2;
   }
 
-  /** The settings of one of the brokers. */
-  Map<String, String> brokerConfig(Deadline deadline) throws IOException {
+  @Override
+  public Answer topicConfigs(Set<String> topics, Deadline deadline) throws IOException {
+    Answer answer = new Answer();
+    for (Map.Entry<String, Object> topic : requestConfigs("TOPIC", topics).entrySet()) {
+      try {
+        answer.configs.put(topic.getKey(), config(topic.getValue(), deadline));
+      } catch (IOException failure) {
+        if (Failures.is(failure, "AuthorizationException")) {
+          answer.denied.add(topic.getKey());
+        } else if (!isMissingTopic(failure)) {
+          throw failure;
+        }
+      }
+    }
+    return answer;
+  }
+
+  @Override
+  public Map<String, String> brokerConfig(Deadline deadline) throws IOException {
     Object nodes =
         await(Reflect.call(Reflect.call(client(), "describeCluster"), "nodes"), deadline);
     Iterator<?> brokers = ((Collection<?>) nodes).iterator();
@@ -84,11 +92,9 @@ final class Admin {
         requestConfigs("BROKER", Collections.singleton(id)).values().iterator().next(), deadline);
   }
 
-  /**
-   * A value that changes whenever a connection is made or lost. The client reconnects by itself, so
-   * a broker's restart between two checks shows only here. Client 0.11 keeps no such count.
-   */
-  Object connections() throws IOException {
+  /** The client reconnects by itself, so only its metrics tell. Client 0.11 has no such ones. */
+  @Override
+  public Object connections() throws IOException {
     Object open = client();
     double changes = 0;
     Map<?, ?> metrics = (Map<?, ?>) Reflect.call(Reflect.get(open, "metrics"), "metrics");
@@ -102,7 +108,8 @@ final class Admin {
   }
 
   /** Sends one request. Each name's answer is then read with {@link #config}. */
-  Map<String, Object> requestConfigs(String resourceType, Set<String> names) throws IOException {
+  private Map<String, Object> requestConfigs(String resourceType, Set<String> names)
+      throws IOException {
     KafkaClasses classes = classes();
     Object type = classes.constant("common.config.ConfigResource$Type", resourceType);
     Class<?> resource = classes.type("common.config.ConfigResource");
@@ -114,7 +121,7 @@ final class Admin {
     return answers;
   }
 
-  static Map<String, String> config(Object answer, Deadline deadline) throws IOException {
+  private static Map<String, String> config(Object answer, Deadline deadline) throws IOException {
     Map<String, String> config = new HashMap<>();
     for (Object entry : (Collection<?>) Reflect.call(await(answer, deadline), "entries")) {
       String name = Reflect.call(entry, "name").toString();
@@ -126,7 +133,7 @@ final class Admin {
     return config;
   }
 
-  static boolean isMissingTopic(Throwable failure) {
+  private static boolean isMissingTopic(Throwable failure) {
     return Failures.is(failure, "UnknownTopicOrPartitionException")
         || Failures.is(failure, "InvalidTopicException");
   }

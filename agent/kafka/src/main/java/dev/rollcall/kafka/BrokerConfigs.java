@@ -14,15 +14,16 @@ import org.jspecify.annotations.Nullable;
 final class BrokerConfigs {
   private static final String TOO_OLD = "brokers older than 0.11 do not tell it";
 
-  /** How the admin client may be used. On a broker before 0.10 it would flood the broker's log. */
+  /** How they are asked. An admin client would flood the log of a broker before 0.10. */
   enum Access {
-    DIRECT,
-    AFTER_PROBE,
+    ADMIN,
+    PLAIN,
     NONE
   }
 
   private final Access access;
   private final Admin admin;
+  private final PlainConfigs plain;
   private final Client client;
   private final BrokerVersions versions;
   private final Failures failures;
@@ -74,13 +75,10 @@ final class BrokerConfigs {
     if (access == Access.NONE) {
       return "the brokers cannot safely be asked through a secured 0.9 client";
     }
-    if (access == Access.AFTER_PROBE) {
+    if (access == Access.PLAIN) {
       versions.learn(client, deadline);
       old = versions.isOld();
       cannotDescribe = !versions.describesConfigs();
-      if (!cannotDescribe) {
-        admin.openAt(client.seeds());
-      }
     } else if (old == null) {
       old = admin.brokersAreOld(deadline);
       cannotDescribe = old;
@@ -89,25 +87,21 @@ final class BrokerConfigs {
   }
 
   private void describe(Set<String> names, Deadline deadline) throws IOException {
-    for (Map.Entry<String, Object> answer : admin.requestConfigs("TOPIC", names).entrySet()) {
-      String name = answer.getKey();
-      try {
-        topics.put(name, Admin.config(answer.getValue(), deadline));
-      } catch (IOException failure) {
-        if (Failures.is(failure, "AuthorizationException")) {
-          obstacles.put(name, "this login lacks the DESCRIBE_CONFIGS right on the topic");
-        } else if (Admin.isMissingTopic(failure)) {
-          topics.remove(name);
-          obstacles.put(name, "the topic does not exist");
-        } else {
-          throw failure;
-        }
+    ConfigSource source = access == Access.PLAIN ? plain : admin;
+    ConfigSource.Answer answer = source.topicConfigs(names, deadline);
+    topics.putAll(answer.configs);
+    for (String name : names) {
+      if (answer.denied.contains(name)) {
+        obstacles.put(name, "this login lacks the DESCRIBE_CONFIGS right on the topic");
+      } else if (!answer.configs.containsKey(name)) {
+        topics.remove(name);
+        obstacles.put(name, "the topic does not exist");
       }
     }
-    if (!admin.connections().equals(connectionsAtLastRead)) {
+    if (!source.connections().equals(connectionsAtLastRead)) {
       // Not at each check: these change only with a restart, and most logins may not see them.
-      Quietly.run(() -> broker = admin.brokerConfig(deadline));
-      connectionsAtLastRead = admin.connections();
+      Quietly.run(() -> broker = source.brokerConfig(deadline));
+      connectionsAtLastRead = source.connections();
     }
   }
 }

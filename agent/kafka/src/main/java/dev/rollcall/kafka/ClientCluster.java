@@ -62,11 +62,13 @@ final class ClientCluster implements Cluster {
             : new ConsumerClient(classes, connection, hasAdmin ? admin : null, timeoutMillis);
     BrokerConfigs.Access access;
     if (classes == null || (plaintext && !hasAdmin)) {
-      access = BrokerConfigs.Access.AFTER_PROBE;
+      access = BrokerConfigs.Access.PLAIN;
     } else {
-      access = classes.knowsApiVersions() ? BrokerConfigs.Access.DIRECT : BrokerConfigs.Access.NONE;
+      access = classes.knowsApiVersions() ? BrokerConfigs.Access.ADMIN : BrokerConfigs.Access.NONE;
     }
-    configs = new BrokerConfigs(access, admin, client, versions, failures);
+    configs =
+        new BrokerConfigs(
+            access, admin, new PlainConfigs(wire, client, versions), client, versions, failures);
     limits = new LimitSources(configs, zooKeeper);
     sampler = new LogSampler(classes, connection, client, wire, versions, limits);
   }

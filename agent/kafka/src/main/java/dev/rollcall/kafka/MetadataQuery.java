@@ -13,9 +13,10 @@ final class MetadataQuery {
   /** The first version in which a request can name a topic without creating it. */
   static final int NEVER_CREATES = 4;
 
+  static final int NOT_AUTHORIZED = 29;
+
   private static final int UNKNOWN_TOPIC = 3;
   private static final int INVALID_TOPIC = 17;
-  private static final int NOT_AUTHORIZED = 29;
 
   private final int version;
 
@@ -36,7 +37,7 @@ final class MetadataQuery {
       String name = response.string();
       response.skip(version == NEVER_CREATES ? 1 : 0);
       TopicMetadata view = readPartitions(response, brokers);
-      if (!wanted.test(name) || error == UNKNOWN_TOPIC || error == INVALID_TOPIC) {
+      if (!wanted.test(name) || isMissingTopic(error)) {
         continue;
       }
       if (error == NOT_AUTHORIZED) {
@@ -53,7 +54,11 @@ final class MetadataQuery {
     return views;
   }
 
-  private Map<Integer, Address> readBrokers(Response response) throws IOException {
+  static boolean isMissingTopic(int error) {
+    return error == UNKNOWN_TOPIC || error == INVALID_TOPIC;
+  }
+
+  Map<Integer, Address> readBrokers(Response response) throws IOException {
     boolean newer = version == NEVER_CREATES;
     response.skip(newer ? Integer.BYTES : 0); // throttle time
     Map<Integer, Address> brokers = new HashMap<>();

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import lombok.Getter;
 
 /**
  * Plaintext connections to brokers. It is written by hand because kafka-clients cannot talk to 0.8
@@ -19,6 +20,7 @@ import java.util.Objects;
  */
 final class Wire {
   private final Map<Address, Socket> sockets = new HashMap<>();
+  @Getter private int connectionsMade;
 
   <T> T ask(Address broker, Request request, Deadline deadline, Reader<T> reader)
       throws IOException {
@@ -79,6 +81,7 @@ final class Wire {
       // Kafka's clients ignore the JVM's SOCKS proxy too.
       socket = new Socket(Proxy.NO_PROXY);
       sockets.put(broker, socket);
+      connectionsMade++;
       socket.setTcpNoDelay(true);
       socket.connect(new InetSocketAddress(broker.host(), broker.port()), deadline.millisLeft());
     }

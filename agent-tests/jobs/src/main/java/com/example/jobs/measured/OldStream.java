@@ -8,6 +8,7 @@ import kafka.serializer.DefaultDecoder;
 import kafka.serializer.StringDecoder;
 import org.apache.spark.SparkConf;
 import org.apache.spark.streaming.Durations;
+import org.apache.spark.streaming.api.java.JavaDStream;
 import org.apache.spark.streaming.api.java.JavaStreamingContext;
 import org.apache.spark.streaming.kafka.KafkaUtils;
 
@@ -17,14 +18,16 @@ public final class OldStream {
   private OldStream() {}
 
   public static void main(String[] args) throws InterruptedException {
-    Arguments arguments = new Arguments(args);
+    Rate.measure(args, OldStream::lengths);
+  }
+
+  private static JavaDStream<Integer> lengths(Arguments arguments) {
     JavaStreamingContext context =
         new JavaStreamingContext(new SparkConf(), Durations.milliseconds(arguments.batchMillis()));
     Map<TopicAndPartition, Long> offsets = new HashMap<>();
     Inputs.partitions(arguments, arguments.get("topics", ""))
         .forEach(each -> offsets.put(new TopicAndPartition(each.topic(), each.partition()), 0L));
-    Rate rate = new Rate(arguments);
-    KafkaUtils.createDirectStream(
+    return KafkaUtils.createDirectStream(
             context,
             String.class,
             byte[].class,
@@ -34,8 +37,6 @@ public final class OldStream {
             arguments.kafka(),
             offsets,
             record -> record.message().length)
-        .foreachRDD(batch -> rate.take(batch.map(length -> length)));
-    context.start();
-    context.awaitTermination();
+        .map(length -> length);
   }
 }

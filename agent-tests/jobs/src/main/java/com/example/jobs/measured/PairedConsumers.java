@@ -4,7 +4,6 @@ import com.example.consumer.Arguments;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 
 /**
@@ -12,18 +11,15 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
  * compiled code, which two JVMs never do, so a difference of 1% shows.
  */
 public final class PairedConsumers {
-  private static final int POLLS_IN_A_TURN = 200;
-  private static final int WINDOWS_TO_WARM_UP = 3;
+  private static final int POLLS_IN_A_TURN = 50;
+  private static final int WINDOWS_TO_WARM_UP = 8;
 
   private final KafkaConsumer<String, byte[]> consumer;
-  private final long inTopic;
-  private long inPass;
   private long records;
   private long cpuNanos;
 
   private PairedConsumers(Arguments arguments) {
     consumer = Inputs.consumer(arguments);
-    inTopic = Inputs.number(arguments, "records");
   }
 
   /**
@@ -36,10 +32,12 @@ public final class PairedConsumers {
     FutureTask<PairedConsumers> making = new FutureTask<>(() -> new PairedConsumers(arguments));
     new Thread(making, "rollcall-benchmark").start();
     PairedConsumers alone = making.get();
-    long nanos = TimeUnit.MILLISECONDS.toNanos(Inputs.number(arguments, "millis"));
-    for (int window = -WINDOWS_TO_WARM_UP; window < Inputs.number(arguments, "times"); window++) {
+    long windows = Inputs.number(arguments, "times");
+    // One window is to spare, so that neither comes to the topic's end.
+    long inWindow = Inputs.number(arguments, "records") / (WINDOWS_TO_WARM_UP + windows + 1);
+    for (int window = -WINDOWS_TO_WARM_UP; window < windows; window++) {
       long agentBefore = Figures.cpuNanosOf("rollcall-");
-      for (long start = System.nanoTime(); System.nanoTime() - start < nanos; ) {
+      while (watched.records < inWindow) {
         watched.takeTurn();
         alone.takeTurn();
       }
@@ -55,13 +53,7 @@ public final class PairedConsumers {
   private void takeTurn() {
     long before = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     for (int polls = 0; polls < POLLS_IN_A_TURN; polls++) {
-      int polled = Inputs.poll(consumer);
-      records += polled;
-      inPass += polled;
-      if (inPass >= inTopic) {
-        inPass = 0;
-        consumer.assignment().forEach(partition -> consumer.seek(partition, 0));
-      }
+      records += Inputs.poll(consumer);
     }
     cpuNanos += ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - before;
   }

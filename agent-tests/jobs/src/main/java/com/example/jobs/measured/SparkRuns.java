@@ -15,20 +15,21 @@ public final class SparkRuns {
     if (arguments.get("run", "").equals("many")) {
       runBatches(arguments);
     }
-    AssignStream stream = new AssignStream(arguments, new SparkConf());
     if (arguments.get("run", "").equals("rate")) {
-      Rate rate = new Rate(arguments);
-      stream.records.foreachRDD(batch -> rate.take(batch.map(record -> record.value().length)));
-    } else {
-      AtomicLong left = new AtomicLong(Inputs.number(arguments, "records"));
-      stream.records.foreachRDD(
-          batch -> {
-            if (left.addAndGet(-read(batch)) <= 0) {
-              Figures.printTime("ready");
-              Figures.end();
-            }
-          });
+      Rate.measure(
+          args,
+          each ->
+              new AssignStream(each, new SparkConf()).records.map(record -> record.value().length));
     }
+    AssignStream stream = new AssignStream(arguments, new SparkConf());
+    AtomicLong left = new AtomicLong(Inputs.number(arguments, "records"));
+    stream.records.foreachRDD(
+        batch -> {
+          if (left.addAndGet(-read(batch)) <= 0) {
+            Figures.printTime("ready");
+            Figures.end();
+          }
+        });
     stream.context.start();
     stream.context.awaitTermination();
   }

@@ -64,7 +64,9 @@ final class Members {
   }
 
   static List<Method> methods(Class<?> type, String name) {
-    return CACHE.get(type).methods.computeIfAbsent(name, n -> search(type, n));
+    Map<String, List<Method>> methods = CACHE.get(type).methods;
+    List<Method> known = methods.get(name);
+    return known != null ? known : methods.computeIfAbsent(name, n -> search(type, n));
   }
 
   static @Nullable Constructor<?> findConstructor(Class<?> type, @Nullable Object[] arguments) {
