@@ -18,6 +18,9 @@ import dev.rollcall.harness.RunningJob;
 import dev.rollcall.harness.Scenario;
 import dev.rollcall.harness.Topic;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,6 +60,26 @@ class DistributionIT extends Scenario {
     assertThat(folder.toFile().list()).containsExactly("renamed.jar");
   }
 
+  @Test
+  void itsLoaderFindsEveryPackedClassAndNoneWithAnEqualHash() throws Exception {
+    URL[] jar = {Project.agentJar().toUri().toURL()};
+    try (URLClassLoader outer = new URLClassLoader(jar, null)) {
+      Method open = outer.loadClass("dev.rollcall.boot.PrivateLoader").getDeclaredMethod("open");
+      open.setAccessible(true);
+      ClassLoader loader = (ClassLoader) open.invoke(null);
+      Map<String, byte[]> classes = PackedClasses.of(Project.agentJar());
+      classes.keySet().removeIf(name -> name.startsWith("dev/rollcall/boot/"));
+
+      assertThat(classes).isNotEmpty();
+      for (Map.Entry<String, byte[]> each : classes.entrySet()) {
+        assertThat(loader.getResourceAsStream(each.getKey())).hasBinaryContent(each.getValue());
+      }
+      String twin = "dev/rollcall/readers/BHent.class";
+      assertThat(twin).hasSameHashCodeAs("dev/rollcall/readers/Agent.class");
+      assertThat(loader.getResourceAsStream(twin)).isNull();
+    }
+  }
+
   @FullTier
   @Test
   void twoClonesBuildTheSameRelease() throws IOException {
@@ -78,7 +101,7 @@ class DistributionIT extends Scenario {
     assertWorks(first.resolve("rollcall.jar"));
   }
 
-  /** The old client makes the agent use its bundled one, and the ledger makes it use Curator. */
+  /** The command uses the bundled client, and the ledger makes the agent use Curator. */
   private void assertWorks(Path jar) {
     Broker broker = Brokers.shared(KAFKA_2_8);
     Topic orders = grownTopic(broker, "orders").configure("max.message.bytes", 5_000_000);

@@ -39,6 +39,7 @@ final class AgentNeeds {
   static List<AgentNeed> of(ReaderState reader, TopicState topic) {
     AgentNeeds needs = new AgentNeeds(topic.held);
     topic.held.held().forEach(needs::judge);
+    topic.unlisted.forEach(number -> needs.note(Cause.FIXED_LIST, number));
     needs.judgeTheRest(reader, topic.missing);
     needs.judgeFetchSize(reader.sizes);
     topic.detours.unconfirmed().stream()

@@ -78,6 +78,15 @@ public interface ReaderEvent {
     Map<String, Integer> topicSizes;
   }
 
+  /**
+   * The job has given offsets for these and left them out of its list, which Spark fails on. In
+   * {@code repair} mode they have been assigned as the job's own.
+   */
+  @Value
+  class Unlisted implements ReaderEvent {
+    Collection<Partition> partitions;
+  }
+
   /** It goes on reading these from an earlier subscription. */
   @Value
   class Inherited implements ReaderEvent {

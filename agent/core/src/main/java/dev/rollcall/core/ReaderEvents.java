@@ -48,6 +48,7 @@ import dev.rollcall.core.ReaderEvent.StartsByReset;
 import dev.rollcall.core.ReaderEvent.StoredWhileOpening;
 import dev.rollcall.core.ReaderEvent.Subscribed;
 import dev.rollcall.core.ReaderEvent.TakenOver;
+import dev.rollcall.core.ReaderEvent.Unlisted;
 import dev.rollcall.core.ReaderEvent.WaitTimedOut;
 import dev.rollcall.core.ReaderEvent.WentOn;
 import dev.rollcall.core.history.Positions;
@@ -100,6 +101,7 @@ final class ReaderEvents {
     on(
         Inherited.class,
         (to, event) -> to.holdingsChange(event.partitions(), TopicEvents::inherited));
+    on(Unlisted.class, (to, event) -> to.holdingsChange(event.partitions(), TopicEvents::unlisted));
     on(Resumed.class, ReaderEvents::resumed);
     on(Revoked.class, ReaderEvents::revoked);
     on(TakenOver.class, ReaderEvents::takenOver);

@@ -70,6 +70,18 @@ final class TopicEvents {
     gained.forEach(number -> held.held(number).isFirstOfGroup = first.contains(number));
   }
 
+  void unlisted(Set<Integer> numbers) {
+    if (!held.settings().repairs()) {
+      topic.outbox.doubt(StreamFindings.failsOnUnlisted(held.name(), numbers));
+      return;
+    }
+    topic.unlisted.addAll(numbers);
+    topic.unlisted.removeIf(number -> held.settings().rulesOut(held.name(), number));
+    if (!topic.unlisted.isEmpty()) {
+      topic.outbox.notice(StreamFindings.readsUnlisted(held.name(), topic.unlisted));
+    }
+  }
+
   void inherited(Set<Integer> numbers) {
     numbers.forEach(number -> held.held().put(number, new HeldPartition(Phase.READING, step())));
   }

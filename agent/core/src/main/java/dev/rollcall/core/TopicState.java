@@ -85,6 +85,9 @@ final class TopicState {
   /** Own partitions that the agent has sent back to their start. */
   final Set<Integer> rewound = new HashSet<>();
 
+  /** Those that the job stores offsets for, and that only the agent puts on its list. */
+  final Set<Integer> unlisted = new TreeSet<>();
+
   /**
    * Only answers from then on count, after a sibling, or this reader itself, gave partitions up.
    */

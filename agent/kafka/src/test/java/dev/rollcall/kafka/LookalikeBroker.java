@@ -37,8 +37,14 @@ final class LookalikeBroker implements AutoCloseable {
   private final ServerSocket entrance = new ServerSocket(0, 50, InetAddress.getByName(HOST));
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final boolean describesConfigs;
+  private final short oldestDescribeConfigs;
 
   LookalikeBroker(boolean describesConfigs) throws IOException {
+    this(describesConfigs, (short) 0);
+  }
+
+  LookalikeBroker(boolean describesConfigs, short oldestDescribeConfigs) throws IOException {
+    this.oldestDescribeConfigs = oldestDescribeConfigs;
     this.describesConfigs = describesConfigs;
     threads.submit(this::accept);
   }
@@ -92,7 +98,13 @@ final class LookalikeBroker implements AutoCloseable {
     for (ApiKeys api : ApiKeys.zkBrokerApis()) {
       if (api != ApiKeys.DESCRIBE_CLUSTER
           && (describesConfigs || api != ApiKeys.DESCRIBE_CONFIGS)) {
-        versions.apiKeys().add(ApiVersionsResponse.toApiVersion(api));
+        var range = ApiVersionsResponse.toApiVersion(api);
+        versions
+            .apiKeys()
+            .add(
+                api == ApiKeys.DESCRIBE_CONFIGS
+                    ? range.setMinVersion(oldestDescribeConfigs)
+                    : range);
       }
     }
     return versions;
@@ -107,7 +119,11 @@ final class LookalikeBroker implements AutoCloseable {
     return metadata;
   }
 
-  private static ApiMessage configs(DescribeConfigsRequest request) {
+  /** A topic that is named after an error gets that error. */
+  private ApiMessage configs(DescribeConfigsRequest request) {
+    if (request.version() < oldestDescribeConfigs) {
+      throw new UnsupportedOperationException("version " + request.version());
+    }
     var limit =
         new DescribeConfigsResourceResult().setName("max.message.bytes").setValue("" + LIMIT);
     return new DescribeConfigsResponseData()
@@ -118,8 +134,13 @@ final class LookalikeBroker implements AutoCloseable {
                         new DescribeConfigsResult()
                             .setResourceType(resource.resourceType())
                             .setResourceName(resource.resourceName())
+                            .setErrorCode(errorNamed(resource.resourceName()).code())
                             .setConfigs(List.of(limit.setConfigSource((byte) 1))))
                 .toList());
+  }
+
+  private static Errors errorNamed(String name) {
+    return name.contains("_") ? Errors.valueOf(name) : Errors.NONE;
   }
 
   private static ApiMessage refusedCommits() {

@@ -30,6 +30,24 @@ class OtherBrokersTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(shorts = {0, 1})
+  void aJobWithoutAnAdminClientLearnsEachLimitOrWhyNot(short oldestVersion) throws IOException {
+    String denied = "TOPIC_AUTHORIZATION_FAILED";
+    String missing = "UNKNOWN_TOPIC_OR_PARTITION";
+    try (LookalikeBroker broker = new LookalikeBroker(true, oldestVersion);
+        Cluster cluster =
+            JobClient.scala(Map.of("metadata.broker.list", broker.address()))
+                .connect(Settings.defaults())) {
+      Map<String, TopicLimits> limits =
+          cluster.limits(Set.of("orders", denied, missing), Settings.defaults());
+
+      assertThat(limits.get("orders").limit()).isEqualTo(LookalikeBroker.LIMIT);
+      assertThat(limits.get(denied).doubt()).contains("lacks the DESCRIBE_CONFIGS right");
+      assertThat(limits.get(missing).doubt()).isEqualTo("the topic does not exist");
+    }
+  }
+
   @Test
   void aClusterWithoutZooKeeperHasNoCommitsThere() throws IOException {
     try (LookalikeBroker broker = new LookalikeBroker(true);

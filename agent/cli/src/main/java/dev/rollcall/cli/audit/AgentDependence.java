@@ -123,7 +123,7 @@ final class AgentDependence {
     if (topic.excluded) {
       needs.add(Need.unknown(topic.topic + " is in rollcall.exclude, so it is not checked."));
     } else if (topic.count == 0) {
-      needs.add(Need.unknown("The cluster has not answered for " + topic.topic + "."));
+      needs.add(Need.unknown("No check of " + topic.topic + " has had an answer in its last run."));
     } else if (!unread.isEmpty()) {
       needs.add(
           Need.unknown(

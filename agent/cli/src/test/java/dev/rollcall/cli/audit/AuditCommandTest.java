@@ -270,7 +270,8 @@ class AuditCommandTest {
     lines.addAll(Files.readAllLines(FIXTURES.resolve("findings-positions-v1.jsonl")));
 
     assertThat(audit()).isOne();
-    assertThat(out.toString()).contains("skipped 20 (25 to 44)");
+    assertThat(out.toString())
+        .contains("skipped 20 (25 to 44)", "It has skipped 20 offsets. Replay");
   }
 
   @Test

@@ -67,6 +67,30 @@ public final class StreamFindings {
         .build();
   }
 
+  public static Finding readsUnlisted(String topic, Set<Integer> numbers) {
+    String message = unlisted(topic, numbers) + " Now reading from those offsets.";
+    return Finding.of(Code.PARTITIONS_ADDED, topic, message)
+        .subject("unlisted")
+        .fix("Extend the job's list, since Spark would not start it without Rollcall.")
+        .number("added", numbers.size())
+        .build();
+  }
+
+  public static Finding failsOnUnlisted(String topic, Set<Integer> numbers) {
+    String message = unlisted(topic, numbers) + " Spark will fail with \"No current assignment\".";
+    return Finding.of(Code.PARTITIONS_UNREAD, topic, message)
+        .subject("unlisted")
+        .fix("Extend the job's list, or set -Drollcall.mode=repair.")
+        .number("unread", numbers.size())
+        .build();
+  }
+
+  private static String unlisted(String topic, Set<Integer> numbers) {
+    return String.format(
+        "The job's offsets include %s of %s, and its list of partitions does not.",
+        Words.partitions(numbers), topic);
+  }
+
   public static Finding absent(Set<String> topics) {
     String message =
         "The cluster shows no topic " + Words.list(topics) + ", so Rollcall cannot check it.";

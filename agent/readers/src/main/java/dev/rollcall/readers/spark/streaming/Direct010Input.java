@@ -2,6 +2,7 @@ package dev.rollcall.readers.spark.streaming;
 
 import dev.rollcall.boot.settings.Settings;
 import dev.rollcall.core.ReaderEvent.Subscribed;
+import dev.rollcall.core.ReaderEvent.Unlisted;
 import dev.rollcall.core.reader.ReaderType;
 import dev.rollcall.core.step.AssignmentChange;
 import dev.rollcall.kafka.JobClient;
@@ -58,7 +59,25 @@ final class Direct010Input extends DirectInput implements RebalanceListener.Step
     if (!running.isEmpty()) {
       reader().hold(running.keySet(), running);
     } else if (strategy.is("Assign")) {
-      reader().hold(TopicPartitions.readAll(strategy.assigned()), givenOffsets());
+      holdAssigned();
+    }
+  }
+
+  /**
+   * A job with a fixed list may store what was added to it, and load all that it has stored. Spark
+   * seeks to each offset at its start, and fails unless the partition is assigned.
+   */
+  private void holdAssigned() {
+    Settings settings = app.readers.settings();
+    Set<Partition> unlisted = strategy.unlisted();
+    unlisted.removeIf(partition -> settings.excludes(partition.topic()));
+    if (!unlisted.isEmpty() && settings.repairs()) {
+      List<Object> all = partitions.append(strategy.assigned(), unlisted);
+      strategy.replaceWith(strategy.copyAssigning(all, Collections.emptyList()));
+    }
+    reader().hold(TopicPartitions.readAll(strategy.assigned()), givenOffsets());
+    if (!unlisted.isEmpty()) {
+      handle().tell(new Unlisted(unlisted));
     }
   }
 

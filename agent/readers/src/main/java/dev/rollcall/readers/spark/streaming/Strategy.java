@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,15 @@ final class Strategy {
 
   Collection<?> assigned() {
     return (Collection<?>) Reflect.get(value(), "topicPartitions");
+  }
+
+  /** What an {@code Assign} has offsets for and does not list, in the topics that it lists. */
+  Set<Partition> unlisted() {
+    Set<Partition> listed = new HashSet<>(TopicPartitions.readAll(assigned()));
+    Set<String> topics = listed.stream().map(Partition::topic).collect(Collectors.toSet());
+    return offsets().keySet().stream()
+        .filter(each -> topics.contains(each.topic()) && !listed.contains(each))
+        .collect(Collectors.toSet());
   }
 
   List<String> topics() {
