@@ -53,6 +53,12 @@ public final class Audit {
       List<String> lines = new ArrayList<>();
       lines.add(job.name() + "  needs the agent: " + job.answer().keyword());
       job.reasons().forEach(why -> lines.add("  " + why));
+      if (job.skipped() > 0) {
+        lines.add(
+            "  It has skipped "
+                + Words.count(job.skipped(), "offset")
+                + ". Replay or accept that before you remove the agent.");
+      }
       for (TopicAccount topic : job.topics) {
         String name = label(job, topic);
         topic

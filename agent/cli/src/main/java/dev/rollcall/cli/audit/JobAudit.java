@@ -54,17 +54,6 @@ final class JobAudit {
     } else if (all.isEmpty()) {
       shown.add(NOT_NEEDED);
     }
-    long skipped =
-        topics.stream()
-            .flatMap(topic -> topic.partitions().values().stream())
-            .mapToLong(partition -> partition.skipped().size())
-            .sum();
-    if (skipped > 0) {
-      shown.add(
-          "It has skipped "
-              + Words.count(skipped, "offset")
-              + ". Replay or accept that before you remove the agent.");
-    }
     return shown;
   }
 
@@ -83,6 +72,13 @@ final class JobAudit {
 
   boolean hasEnded() {
     return status.streams().stream().allMatch(StreamStatus::hasEnded);
+  }
+
+  long skipped() {
+    return topics.stream()
+        .flatMap(topic -> topic.partitions().values().stream())
+        .mapToLong(partition -> partition.skipped().size())
+        .sum();
   }
 
   boolean hasLoss() {

@@ -95,7 +95,7 @@ class AuditCommandTest {
   static Stream<Arguments> doubts() {
     return Stream.of(
         doubt("rollcall.exclude", topic -> topic.excluded = true),
-        doubt("has not answered", topic -> topic.count = 0),
+        doubt("No check of orders has had an answer", topic -> topic.count = 0),
         doubt(
             "does not read partition 0", topic -> topic.partitions.get(0).reading = Reading.UNREAD),
         doubt("A later release", topic -> noting("NEW").accept(topic.account)));
