@@ -131,6 +131,7 @@ final class CoreLoop implements Request.Handler {
         true,
         () -> {
           step(Event.of(reader.spec, new Closed()));
+          ledger.closed(reader.spec);
           if (readers.remove(reader.spec) != null) {
             reader.ifBegun(sinks::closed);
             threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(reader.spec.connection));

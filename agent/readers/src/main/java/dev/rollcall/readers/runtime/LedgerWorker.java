@@ -147,6 +147,11 @@ final class LedgerWorker {
     }
   }
 
+  /** The weak map alone would keep a closed reader's entries until after a full collection. */
+  void closed(ReaderSpec reader) {
+    lastSaves.remove(reader);
+  }
+
   private void drop(Shared shared) {
     if (!isIdle()) {
       // Its last save may be among those that wait.

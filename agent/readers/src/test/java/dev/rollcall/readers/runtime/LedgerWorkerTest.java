@@ -20,6 +20,8 @@ import dev.rollcall.store.ledger.Ledger;
 import dev.rollcall.store.ledger.LedgerKey;
 import dev.rollcall.store.ledger.Listing;
 import java.io.IOException;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,6 +144,25 @@ class LedgerWorkerTest implements Threads, Ledger {
   }
 
   @Test
+  void aClosedReadersEntryIsLetGoBeforeTheReaderIsCollected() {
+    ReaderSpec brief = consumer();
+    load(brief);
+    WeakReference<LedgerEntry> saved = saveNewEntry(brief);
+    worker.release(new Request.ReleaseEntry(brief, "orders"));
+    worker.closed(brief);
+    runWork();
+    List.copyOf(timers).forEach(Runnable::run);
+    runWork();
+    timers.clear();
+    writes.clear();
+
+    System.gc();
+
+    assertThat(saved.get()).isNull();
+    Reference.reachabilityFence(brief);
+  }
+
+  @Test
   void readersThatWaitForOneFailingReadShareItsFailure() {
     readFails = true;
     worker.load(new Request.LoadEntry(consumer(), "place", "job", "orders"));
@@ -209,6 +230,12 @@ class LedgerWorkerTest implements Threads, Ledger {
 
   private void save(ReaderSpec reader, LedgerEntry entry) {
     worker.save(new Request.SaveEntry(reader, "orders", entry));
+  }
+
+  private WeakReference<LedgerEntry> saveNewEntry(ReaderSpec reader) {
+    LedgerEntry entry = entry("id", 0);
+    save(reader, entry);
+    return new WeakReference<>(entry);
   }
 
   private void answered(Event event) {
