@@ -134,7 +134,9 @@ final class CoreLoop implements Request.Handler {
           ledger.closed(reader.spec);
           if (readers.remove(reader.spec) != null) {
             reader.ifBegun(sinks::closed);
-            threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(reader.spec.connection));
+            // The timer must not keep the whole reader.
+            Object connection = reader.spec.connection;
+            threads.onCore(LINGER_MILLIS, () -> disconnectIfUnused(connection));
           }
         });
   }
