@@ -53,10 +53,11 @@ public final class Audit {
       List<String> lines = new ArrayList<>();
       lines.add(job.name() + "  needs the agent: " + job.answer().keyword());
       job.reasons().forEach(why -> lines.add("  " + why));
-      if (job.skipped() > 0) {
+      long skipped = job.skipped();
+      if (skipped > 0) {
         lines.add(
             "  It has skipped "
-                + Words.count(job.skipped(), "offset")
+                + Words.count(skipped, "offset")
                 + ". Replay or accept that before you remove the agent.");
       }
       for (TopicAccount topic : job.topics) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds fields, methods and constructors, and remembers them without pinning their classes. */
@@ -37,11 +38,14 @@ final class Members {
   }
 
   static @Nullable Field findField(Class<?> type, String name) {
-    Map<String, Optional<Field>> fields = CACHE.get(type).fields;
-    // Every poll comes here, and on Java 8 computeIfAbsent takes a lock even for a known key.
-    Optional<Field> known = fields.get(name);
-    return (known != null ? known : fields.computeIfAbsent(name, n -> searchField(type, n)))
-        .orElse(null);
+    return cached(CACHE.get(type).fields, type, name, Members::searchField).orElse(null);
+  }
+
+  /** Every poll comes here, and on Java 8 computeIfAbsent takes a lock even for a known key. */
+  private static <T> T cached(
+      Map<String, T> found, Class<?> type, String name, BiFunction<Class<?>, String, T> search) {
+    T known = found.get(name);
+    return known != null ? known : found.computeIfAbsent(name, n -> search.apply(type, n));
   }
 
   static @Nullable Method findMethod(Class<?> type, String name, @Nullable Object[] arguments) {
@@ -64,9 +68,7 @@ final class Members {
   }
 
   static List<Method> methods(Class<?> type, String name) {
-    Map<String, List<Method>> methods = CACHE.get(type).methods;
-    List<Method> known = methods.get(name);
-    return known != null ? known : methods.computeIfAbsent(name, n -> search(type, n));
+    return cached(CACHE.get(type).methods, type, name, Members::search);
   }
 
   static @Nullable Constructor<?> findConstructor(Class<?> type, @Nullable Object[] arguments) {
